@@ -1,0 +1,56 @@
+"""64-bit keys, and a table that numbers them.
+
+A feature is known by its key alone, so a model needs no vocabulary and can tag any text. The
+chance that any two of ten million features share a key is three in a million.
+"""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from tagger._arrays import Ids, Keys
+from tagger._compiler import allocating_step, step
+
+ABSENT: Final = -1
+_GOLDEN_RATIO: Final = np.uint64(0x9E3779B97F4A7C15)
+
+
+@step
+def mix(key: np.uint64, value: np.uint64) -> np.uint64:
+    """The key of whatever `key` stands for, followed by `value`."""
+    mixed = (key * _GOLDEN_RATIO + value + np.uint64(1)) * _GOLDEN_RATIO
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+class KeyTable(NamedTuple):
+    """Open addressing with linear probing. The size is a power of two, and never full."""
+
+    keys: Keys
+    numbers: Ids
+    """The number of the key in each slot, or ABSENT."""
+
+
+@allocating_step
+def empty_table(size: int) -> KeyTable:
+    return KeyTable(np.zeros(size, np.uint64), np.full(size, ABSENT, np.int32))
+
+
+@step
+def slot_of(table: KeyTable, key: np.uint64) -> np.uint64:
+    """The slot that holds `key`, or the empty one where it belongs."""
+    mask = np.uint64(len(table.keys) - 1)
+    slot = key & mask
+    while table.numbers[slot] != ABSENT and table.keys[slot] != key:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@allocating_step
+def doubled(table: KeyTable) -> KeyTable:
+    larger = empty_table(2 * len(table.keys))
+    for old in range(len(table.keys)):
+        if table.numbers[old] != ABSENT:
+            new = slot_of(larger, table.keys[old])
+            larger.keys[new] = table.keys[old]
+            larger.numbers[new] = table.numbers[old]
+    return larger

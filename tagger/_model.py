@@ -1,0 +1,71 @@
+"""A trained model, and what it says of a text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tagger._arrays import NO_TAG, Floats, Ids, checked_tags
+from tagger._decoding import Parameters, beam_viterbi, follow_path
+from tagger._hashing import KeyTable
+from tagger._text import Text
+from tagger._weights import Weights
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    """The best path through each sentence of a text.
+
+    Attributes:
+        tags: One for each word.
+        confidence: For each word, p(its tag | words, the two previous tags of the path).
+        log_probability: For each sentence, log p(tags | words).
+    """
+
+    tags: Ids
+    confidence: Floats
+    log_probability: NDArray[np.float64]
+
+
+class Model:
+    """What `train` returns. It never changes, so any number of threads can use it at once."""
+
+    def __init__(self, table: KeyTable, weights: Weights, n_tags: int) -> None:
+        self._parameters = Parameters(table, weights)
+        self._n_tags = int(n_tags)
+
+    @property
+    def n_tags(self) -> int:
+        return self._n_tags
+
+    def decode(self, text: Text, fixed: ArrayLike | None = None, *, beam: int = 4) -> Decoding:
+        """The most probable tags, by Viterbi over pairs of tags.
+
+        Args:
+            fixed: For each word the tag that it must have, or NO_TAG.
+            beam: How many paths are kept at each word.
+        """
+        if beam < 1:
+            raise ValueError("the beam must hold at least one path")
+        tags = self._checked(text, np.full(text.n_words, NO_TAG) if fixed is None else fixed)
+        confidence = np.empty(text.n_words, np.float32)
+        beam_viterbi(self._parameters, text._for_kernels(), self.n_tags, beam, tags, confidence)
+        return Decoding(tags, confidence, text.sum_by_sentence(np.log(confidence)))
+
+    def distributions(self, text: Text, path: ArrayLike) -> Floats:
+        """p(tag | words, the two previous tags of `path`), in shape (words, tags)."""
+        every_tag = np.tile(np.arange(self.n_tags, dtype=np.int32), (text.n_words, 1))
+        return self._follow(text, path, every_tag)
+
+    def probabilities(self, text: Text, path: ArrayLike, tags: ArrayLike) -> Floats:
+        """One entry of each of the `distributions`: that of the word's tag, or 0 for NO_TAG."""
+        return self._follow(text, path, self._checked(text, tags).reshape(-1, 1))[:, 0]
+
+    def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
+        out = np.empty(asked.shape, np.float32)
+        history = self._checked(text, path)
+        follow_path(self._parameters, text._for_kernels(), self.n_tags, history, asked, out)
+        return out
+
+    def _checked(self, text: Text, tags: ArrayLike) -> Ids:
+        return checked_tags(tags, text.n_words, self.n_tags)
