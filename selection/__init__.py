@@ -1,0 +1,38 @@
+"""Choosing the sentence most worth an annotator's time: return on investment, benefit / cost.
+
+`learn` turns a `Snapshot` of the work so far into a `Lesson`: a tagger, cost models and a
+`Ranking`. A `Queue` serves sentences from the last ranking while the next is worked out.
+
+>>> from tagger import NO_TAG, Text
+>>> text = Text.from_sentences([["rain", "falls"], ["rain"], ["the", "tide", "turns"]])
+>>> pool = Pool(text, tags=[0, 1] + [NO_TAG] * 4)
+>>> learn(Snapshot(pool=pool, n_tags=3)).ranking.sentences.tolist()
+[2, 1]
+
+A sentence is an index into the pool's text. Nothing here reads a clock or a file.
+"""
+
+from selection._cost_model import TIMINGS_REMEMBERED, CostModel, Timing, fit_cost_model
+from selection._learner import Lesson, Snapshot, learn
+from selection._pool import Pool
+from selection._pretagging import Pretagging, pretag
+from selection._queue import Lease, Queue
+from selection._ranking import Ranking
+from selection._strategies import Strategy
+
+__all__ = [
+    "TIMINGS_REMEMBERED",
+    "CostModel",
+    "Lease",
+    "Lesson",
+    "Pool",
+    "Pretagging",
+    "Queue",
+    "Ranking",
+    "Snapshot",
+    "Strategy",
+    "Timing",
+    "fit_cost_model",
+    "learn",
+    "pretag",
+]

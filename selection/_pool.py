@@ -1,0 +1,46 @@
+"""The sentences to choose from."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from selection._arrays import Indices, Tags
+from tagger import NO_TAG, Text
+
+
+class Pool:
+    """An immutable corpus, with what is known of its tags.
+
+    Attributes:
+        tags: For each word a tag that is trusted and trained on, or NO_TAG.
+        suggestions: For each word a tag to show in place of the model's, or NO_TAG. They bear on
+            what a sentence will cost, and on nothing else.
+        originals: For each sentence, the first one that has the same words.
+    """
+
+    def __init__(
+        self, text: Text, tags: ArrayLike | None = None, suggestions: ArrayLike | None = None
+    ) -> None:
+        self.text = text
+        self.tags = _frozen(tags, text.n_words)
+        self.suggestions = _frozen(suggestions, text.n_words)
+        self.originals = _originals(text)
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+
+def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
+    frozen = np.full(n_words, NO_TAG, np.int32) if tags is None else np.array(tags, np.int32)
+    if frozen.shape != (n_words,):
+        raise ValueError(f"expected one tag for each of {n_words} words, got shape {frozen.shape}")
+    frozen.flags.writeable = False
+    return frozen
+
+
+def _originals(text: Text) -> Indices:
+    words = text.types.tobytes()
+    cuts = (text.offsets * text.types.itemsize).tolist()
+    first: dict[bytes, int] = {}
+    return np.array(
+        [first.setdefault(words[cuts[s] : cuts[s + 1]], s) for s in range(len(text))], np.int64
+    )
