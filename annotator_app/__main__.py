@@ -1,0 +1,3 @@
+from annotator_app.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""The command line."""
+
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Final
+
+from annotator_app import DISTRIBUTION
+from annotator_app.cli.commands import WINDOW_COMMAND, app
+from annotator_app.errors import UserError
+
+_OWN_OPTIONS: Final = ("--help", "-h", "--version")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _with_command(arguments: Sequence[str]) -> list[str]:
+    """With no command named, the arguments are the window's."""
+    commands = [command.name for command in app.registered_commands if command.name]
+    first = arguments[0] if arguments else ""
+    if first in (*commands, *_OWN_OPTIONS):
+        return list(arguments)
+    if first.isalpha() and not Path(first).exists():
+        near = get_close_matches(first, commands, n=1)
+        advice = f"Did you mean {near[0]}?" if near else f"See {DISTRIBUTION} --help."
+        raise UserError(f"There is no command or file called {first}. {advice}")
+    return [WINDOW_COMMAND, *arguments]

@@ -1,0 +1,239 @@
+"""The commands. Those that need numba or Qt import them when run, so the others start at once."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+
+from annotator_app import DISTRIBUTION
+from annotator_app.cli.terminal import progress_bar, warn
+from annotator_app.corpus.reading import READERS, read_documents, tag_counts
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
+from annotator_app.corpus.writing import WRITERS, replacing, writer_for
+from annotator_app.errors import file_errors
+from annotator_app.project.exporting import Unconfirmed, describe_counts
+from annotator_app.project.importing import (
+    ExistingTags,
+    Import,
+    add_documents,
+    create_project,
+    refuse_existing,
+)
+from annotator_app.project.store import Store
+from annotator_app.project.timing_log import export_timings, latest_annotator
+
+WINDOW_COMMAND: Final = "open"
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
+_Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CoNLL-U or plain text.")]
+_Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
+_Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
+_ExistingTags = Annotated[
+    ExistingTags,
+    typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
+]
+_Format = Annotated[
+    str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
+]
+_Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. UTF-8 if not given.")]
+_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(DISTRIBUTION, version(DISTRIBUTION))
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Part-of-speech annotation that serves the sentence most worth your time.
+
+    \b
+    roi-annotator                      the window's welcome page
+    roi-annotator corpus.conllu        start a project from a file
+    roi-annotator work.roi             go on with a project
+    """
+
+
+@app.command(WINDOW_COMMAND)
+def _open(
+    path: Annotated[Path | None, typer.Argument(help="A project, or a corpus file.")] = None,
+    annotator: Annotated[str | None, typer.Option(help="The name to work under.")] = None,
+) -> None:
+    """Open the window. The word 'open' can be left out."""
+    if path:
+        with file_errors("open", path):
+            path.stat()
+    from annotator_app.gui.application import run
+
+    raise typer.Exit(run(path, annotator))
+
+
+@app.command("new")
+def _new(
+    project: _Project,
+    files: _Files,
+    column: _Column = Column.UPOS,
+    tagset: Annotated[
+        str | None,
+        typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
+    ] = None,
+    existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
+    file_format: _Format = None,
+    encoding: _Encoding = None,
+) -> None:
+    """Make a project from corpus files."""
+    refuse_existing(project)
+    with progress_bar("Reading") as progress:
+        documents = read_documents(files, file_format, encoding, progress)
+    imported = Import(documents, column, existing_tags)
+    found = tag_counts(documents, column)
+    title, tags = (tagset, load_tagset(tagset)) if tagset else tagset_for(found)
+    with progress_bar("Importing") as progress:
+        create_project(project, imported, tags, progress)
+    _report(imported, tags)
+    print(f"Created {project}. Tagset: {title}.")
+
+
+@app.command("add")
+def _add(
+    project: _Project,
+    files: _Files,
+    existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
+    file_format: _Format = None,
+    encoding: _Encoding = None,
+) -> None:
+    """Add corpus files to a project."""
+    with Store.open(project) as store:
+        with progress_bar("Reading") as progress:
+            documents = read_documents(files, file_format, encoding, progress)
+        imported, tagset = Import(documents, store.settings().column, existing_tags), store.tagset()
+        with progress_bar("Importing") as progress:
+            add_documents(store, imported, progress)
+    _report(imported, tagset)
+
+
+def _report(imported: Import, tagset: Tagset) -> None:
+    warn(imported.warnings(tagset))
+    print(imported.summary())
+
+
+@app.command("status")
+def _status(project: _Project, as_json: _Json = False) -> None:
+    """Show progress, and the cost model of the annotator who worked last."""
+    with Store.open(project) as store:
+        from annotator_app.session.session import timings_of
+        from selection import Strategy, fit_cost_model
+
+        counts, settings, annotator = store.counts(), store.settings(), latest_annotator(store)
+        timings = timings_of(store, annotator) if annotator else []
+        n_tags = len(store.tagset())
+    cost, strategy = fit_cost_model(timings), Strategy(settings.strategy).name
+    if as_json:
+        about = {"column": settings.column, "strategy": strategy, "annotator": annotator}
+        print(json.dumps(counts._asdict() | about | {"cost_model": asdict(cost)}))
+        return
+    basis = f"learnt from {annotator}'s times" if timings else "the prior; nothing is timed yet"
+    print(f"Sentences   {counts.sentences:,} ({counts.tokens:,} words)")
+    print(f"Confirmed   {counts.confirmed:,} ({counts.confirmed / counts.sentences:.1%})")
+    print(f"Skipped     {counts.skipped:,}")
+    print(f"Tags        {n_tags:,}, in the {settings.column} column")
+    print(f"Order       {strategy}")
+    print(
+        f"Cost        {cost.alpha:.2f} s a sentence + {cost.beta:.2f} s a word "
+        f"+ {cost.gamma:.2f} s a correction ({basis})"
+    )
+
+
+@app.command("export")
+def _export(
+    project: _Project,
+    out: _Out,
+    unconfirmed: Annotated[
+        Unconfirmed,
+        typer.Option(help="Where nobody set a tag: as imported, the model's, or left out."),
+    ] = Unconfirmed.KEEP,
+    file_format: Annotated[
+        str | None,
+        typer.Option("--format", help=f"{', '.join(WRITERS)}. By OUT's extension if not given."),
+    ] = None,
+) -> None:
+    """Write the corpus, in corpus order."""
+    with Store.open(project) as store, progress_bar("Exporting") as progress:
+        from annotator_app.session.autotagging import export
+
+        counts = export(store, out, unconfirmed, file_format, progress)
+    print(f"Wrote {describe_counts(counts)} to {out}.")
+
+
+@app.command("timings")
+def _timings(project: _Project, out: _Out) -> None:
+    """Write the timing log as CSV, with a row for each visit to a sentence."""
+    with Store.open(project) as store, progress_bar("Exporting") as progress:
+        n_visits = export_timings(store, out, progress)
+    print(f"Wrote {n_visits:,} visits to {out}.")
+
+
+@app.command("tag")
+def _tag(
+    project: _Project,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CoNLL-U or plain text.")],
+    out: _Out,
+    file_format: _Format = None,
+    encoding: _Encoding = None,
+) -> None:
+    """Tag other text with the project's tagger."""
+    write = writer_for(out)
+    with Store.open(project) as store, progress_bar("Training") as progress:
+        from annotator_app.session.autotagging import Autotagger
+
+        (document,) = read_documents([file], file_format, encoding)
+        tagger, column = Autotagger(store, progress), store.settings().column
+    with replacing(out) as stream:
+        write(tagger.tag(document.sentences, column), stream)
+    print(f"Wrote {len(document.sentences):,} sentences with predicted {column} tags to {out}.")
+
+
+@app.command("evaluate")
+def _evaluate(
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U to train on.")],
+    test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
+    column: _Column = Column.UPOS,
+    sentences: Annotated[
+        int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
+    as_json: _Json = False,
+) -> None:
+    """Train the tagger on one file and score it on another."""
+    with progress_bar("Training") as progress:
+        training, held_out = read_documents([train, test])
+        from annotator_app.cli.evaluation import evaluate
+
+        result = evaluate(training, held_out, column, sentences, seed, progress)
+    if as_json:
+        print(json.dumps(asdict(result)))
+        return
+    unknown = result.unknown_word_accuracy
+    print(f"Accuracy        {result.accuracy:.2%} of {result.test_words:,} words")
+    print(f"Unknown words   {'none' if unknown is None else f'{unknown:.2%}'}")
+    print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
+    print(f"Training        {result.train_seconds:.2f} s for {result.train_sentences:,} sentences")
+    print(f"Tagging         {result.tag_seconds:.2f} s")

@@ -1,0 +1,1 @@
+"""Sentences, tagsets, and the file formats that carry them."""

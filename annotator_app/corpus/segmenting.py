@@ -1,0 +1,83 @@
+"""Splitting raw text into sentences and words, in any script, with nothing downloaded."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Final
+
+import regex
+
+from annotator_app.errors import Progress
+
+Span = tuple[int, int]
+
+_ABBREVIATIONS: Final = frozenset(
+    ("mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr", "sr", "mme", "vs", "cf", "e.g", "i.e")
+)
+_LEARNT_FROM_CHARACTERS: Final = 2_000_000
+_TOO_SHORT_TO_LEARN_FROM: Final = 10_000
+"""In less text than this, Punkt takes short words that end a sentence for abbreviations."""
+
+# Sentence_Terminal lacks the Greek question mark and the Tibetan shad.
+_TERMINAL: Final = r"[\p{Sentence_Terminal}\u037e\u0f0d]"
+_CLOSER: Final = r"[\p{Pe}\p{Pf}\"']"
+SENTENCE_END: Final = regex.compile(rf"{_TERMINAL}+{_CLOSER}*(?=\s|$)|[。！？]+{_CLOSER}*")
+_BEFORE_SMALL_LETTER: Final = regex.compile(r"\s*\p{Ll}")
+# Punkt knows only straight quotes. Each replacement is one character, so positions hold.
+_STRAIGHT_QUOTES: Final = str.maketrans("“”„«»‘’", '"""""\'\'')
+
+_LETTERS: Final = r"[\p{L}\p{N}\p{M}\p{Co}\p{Cn}_\u00ad\u200c\u200d\u2060]+"
+_WORD: Final = regex.compile(
+    rf"""
+      (?:https?://|www\.)\S*[\w/]
+    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | (?:\p{{L}}\.){{2,}}
+    | {_LETTERS}(?:(?:['’·‐\-׳״]|(?<=\d)[.,:/](?=\d)){_LETTERS})*
+    | ([.!?*=\-])\1+
+    | (?!\s)\X
+    """,
+    regex.VERBOSE,
+)
+
+
+class Segmenter:
+    """NLTK's Punkt, trained on the text at hand, decides full stops. Other marks need no model."""
+
+    def __init__(self, paragraphs: Sequence[str], progress: Progress) -> None:
+        # Importing NLTK takes about a second, and only raw text needs it.
+        from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
+
+        trainer = PunktTrainer()
+        sample = "\n\n".join(paragraphs)[:_LEARNT_FROM_CHARACTERS].translate(_STRAIGHT_QUOTES)
+        progress(0)
+        if len(sample) >= _TOO_SHORT_TO_LEARN_FROM:
+            trainer.train(sample)
+        parameters = trainer.get_params()
+        parameters.abbrev_types |= _ABBREVIATIONS
+        self._abbreviations: set[str] = parameters.abbrev_types
+        self._punkt = PunktSentenceTokenizer(parameters)
+
+    def sentences(self, paragraph: str) -> Iterator[Span]:
+        spans = self._punkt.span_tokenize(paragraph.translate(_STRAIGHT_QUOTES))
+        punkt_ends = {end for _, end in spans}
+        cuts = [0]
+        for mark in SENTENCE_END.finditer(paragraph):
+            if "." in mark[0]:
+                is_end = mark.end() in punkt_ends
+            else:
+                is_end = not _BEFORE_SMALL_LETTER.match(paragraph, mark.end())
+            if is_end and mark.end() < len(paragraph):
+                cuts.append(mark.end())
+        return pairwise([*cuts, len(paragraph)])
+
+    def words(self, paragraph: str, sentence: Span) -> list[Span]:
+        spans: list[Span] = []
+        for match in _WORD.finditer(paragraph, *sentence):
+            start, stop = match.span()
+            inner_stop = match[0] == "." and stop < sentence[1] and spans and spans[-1][1] == start
+            if inner_stop and self._is_abbreviation(paragraph[slice(*spans[-1])]):
+                start = spans.pop()[0]
+            spans.append((start, stop))
+        return spans
+
+    def _is_abbreviation(self, word: str) -> bool:
+        return word.lower() in self._abbreviations or (len(word) == 1 and word.isupper())

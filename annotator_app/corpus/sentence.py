@@ -1,0 +1,50 @@
+"""The one in-memory form that every reader gives and every writer takes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+Tags = tuple[str | None, ...]
+
+
+class Column(StrEnum):
+    UPOS = "upos"
+    XPOS = "xpos"
+
+    @property
+    def other(self) -> "Column":
+        return Column.XPOS if self is Column.UPOS else Column.UPOS
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    name: str
+    """The id that the file gave it, or one made from the file's name. It need not be unique."""
+    words: tuple[str, ...]
+    upos: Tags
+    xpos: Tags
+    conllu: str
+    """Its CoNLL-U exactly as read, comments and blank lines included."""
+
+    def tags(self, column: Column) -> Tags:
+        return self.upos if column is Column.UPOS else self.xpos
+
+
+class Provenance(StrEnum):
+    """Where the tags of an exported sentence come from."""
+
+    CONFIRMED = "confirmed"
+    PARTIAL = "partial"
+    IMPORTED = "imported"
+    PREDICTED = "predicted"
+    UNTAGGED = "untagged"
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedSentence:
+    """A sentence on its way out. Its `conllu` already holds the tags."""
+
+    name: str
+    words: tuple[str, ...]
+    tags: Tags
+    conllu: str
+    status: Provenance

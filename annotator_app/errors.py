@@ -1,0 +1,34 @@
+"""What ends an action when the program is not at fault."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class UserError(Exception):
+    """A fault in the input or the environment. The message is shown as it is, with no traceback."""
+
+
+class CancelledError(Exception):
+    """Raised by a `Progress` callback to stop long work."""
+
+
+Progress = Callable[[float], None]
+"""Told the share of the work that is done, from 0 to 1."""
+
+
+def no_progress(share: float) -> None:
+    """For work that nobody watches."""
+
+
+def part_of(progress: Progress, start: float, stop: float) -> Progress:
+    """Progress for a stage that takes the whole from `start` to `stop`."""
+    return lambda share: progress(start + share * (stop - start))
+
+
+@contextmanager
+def file_errors(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot {verb} {path}: {error.strerror or error}.") from error

@@ -1,0 +1,115 @@
+"""A connection to a project file: upgrades, transactions, and faults in plain words."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from annotator_app import NAME
+from annotator_app.errors import UserError
+from annotator_app.project.schema import APPLICATION_ID, MIGRATIONS
+
+_Parameters = Sequence[object] | Mapping[str, object]
+
+_LOCK_WAIT_SECONDS: Final = 3
+_NOT_A_PROJECT: Final = f"it is not a project of {NAME}"
+_ENVIRONMENT_FAULTS: Final = {
+    sqlite3.SQLITE_BUSY: "another program is using it",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened, or its folder is gone or read-only",
+    sqlite3.SQLITE_CORRUPT: "it is damaged",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk reported an error",
+    sqlite3.SQLITE_NOTADB: _NOT_A_PROJECT,
+    sqlite3.SQLITE_PERM: "permission was denied",
+    sqlite3.SQLITE_READONLY: "it is read-only, or has been moved",
+}
+
+
+class Database:
+    """One thread at a time may use it. No lock is held between calls, outside a transaction."""
+
+    def __init__(self, path: Path, *, becoming: Path | None = None) -> None:
+        """Open the file, or with `becoming`, create one that is to take that name."""
+        self.path = becoming or path
+        with self._plain_errors():
+            self._connection = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode={'rwc' if becoming else 'rw'}",
+                uri=True,
+                timeout=_LOCK_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+        try:
+            if not becoming and self.value("PRAGMA application_id") != APPLICATION_ID:
+                raise self._error(_NOT_A_PROJECT)
+            # The rollback journal, not WAL: a copy of the file must hold every commit. Its
+            # deletion is the commit, and EXTRA is FULL with that deletion synced as well.
+            self.execute("PRAGMA synchronous = EXTRA")
+            self.execute("PRAGMA foreign_keys = ON")
+            self._upgrade()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, sql: str, parameters: _Parameters = ()) -> list[Any]:
+        with self._plain_errors():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, parameters: _Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def execute(self, sql: str, parameters: _Parameters = ()) -> int:
+        """Run a statement, and return the id of the row last inserted."""
+        with self._plain_errors():
+            return self._connection.execute(sql, parameters).lastrowid or 0
+
+    def execute_many(self, sql: str, parameters: Iterable[_Parameters]) -> None:
+        with self._plain_errors():
+            self._connection.executemany(sql, parameters)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Durable on leaving, or undone on any exception. An inner one joins the outer."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.execute("COMMIT")
+        finally:
+            with self._plain_errors():
+                self._connection.rollback()
+
+    def _upgrade(self) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise self._error(f"it was saved by a newer {NAME}, so please upgrade")
+        if version == len(MIGRATIONS):
+            return
+        with self.transaction():
+            # Read again under the lock: another process may have upgraded it meanwhile.
+            for migration in MIGRATIONS[self.value("PRAGMA user_version") :]:
+                for statement in migration:
+                    self.execute(statement)
+            self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        """Explain the environment's faults, and let the program's own pass as they are."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if primary_code not in _ENVIRONMENT_FAULTS:
+                raise
+            raise self._error(_ENVIRONMENT_FAULTS[primary_code]) from error
+
+    def _error(self, fault: str) -> UserError:
+        return UserError(f"Cannot use {self.path}: {fault}.")

@@ -1,0 +1,80 @@
+"""Writing a project's corpus. Every tag that a person set is always in it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from annotator_app.corpus import conllu
+from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags
+from annotator_app.corpus.writing import Writer, replacing
+from annotator_app.errors import Progress, no_progress
+from annotator_app.project.records import Status, StoredSentence
+from annotator_app.project.store import Store
+
+Finisher = Callable[[Sequence[StoredSentence], Column], Iterator[TaggedSentence]]
+"""Decides what is written for each of a batch of sentences."""
+
+
+class Unconfirmed(StrEnum):
+    KEEP = "keep"
+    PREDICT = "predict"
+    OMIT = "omit"
+
+
+def export_corpus(
+    store: Store, path: Path, write: Writer, finish: Finisher, progress: Progress = no_progress
+) -> Counter[Provenance]:
+    counts: Counter[Provenance] = Counter()
+    column = store.settings().column
+
+    def sentences() -> Iterator[TaggedSentence]:
+        for batch in store.batches(progress):
+            for sentence in finish(batch, column):
+                counts[sentence.status] += 1
+                yield sentence
+
+    with replacing(path) as out:
+        write(sentences(), out)
+    return counts
+
+
+def describe_counts(counts: Counter[Provenance]) -> str:
+    parts = ", ".join(f"{counts[status]:,} {status}" for status in Provenance if counts[status])
+    return f"{counts.total():,} sentences" + (f" ({parts})" if parts else "")
+
+
+def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+    for sentence in batch:
+        tags = tuple(a or b for a, b in zip(sentence.tags, sentence.imported, strict=True))
+        source = conllu.retagged(sentence.conllu, column, tags)
+        yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
+
+
+def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+    for sentence in batch:
+        if any(tags := sentence.tags):
+            source = conllu.retagged(sentence.conllu, column, tags, clear_others=True)
+            yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
+
+
+def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[Tags]]) -> Finisher:
+    """`complete` takes sentences' words and known tags, and fills in the others."""
+
+    def finish(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+        completed = complete([s.words for s in batch], [s.tags for s in batch])
+        for sentence, tags in zip(batch, completed, strict=True):
+            source, status = conllu.retagged(sentence.conllu, column, tags), _provenance(sentence)
+            if tags != sentence.tags:
+                source, status = conllu.marked_as_predicted(source), Provenance.PREDICTED
+            yield TaggedSentence(sentence.name, sentence.words, tags, source, status)
+
+    return finish
+
+
+def _provenance(sentence: StoredSentence) -> Provenance:
+    if sentence.status is Status.CONFIRMED:
+        return Provenance.CONFIRMED
+    if any(sentence.tags):
+        return Provenance.PARTIAL
+    return Provenance.IMPORTED if any(sentence.imported) else Provenance.UNTAGGED

@@ -1,0 +1,132 @@
+"""Making a project from documents, and adding more."""
+
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Final
+
+from annotator_app.corpus.reading import Document, tag_counts, warnings_about
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.writing import scratch_beside
+from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
+from annotator_app.project.database import Database
+from annotator_app.project.records import Settings, Status
+from annotator_app.project.store import Store
+
+_LISTED_TAGS: Final = 20
+
+
+class ExistingTags(StrEnum):
+    SUGGESTIONS = "suggestions"
+    CONFIRMED = "confirmed"
+    IGNORE = "ignore"
+
+
+_WHAT_BECAME_OF_TAGS: Final = {
+    ExistingTags.SUGGESTIONS: "are suggestions: shown for correction, and never trained on",
+    ExistingTags.CONFIRMED: "are confirmed: trusted and trained on",
+    ExistingTags.IGNORE: "are ignored: their words count as untagged",
+}
+
+
+@dataclass(frozen=True)
+class Import:
+    """Documents, and what is to become of the tags in their `column`."""
+
+    documents: Sequence[Document]
+    column: Column = Column.UPOS
+    existing_tags: ExistingTags = ExistingTags.SUGGESTIONS
+
+    def summary(self) -> str:
+        sentences = sum(len(document.sentences) for document in self.documents)
+        words = sum(document.n_words for document in self.documents)
+        summary = f"Imported {sentences:,} sentences, {words:,} words."
+        if tagged := tag_counts(self.documents, self.column).total():
+            fate = _WHAT_BECAME_OF_TAGS[self.existing_tags]
+            summary += f" The {tagged:,} existing {self.column} tags {fate}."
+        return summary
+
+    def warnings(self, tagset: Tagset) -> list[str]:
+        warnings = list(warnings_about(self.documents, self.column))
+        outside = _tags_outside(tagset, tag_counts(self.documents, self.column))
+        if outside and self.existing_tags is not ExistingTags.IGNORE:
+            warnings.append(f"These tags are not in the tagset, and join it: {outside}.")
+        return warnings
+
+
+def _tags_outside(tagset: Tagset, found: Counter[str]) -> str:
+    outside = sorted(tagset.lacks(found), key=lambda tag: -found[tag])
+    listed = ", ".join(f"{tag} ({found[tag]:,})" for tag in outside[:_LISTED_TAGS])
+    unlisted = len(outside) - _LISTED_TAGS
+    return f"{listed} and {unlisted:,} more" if unlisted > 0 else listed
+
+
+def refuse_existing(path: Path) -> None:
+    with file_errors("create", path):
+        if path.exists() or path.is_symlink():
+            raise UserError(f"{path} already exists. Choose another name for the new project.")
+        if not path.parent.is_dir():
+            raise UserError(f"Cannot create {path}: there is no folder {path.parent}.")
+
+
+def create_project(
+    path: Path, imported: Import, tagset: Tagset, progress: Progress = no_progress
+) -> None:
+    """The file is built under another name, so it appears whole or not at all."""
+    refuse_existing(path)
+    with file_errors("create", path), scratch_beside(path) as scratch:
+        with Store(Database(scratch, becoming=path)) as store, store.database.transaction():
+            identity = f'"{uuid.uuid4()}"'
+            store.database.execute("INSERT INTO setting VALUES ('project_id', ?)", (identity,))
+            store.save_settings(Settings(column=imported.column))
+            store.add_tags(tagset.descriptions)
+            add_documents(store, imported, progress)
+        refuse_existing(path)
+        # SQLite would play back a journal left by an earlier project of this name.
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+        scratch.rename(path)
+
+
+def add_documents(store: Store, imported: Import, progress: Progress = no_progress) -> None:
+    """All of them or none. Tags that the tagset lacks are added to it, unless they are ignored."""
+    share = 1 / len(imported.documents)
+    with store.database.transaction():
+        if imported.existing_tags is not ExistingTags.IGNORE:
+            found = tag_counts(imported.documents, imported.column)
+            store.add_tags(dict.fromkeys(sorted(found), ""))
+        for n, document in enumerate(imported.documents):
+            _add(store.database, document, imported, part_of(progress, n * share, (n + 1) * share))
+
+
+def _add(database: Database, document: Document, imported: Import, progress: Progress) -> None:
+    if twin := database.value("SELECT name FROM source WHERE sha256 = ?", (document.digest,)):
+        raise UserError(f"{document.name} would be in the project twice: {twin} has the same text.")
+    source_id = database.execute(
+        "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
+        (document.name, document.format, document.digest, imported.existing_tags),
+    )
+    first = database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
+    trusted = imported.existing_tags is ExistingTags.CONFIRMED
+    ignored = imported.existing_tags is ExistingTags.IGNORE
+    id_of = {} if ignored else dict(database.rows("SELECT name, id FROM tag"))
+    for n, sentence in enumerate(document.sentences):
+        progress(n / len(document.sentences))
+        tag_ids = [id_of.get(tag) for tag in sentence.tags(imported.column)]
+        status = Status.CONFIRMED if trusted and None not in tag_ids else Status.PENDING
+        sentence_id = database.execute(
+            """INSERT INTO sentence (source_id, position, name, status, conllu)
+               VALUES (?, ?, ?, ?, ?)""",
+            (source_id, first + n, sentence.name, status, sentence.conllu),
+        )
+        database.execute_many(
+            """INSERT INTO word (sentence_id, position, form, imported_tag_id, tag_id)
+               VALUES (?, ?, ?, ?, ?)""",
+            [
+                (sentence_id, position, form, tag_id, tag_id if trusted else None)
+                for position, (form, tag_id) in enumerate(zip(sentence.words, tag_ids, strict=True))
+            ],
+        )

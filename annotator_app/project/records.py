@@ -1,0 +1,111 @@
+"""The values that pass in and out of a project file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from annotator_app.corpus.sentence import Column, Tags
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    SKIPPED = "skipped"
+    CONFIRMED = "confirmed"
+
+
+class Action(StrEnum):
+    TAG = "tag"
+    CONFIRM = "confirm"
+    SKIP = "skip"
+    UNDO = "undo"
+    REDO = "redo"
+    PAUSE = "pause"
+    RESUME = "resume"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    column: Column = Column.UPOS
+    strategy: str = "default"
+    seed: int = 0
+    idle_seconds: int = 120
+    show_suggestions: bool = True
+    """Whether imported suggestions are shown, or the model's tags in their place."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSentence:
+    id: int
+    position: int
+    name: str
+    status: Status
+    conllu: str
+    word_ids: tuple[int, ...]
+    words: tuple[str, ...]
+    imported: Tags
+    tags: Tags
+    """What a person set, or a trusted import."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction:
+    """Why a sentence was served and what it was expected to cost, as known beforehand."""
+
+    strategy: str
+    reason: str
+    benefit: float | None
+    roi: float | None
+    model_version: int
+    expected_corrections: float
+    predicted_seconds: float
+    alpha: float
+    beta: float
+    gamma: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visit:
+    """One stay on a sentence, once it has ended."""
+
+    sentence_id: int
+    prediction: Prediction
+    started_at: datetime
+    active_seconds: float
+    wall_seconds: float
+    interrupted: bool
+    proposed_tags: Tags
+    """The machine's. They were shown wherever no person had set a tag."""
+    shown_tags: Tags
+    final_tags: Tags
+
+    @property
+    def length(self) -> int:
+        return len(self.final_tags)
+
+    @property
+    def corrections(self) -> int:
+        return sum(a != b for a, b in zip(self.shown_tags, self.final_tags, strict=True))
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that an annotator did, with the changes it makes and the visit it ends."""
+
+    action: Action
+    sentence_id: int
+    at: datetime
+    tags: Mapping[int, str] = field(default_factory=dict)
+    """By word id."""
+    statuses: Mapping[int, Status] = field(default_factory=dict)
+    """By sentence id."""
+    visit: Visit | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A logged event that can be undone or redone."""
+
+    event_id: int
+    action: Action
+    sentence_id: int

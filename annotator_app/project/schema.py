@@ -1,0 +1,123 @@
+"""The tables, as the steps that build them.
+
+A file's `user_version` is the number of steps it has taken. New and old files climb the same
+steps, so a released step is never edited: a change is a new one at the end.
+"""
+
+from typing import Final
+
+APPLICATION_ID: Final = int.from_bytes(b"ROIa")
+
+
+def _append_only(*tables: str) -> tuple[str, ...]:
+    return tuple(
+        f"""CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table}
+            BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""
+        for table in tables
+        for verb in ("UPDATE", "DELETE")
+    )
+
+
+_VERSION_1: Final = (
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    "CREATE TABLE setting (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    "CREATE TABLE annotator (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
+    """CREATE TABLE tag (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE,
+        description TEXT NOT NULL
+    )""",
+    """CREATE TABLE source (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        format TEXT NOT NULL,
+        sha256 TEXT NOT NULL,  -- of its text, as UTF-8
+        existing_tags TEXT NOT NULL
+    )""",
+    """CREATE TABLE sentence (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        source_id INTEGER NOT NULL REFERENCES source,
+        position INTEGER NOT NULL,  -- in the whole corpus
+        name TEXT NOT NULL,
+        status TEXT NOT NULL,
+        conllu TEXT NOT NULL  -- as imported
+    )""",
+    "CREATE INDEX sentence_order ON sentence (position, status)",
+    """CREATE TABLE word (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        position INTEGER NOT NULL,
+        form TEXT NOT NULL,
+        imported_tag_id INTEGER REFERENCES tag,
+        tag_id INTEGER REFERENCES tag,  -- what a person set, or a trusted import
+        annotator_id INTEGER REFERENCES annotator  -- who set it; null for an import
+    )""",
+    "CREATE INDEX word_order ON word (sentence_id, position)",
+    """CREATE TABLE event (
+        id INTEGER PRIMARY KEY,
+        uuid TEXT NOT NULL UNIQUE,
+        annotator_id INTEGER NOT NULL REFERENCES annotator,
+        kind TEXT NOT NULL,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        at TEXT NOT NULL,
+        target_id INTEGER REFERENCES event  -- what an undo or a redo acts on
+    )""",
+    "CREATE INDEX event_target ON event (target_id) WHERE target_id IS NOT NULL",
+    """CREATE TABLE tag_change (
+        event_id INTEGER NOT NULL REFERENCES event,
+        word_id INTEGER NOT NULL REFERENCES word,
+        old_tag_id INTEGER REFERENCES tag,
+        old_annotator_id INTEGER REFERENCES annotator,
+        new_tag_id INTEGER REFERENCES tag,
+        new_annotator_id INTEGER REFERENCES annotator,
+        PRIMARY KEY (event_id, word_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE status_change (
+        event_id INTEGER NOT NULL REFERENCES event,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        old_status TEXT NOT NULL,
+        new_status TEXT NOT NULL,
+        PRIMARY KEY (event_id, sentence_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE visit (
+        event_id INTEGER PRIMARY KEY REFERENCES event,  -- what ended it
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        started_at TEXT NOT NULL,
+        active_seconds REAL NOT NULL,
+        wall_seconds REAL NOT NULL,
+        interrupted INTEGER NOT NULL,
+        length INTEGER NOT NULL,
+        corrections INTEGER NOT NULL,
+        expected_corrections REAL NOT NULL,
+        predicted_seconds REAL NOT NULL,
+        alpha REAL NOT NULL,
+        beta REAL NOT NULL,
+        gamma REAL NOT NULL,
+        strategy TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        benefit REAL,
+        roi REAL,
+        model_version INTEGER NOT NULL,
+        proposed_tags TEXT NOT NULL,  -- these three are JSON arrays of names
+        shown_tags TEXT NOT NULL,
+        final_tags TEXT NOT NULL
+    )""",
+    "CREATE INDEX visit_sentence ON visit (sentence_id)",
+    *_append_only("event", "tag_change", "status_change", "visit"),
+    """CREATE VIEW undone_event (id) AS
+        SELECT target_id FROM event WHERE target_id IS NOT NULL
+        GROUP BY target_id HAVING sum(kind = 'undo') > sum(kind = 'redo')""",
+    """CREATE TABLE undo_stack (
+        annotator_id INTEGER NOT NULL REFERENCES annotator,
+        undone INTEGER NOT NULL,
+        event_id INTEGER NOT NULL REFERENCES event,
+        PRIMARY KEY (annotator_id, undone, event_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE draft (  -- the visit that is under way
+        annotator_id INTEGER PRIMARY KEY REFERENCES annotator,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        json TEXT NOT NULL
+    )""",
+)
+
+MIGRATIONS: Final = [_VERSION_1]

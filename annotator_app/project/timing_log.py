@@ -1,0 +1,99 @@
+"""Reading the log of visits: for the cost model, and for people."""
+
+import csv
+from pathlib import Path
+from typing import Final
+
+from annotator_app.corpus.writing import replacing
+from annotator_app.errors import Progress, UserError, no_progress
+from annotator_app.project.store import Store
+
+_VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
+                    JOIN annotator a ON a.id = e.annotator_id"""
+_COLUMNS: Final = {
+    "sentence_id": "s.name",
+    "annotator": "a.name",
+    "action": "e.kind",
+    "started_at": "v.started_at",
+    "active_seconds": "round(v.active_seconds, 3)",
+    "wall_seconds": "round(v.wall_seconds, 3)",
+    "interrupted": "v.interrupted",
+    "length": "v.length",
+    "corrections": "v.corrections",
+    "expected_corrections": "v.expected_corrections",
+    "predicted_seconds": "v.predicted_seconds",
+    "alpha": "v.alpha",
+    "beta": "v.beta",
+    "gamma": "v.gamma",
+    "strategy": "v.strategy",
+    "benefit": "v.benefit",
+    "roi": "v.roi",
+    "model_version": "v.model_version",
+    "shown_tags": "v.shown_tags",
+    "final_tags": "v.final_tags",
+    "reason": "v.reason",
+    "undone": "e.id IN undone_event",
+    "sentence_number": "s.position + 1",
+    "event_id": "e.uuid",
+}
+_VISITS_A_TURN: Final = 500
+_FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
+
+
+def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int, int, float]]:
+    """(length, corrections, seconds) of the latest visits that show what a sentence costs.
+
+    Those are uninterrupted first readings that ended in a confirm that stands. Oldest first.
+    """
+    rows = store.database.rows(
+        f"""SELECT v.length, v.corrections, v.active_seconds FROM {_VISITS}
+            WHERE a.name = ? AND e.kind = 'confirm' AND NOT v.interrupted
+              AND v.reason IN ('ranked', 'unranked') AND e.id NOT IN undone_event
+            ORDER BY v.event_id DESC LIMIT ?""",
+        (annotator, limit),
+    )
+    return rows[::-1]
+
+
+def latest_annotator(store: Store) -> str | None:
+    name: str | None = store.database.value(
+        f"SELECT a.name FROM {_VISITS} ORDER BY v.event_id DESC LIMIT 1"
+    )
+    return name
+
+
+def latest_model_version(store: Store) -> int:
+    return int(
+        store.database.value(
+            """SELECT max(version) FROM (
+                   SELECT 0 AS version
+                   UNION ALL SELECT max(model_version) FROM visit
+                   UNION ALL SELECT json_extract(json, '$.prediction.model_version') FROM draft)"""
+        )
+    )
+
+
+def export_timings(store: Store, path: Path, progress: Progress = no_progress) -> int:
+    """Write a row for each visit, and return how many there are."""
+    if path.suffix.lower() != ".csv":
+        raise UserError(f"Cannot write {path}: the timing log is written as .csv.")
+    total = store.database.value("SELECT count(*) FROM visit")
+    written = last_id = 0
+    with replacing(path) as out:
+        writer = csv.writer(out)
+        writer.writerow(_COLUMNS)
+        while rows := store.database.rows(
+            f"""SELECT e.id, {", ".join(_COLUMNS.values())}
+                FROM {_VISITS} JOIN sentence s ON s.id = v.sentence_id
+                WHERE v.event_id > ? ORDER BY v.event_id LIMIT {_VISITS_A_TURN}""",
+            (last_id,),
+        ):
+            writer.writerows([_cell(value) for value in row[1:]] for row in rows)
+            written, last_id = written + len(rows), rows[-1][0]
+            progress(written / max(total, written))
+    return written
+
+
+def _cell(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

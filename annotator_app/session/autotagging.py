@@ -1,0 +1,66 @@
+"""A project's tagger at work with nobody correcting it: for export, and on other text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from annotator_app.corpus import conllu
+from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
+from annotator_app.corpus.writing import writer_for
+from annotator_app.errors import Progress, UserError, no_progress, part_of
+from annotator_app.project import exporting
+from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.store import Store
+from annotator_app.session.encoding import decode, encode, encode_project
+from tagger import NO_TAG, Text, TrainingOptions, train
+
+
+class Autotagger:
+    """Trained afresh on all that is in the project."""
+
+    def __init__(self, store: Store, progress: Progress = no_progress) -> None:
+        project = encode_project(store, part_of(progress, 0, 0.2))
+        if (project.tags == NO_TAG).all():
+            raise UserError(f"{store.path} has no confirmed tags yet, so there is no tagger.")
+        options = TrainingOptions(seed=store.settings().seed)
+        training = part_of(progress, 0.2, 1)
+        self._tagset = project.tagset
+        self._model = train(
+            project.text, project.tags, len(self._tagset), options, progress=training
+        )
+
+    def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:
+        text = Text.from_sentences(sentences)
+        best = self._model.decode(text, encode(chain.from_iterable(known), self._tagset)).tags
+        predicted = (decode(best[text.span(s)], self._tagset) for s in range(len(text)))
+        # A known tag that is newer than the model could not be fixed in decoding.
+        return [
+            tuple(own or tag for own, tag in zip(own_tags, tags, strict=True))
+            for own_tags, tags in zip(known, predicted, strict=True)
+        ]
+
+    def tag(self, sentences: Sequence[Sentence], column: Column) -> Iterator[TaggedSentence]:
+        """Any tags that the sentences have in the column are replaced."""
+        words = [sentence.words for sentence in sentences]
+        completed = self.complete(words, [(None,) * len(sentence) for sentence in words])
+        for sentence, tags in zip(sentences, completed, strict=True):
+            source = conllu.retagged(sentence.conllu, column, tags)
+            yield TaggedSentence(sentence.name, sentence.words, tags, source, Provenance.PREDICTED)
+
+
+def export(
+    store: Store,
+    path: Path,
+    unconfirmed: Unconfirmed = Unconfirmed.KEEP,
+    file_format: str | None = None,
+    progress: Progress = no_progress,
+) -> Counter[Provenance]:
+    """Write the corpus, training a tagger first if its predictions are wanted."""
+    write = writer_for(path, file_format)
+    if unconfirmed is Unconfirmed.PREDICT:
+        finish = exporting.predict(Autotagger(store, part_of(progress, 0, 0.6)).complete)
+        progress = part_of(progress, 0.6, 1)
+    else:
+        finish = exporting.keep if unconfirmed is Unconfirmed.KEEP else exporting.omit
+    return exporting.export_corpus(store, path, write, finish, progress)

@@ -1,0 +1,159 @@
+"""When to retrain, and what to do with the result. Any number of sessions can share one loop."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.tagset import Tagset
+from annotator_app.project.records import Settings, Status
+from annotator_app.session.encoding import EncodedProject, encode
+from selection import (
+    CostModel,
+    Lesson,
+    Pool,
+    Queue,
+    Snapshot,
+    Strategy,
+    Timing,
+    fit_cost_model,
+    learn,
+    pretag,
+)
+from tagger import Model, Text
+
+_log = logging.getLogger(__name__)
+_Result = TypeVar("_Result")
+
+
+class Runner(Protocol):
+    def submit(
+        self, job: Callable[[], _Result], deliver: Callable[[_Result | Exception], None]
+    ) -> None:
+        """Run `job` elsewhere. Later, on this thread, deliver what it returned or raised."""
+
+
+class LearningLoop:
+    """Keeps one job in flight for as long as there is something new to learn.
+
+    Attributes:
+        model: The latest, or None before the first.
+        model_version: Counts the models of this project. 0 stands for none.
+        failure: What the last job raised, if it did.
+        on_change: Called when a job ends.
+    """
+
+    def __init__(
+        self, project: EncodedProject, settings: Settings, runner: Runner, last_version: int = 0
+    ) -> None:
+        self._project, self._settings, self._runner = project, settings, runner
+        self._pool = self._make_pool()
+        self._changes: dict[int, NDArray[np.int32]] = {}
+        self._timings: dict[str, Sequence[Timing]] = {}
+        self._cost_models: dict[str, CostModel] = {}
+        self._last_version = last_version
+        self._outdated = True
+        self._generation = 0
+        self.sentence_ids = project.sentence_ids
+        self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
+        self.tagset = project.tagset
+        self.strategy = Strategy(settings.strategy)
+        self.queue = Queue(self._pool, self.strategy, settings.seed)
+        self.model: Model | None = None
+        self.model_version = 0
+        self.busy = False
+        self.failure: Exception | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        for index, status in enumerate(project.statuses):
+            if status is Status.CONFIRMED:
+                self.queue.finish(index)
+            elif status is Status.SKIPPED:
+                self.queue.skip(index)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            pool=self._pool,
+            n_tags=len(self.tagset),
+            changes=dict(self._changes),
+            timings=dict(self._timings),
+            strategy=self.strategy,
+            seed=self._settings.seed,
+        )
+
+    def cost_model(self, annotator: str) -> CostModel:
+        return self._cost_models[annotator]
+
+    def set_timings(self, annotator: str, timings: Sequence[Timing]) -> None:
+        if annotator not in self._cost_models:
+            self._cost_models[annotator] = fit_cost_model(timings)
+        self._outdated |= timings != self._timings.get(annotator)
+        self._timings[annotator] = timings
+
+    def set_tags(self, index: int, tags: Tags) -> None:
+        known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
+        if not np.array_equal(encoded := encode(tags, self.tagset), known):
+            self._changes[index] = encoded
+            self._outdated = True
+
+    def extend_tagset(self, tagset: Tagset) -> None:
+        """Old tags keep their indices, so the model at hand and the one to come stay good."""
+        self.tagset = tagset
+
+    def use(self, settings: Settings) -> None:
+        old, self._settings = self._settings, settings
+        if settings.show_suggestions != old.show_suggestions:
+            self._pool = self._make_pool()
+            self._outdated = True
+        if (strategy := Strategy(settings.strategy)) != self.strategy:
+            self.strategy = strategy
+            self.queue.use(strategy)
+            self._generation += 1
+            self._outdated = True
+
+    def refresh(self) -> None:
+        """Start a job if one is due. One that is running is never cancelled."""
+        if self._outdated and not self.busy:
+            self._outdated, self.busy = False, True
+            job = partial(_learn, self.snapshot())
+            self._runner.submit(job, partial(self._receive, self._generation))
+
+    def close(self) -> None:
+        """Start no further job, and tell nobody of the one in flight."""
+        self._outdated = False
+        self.on_change = lambda: None
+
+    def _make_pool(self) -> Pool:
+        suggestions = self._project.imported if self._settings.show_suggestions else None
+        return Pool(self._project.text, self._project.tags, suggestions)
+
+    def _receive(self, generation: int, outcome: Lesson | Exception) -> None:
+        self.busy = False
+        if isinstance(outcome, Exception):
+            _log.error("Training failed", exc_info=outcome)
+            self.failure = outcome
+        else:
+            self.failure = None
+            self._cost_models |= outcome.cost_models
+            self.model = outcome.model
+            self._last_version += outcome.model is not None
+            self.model_version = self._last_version if outcome.model else 0
+            if generation == self._generation:
+                self.queue.install(outcome.ranking)
+        self.refresh()
+        self.on_change()
+
+
+def _learn(snapshot: Snapshot) -> Lesson:
+    compile_kernels()
+    return learn(snapshot)
+
+
+@cache
+def compile_kernels() -> None:
+    """Run every kernel once on the worker, so that pre-tagging never waits for the compiler."""
+    snapshot = Snapshot(pool=Pool(Text.from_sentences([["word"]]), [0]), n_tags=1)
+    pretag(snapshot, 0, learn(snapshot).model)
