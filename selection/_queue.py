@@ -56,8 +56,9 @@ class Queue:
 
     def duplicates(self, sentence: int) -> Indices:
         """The other sentences that have the same words."""
-        same = np.flatnonzero(self._pool.originals == self._pool.originals[sentence])
-        return same[same != sentence]
+        same = self._pool.originals == self._pool.originals[sentence]
+        same[sentence] = False
+        return np.flatnonzero(same)
 
     def lease(self) -> Lease | None:
         """The best free sentence, or None if there is none."""

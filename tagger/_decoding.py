@@ -112,7 +112,7 @@ def _offer(
 @step
 def _bar(beam: _Beam, row: int) -> np.float32:
     """The probability that a path must exceed to enter the row."""
-    return max(beam.probability[row, -1], beam.probability[row, 0] * _PRUNE)
+    return np.float32(max(beam.probability[row, -1], beam.probability[row, 0] * _PRUNE))
 
 
 @step

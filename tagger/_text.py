@@ -75,7 +75,8 @@ class Text:
         chosen = np.asarray(sentences, np.int64)
         lengths = self.lengths[chosen]
         shifts = self.offsets[:-1][chosen] - (np.cumsum(lengths) - lengths)
-        return np.repeat(shifts, lengths) + np.arange(lengths.sum())
+        indices: Offsets = np.repeat(shifts, lengths) + np.arange(lengths.sum())
+        return indices
 
     def select(self, sentences: ArrayLike) -> Self:
         """Some of the sentences, in the order given, with the same word types."""

@@ -121,8 +121,9 @@ def _descend(
             at = start + np.uint64(tag)
             weights.values[at] = shrink * weights.values[at] - rate * gradient[tag]
     else:
-        for at in range(start, stop):
-            weights.values[at] = shrink * weights.values[at] - rate * gradient[weights.tags[at]]
+        for seen in range(start, stop):
+            slope = gradient[weights.tags[seen]]
+            weights.values[seen] = shrink * weights.values[seen] - rate * slope
 
 
 @kernel

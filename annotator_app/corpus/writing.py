@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final, TextIO
 
@@ -14,6 +14,7 @@ from annotator_app.errors import UserError, file_errors
 Writer = Callable[[Iterable[TaggedSentence], TextIO], None]
 
 WRITERS: Final[Mapping[str, Writer]] = {"conllu": conllu.write, "jsonl": jsonl.write}
+PROJECT_SUFFIX: Final = ".roi"
 _DATABASE_HEADER: Final = b"SQLite format 3\0"
 
 
@@ -43,7 +44,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
         target = path.resolve()  # Write through a link, not over it.
         if target.exists() and not target.is_file():
             raise UserError(f"Cannot write {path}: it is not an ordinary file.")
-        if _is_project(target):
+        if is_project(target):
             raise UserError(f"Will not write {path}: that name belongs to a project.")
         with scratch_beside(target) as scratch:
             with scratch.open("x", encoding="utf-8", newline="") as out:
@@ -53,8 +54,10 @@ def replacing(path: Path) -> Iterator[TextIO]:
             scratch.replace(target)
 
 
-def _is_project(path: Path) -> bool:
-    if not path.exists():
-        return path.suffix.lower() == ".roi"
-    with path.open("rb") as file:
+def is_project(path: Path) -> bool:
+    """By its name, or failing that by its first bytes."""
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        return True
+    with suppress(OSError), path.open("rb") as file:
         return file.read(len(_DATABASE_HEADER)) == _DATABASE_HEADER
+    return False

@@ -41,10 +41,13 @@ class Import:
     column: Column = Column.UPOS
     existing_tags: ExistingTags = ExistingTags.SUGGESTIONS
 
-    def summary(self) -> str:
+    def size(self) -> str:
         sentences = sum(len(document.sentences) for document in self.documents)
         words = sum(document.n_words for document in self.documents)
-        summary = f"Imported {sentences:,} sentences, {words:,} words."
+        return f"{sentences:,} sentences, {words:,} words"
+
+    def summary(self) -> str:
+        summary = f"Imported {self.size()}."
         if tagged := tag_counts(self.documents, self.column).total():
             fate = _WHAT_BECAME_OF_TAGS[self.existing_tags]
             summary += f" The {tagged:,} existing {self.column} tags {fate}."
@@ -99,10 +102,11 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
             found = tag_counts(imported.documents, imported.column)
             store.add_tags(dict.fromkeys(sorted(found), ""))
         for n, document in enumerate(imported.documents):
-            _add(store.database, document, imported, part_of(progress, n * share, (n + 1) * share))
+            _add(store, document, imported, part_of(progress, n * share, (n + 1) * share))
 
 
-def _add(database: Database, document: Document, imported: Import, progress: Progress) -> None:
+def _add(store: Store, document: Document, imported: Import, progress: Progress) -> None:
+    database = store.database
     if twin := database.value("SELECT name FROM source WHERE sha256 = ?", (document.digest,)):
         raise UserError(f"{document.name} would be in the project twice: {twin} has the same text.")
     source_id = database.execute(
@@ -112,10 +116,10 @@ def _add(database: Database, document: Document, imported: Import, progress: Pro
     first = database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
     trusted = imported.existing_tags is ExistingTags.CONFIRMED
     ignored = imported.existing_tags is ExistingTags.IGNORE
-    id_of = {} if ignored else dict(database.rows("SELECT name, id FROM tag"))
+    id_of = {} if ignored else store.tag_ids()
     for n, sentence in enumerate(document.sentences):
         progress(n / len(document.sentences))
-        tag_ids = [id_of.get(tag) for tag in sentence.tags(imported.column)]
+        tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
         status = Status.CONFIRMED if trusted and None not in tag_ids else Status.PENDING
         sentence_id = database.execute(
             """INSERT INTO sentence (source_id, position, name, status, conllu)

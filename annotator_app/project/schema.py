@@ -42,7 +42,7 @@ _VERSION_1: Final = (
         status TEXT NOT NULL,
         conllu TEXT NOT NULL  -- as imported
     )""",
-    "CREATE INDEX sentence_order ON sentence (position, status)",
+    "CREATE UNIQUE INDEX sentence_order ON sentence (position)",
     """CREATE TABLE word (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         sentence_id INTEGER NOT NULL REFERENCES sentence,

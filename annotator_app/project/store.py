@@ -15,9 +15,9 @@ from annotator_app.errors import Progress, UserError, file_errors, no_progress
 from annotator_app.project.database import Database
 from annotator_app.project.records import Settings, Status, StoredSentence
 
-SUFFIX: Final = ".roi"
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
+_IN_TURN: Final = "s.position >= ? AND s.position < ?"
 
 
 class Counts(NamedTuple):
@@ -25,6 +25,17 @@ class Counts(NamedTuple):
     tokens: int
     confirmed: int
     skipped: int
+
+
+class Outline(NamedTuple):
+    """A run of sentences in columns: three by sentence, then three by word. Tag id 0 is none."""
+
+    ids: tuple[int, ...]
+    statuses: tuple[str, ...]
+    lengths: tuple[int, ...]
+    forms: tuple[str, ...]
+    imported_tag_ids: tuple[int, ...]
+    tag_ids: tuple[int, ...]
 
 
 class Store:
@@ -86,11 +97,26 @@ class Store:
 
     def batches(self, progress: Progress = no_progress) -> Iterator[list[StoredSentence]]:
         """Every sentence, in corpus order."""
-        end = self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
-        for start in range(0, end, _SENTENCES_A_TURN):
-            progress(start / end)
-            stop = start + _SENTENCES_A_TURN
-            yield self._select("s.position >= ? AND s.position < ?", (start, stop))
+        return (self._select(_IN_TURN, turn) for turn in self._turns(progress))
+
+    def outlines(self, progress: Progress = no_progress) -> Iterator[Outline]:
+        """As `batches`, but only what the model needs, which is several times as fast."""
+        for turn in self._turns(progress):
+            sentences = self.database.rows(
+                f"""SELECT id, status, (SELECT count(*) FROM word WHERE sentence_id = s.id)
+                    FROM sentence s WHERE {_IN_TURN} ORDER BY position""",
+                turn,
+            )
+            words = self.database.rows(
+                f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
+                    FROM sentence s JOIN word w ON w.sentence_id = s.id
+                    WHERE {_IN_TURN} ORDER BY s.position, w.position""",
+                turn,
+            )
+            yield Outline(*zip(*sentences, strict=True), *zip(*words, strict=True))
+
+    def tag_ids(self) -> dict[str, int]:
+        return dict(self.database.rows("SELECT name, id FROM tag"))
 
     def neighbours(self, sentence: StoredSentence) -> tuple[str, str]:
         """The text of the sentences before and after it in its file; empty at either end."""
@@ -103,6 +129,12 @@ class Store:
             )
         )
         return conllu.running_text(sources.get(-1, "")), conllu.running_text(sources.get(1, ""))
+
+    def _turns(self, progress: Progress) -> Iterator[tuple[int, int]]:
+        end = self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
+        for start in range(0, end, _SENTENCES_A_TURN):
+            progress(start / end)
+            yield start, start + _SENTENCES_A_TURN
 
     def _select(self, condition: str, parameters: tuple[int, ...]) -> list[StoredSentence]:
         # One statement, so that a sentence's status and its tags are from the same moment.

@@ -34,7 +34,7 @@ class Editor:
         if self.typed is None:
             return []
         typed, folded = self.typed, self.typed.casefold()
-        chance = dict(self._current.proposal.alternatives[self._current.cursor])
+        chance = dict(self._current.alternatives)
 
         def order(tag: str) -> tuple[bool, bool, bool, float]:
             name = tag.casefold()
@@ -42,6 +42,12 @@ class Editor:
 
         tagset = self.session.loop.tagset
         return sorted((tag for tag in tagset if folded in tag.casefold()), key=order)
+
+    def tag_in_view(self) -> str | None:
+        """The highlighted completion while a tag is being typed, else the tag at the cursor."""
+        if self.typed is None:
+            return self._current.tags[self._current.cursor]
+        return completions[self.highlighted] if (completions := self.completions()) else None
 
     def type(self, text: str) -> None:
         """A digit picks an alternative, unless a tag is being typed."""
@@ -130,7 +136,7 @@ class Editor:
         self.session.advance()
 
     def _pick(self, number: int) -> None:
-        alternatives = self._current.proposal.alternatives[self._current.cursor]
+        alternatives = self._current.alternatives
         if 1 <= number <= len(alternatives):
             self.choose(alternatives[number - 1][0])
         else:
@@ -139,8 +145,8 @@ class Editor:
     def _settle(self) -> bool:
         """Apply the tag that is being typed. A typo is neither applied nor passed over."""
         if self.typed is not None:
-            if not (completions := self.completions()):
+            if (tag := self.tag_in_view()) is None:
                 return False
-            self.session.set_tag(completions[self.highlighted])
+            self.session.set_tag(tag)
             self.cancel()
         return True

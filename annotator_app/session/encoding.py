@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,20 +40,20 @@ class EncodedProject:
 def encode_project(store: Store, progress: Progress = no_progress) -> EncodedProject:
     sentence_ids: list[int] = []
     statuses: list[Status] = []
-    tags: list[str | None] = []
-    imported: list[str | None] = []
+    tag_ids: list[NDArray[np.int32]] = []
 
     def sentences() -> Iterator[Sequence[str]]:
-        for batch in store.batches(progress):
-            for sentence in batch:
-                sentence_ids.append(sentence.id)
-                statuses.append(sentence.status)
-                tags.extend(sentence.tags)
-                imported.extend(sentence.imported)
-                yield sentence.words
+        for outline in store.outlines(progress):
+            sentence_ids.extend(outline.ids)
+            statuses.extend(map(Status, outline.statuses))
+            tag_ids.append(np.array([outline.tag_ids, outline.imported_tag_ids], np.int32))
+            for start, stop in pairwise(accumulate(outline.lengths, initial=0)):
+                yield outline.forms[start:stop]
 
     text = Text.from_sentences(sentences())
-    tagset = store.tagset()  # Last, so that it holds any tag that was added meanwhile.
-    return EncodedProject(
-        tagset, sentence_ids, statuses, text, encode(tags, tagset), encode(imported, tagset)
-    )
+    # The tagset is read last, so that it holds any tag that was added meanwhile.
+    tagset, id_of = store.tagset(), store.tag_ids()
+    index_of_id = np.full(max(id_of.values(), default=0) + 1, NO_TAG, np.int32)
+    index_of_id[[id_of[name] for name in tagset]] = np.arange(len(tagset))
+    tags, imported = index_of_id[np.hstack(tag_ids)]
+    return EncodedProject(tagset, sentence_ids, statuses, text, tags, imported)

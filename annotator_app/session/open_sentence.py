@@ -7,7 +7,7 @@ from typing import Final, Self
 from annotator_app.corpus.sentence import Tags
 from annotator_app.project.journal import Draft
 from annotator_app.project.records import Prediction, StoredSentence, Visit
-from annotator_app.session.proposal import Proposal
+from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
 
 DOUBTFUL_BELOW: Final = 0.8
@@ -38,6 +38,11 @@ class OpenSentence:
     @property
     def tags(self) -> Tags:
         return tags_on_show(self.sentence, self.proposal)
+
+    @property
+    def alternatives(self) -> Alternatives:
+        """For the word at the cursor."""
+        return self.proposal.alternatives[self.cursor]
 
     def is_doubtful(self, word: int) -> bool:
         return not self.sentence.tags[word] and self.proposal.confidence[word] < DOUBTFUL_BELOW

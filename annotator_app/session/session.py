@@ -63,6 +63,19 @@ class Session:
     def cost_model(self) -> CostModel:
         return self.loop.cost_model(self.annotator)
 
+    @property
+    def paused(self) -> bool:
+        return self.current is not None and self.current.stopwatch.paused
+
+    @property
+    def is_complete(self) -> bool:
+        return self.loop.queue.n_finished == len(self.loop.sentence_ids)
+
+    @property
+    def awaits_first_choice(self) -> bool:
+        """Whether `start` will have to choose a sentence that a model could choose better."""
+        return self.loop.queue.n_finished > 0 and self._journal.draft() is None
+
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""
         if draft := self._journal.draft():
@@ -139,12 +152,12 @@ class Session:
         return self._replay(Action.REDO)
 
     def pause(self) -> None:
-        if self.current and not self.current.stopwatch.paused:
+        if self.current and not self.paused:
             self.current.stopwatch.pause()
             self._unsaved.append(Event(Action.PAUSE, self.current.sentence.id, self._clock.now()))
 
     def resume(self) -> None:
-        if self.current and self.current.stopwatch.paused:
+        if self.current and self.paused:
             self.current.stopwatch.resume()
             self._unsaved.append(Event(Action.RESUME, self.current.sentence.id, self._clock.now()))
 

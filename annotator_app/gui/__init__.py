@@ -1,0 +1,1 @@
+"""The window, and the threads that keep it free."""

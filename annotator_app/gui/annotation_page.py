@@ -1,0 +1,210 @@
+"""The annotation view: it shows a session, and turns keys and clicks into its commands."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Final
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from annotator_app.errors import UserError
+from annotator_app.gui.control_panel import ControlPanel
+from annotator_app.gui.dialogs import AddTagDialog
+from annotator_app.gui.interlude import Interlude
+from annotator_app.gui.keys import BINDINGS, Command, command_for, typed_text
+from annotator_app.gui.sentence_view import SentenceView
+from annotator_app.gui.tag_palette import TagPalette
+from annotator_app.gui.widgets import button
+from annotator_app.session.editor import Editor
+from annotator_app.session.session import Session
+
+_SAVE_DELAY_MS: Final = 800
+_NEEDS_NO_SENTENCE: Final = (Command.UNDO, Command.REDO, Command.ADD_TAG)
+
+
+class AnnotationPage(QWidget):
+    changed = Signal()
+    saved = Signal()
+    failed = Signal(str)
+    export_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.editor = session, Editor(session)
+        self.view, self.tag_palette = SentenceView(), TagPalette()
+        self.panel = ControlPanel(self.perform)
+        self.paused = Interlude(
+            "Paused",
+            "The clock has stopped. Press any key to go on.",
+            button("Go on", partial(self.perform, Command.PAUSE), focusable=False),
+        )
+        self.done = Interlude(
+            "Every sentence is confirmed",
+            "Export the corpus, or add more text from the File menu.",
+            button("Export corpus…", self.export_requested.emit, focusable=False),
+        )
+        self._stage = QStackedWidget()
+        self._arrange()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
+        self._save_timer.timeout.connect(self.save)
+        self.view.word_clicked.connect(self._move_to)
+        self.view.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.tag_palette.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.tag_palette.chosen.connect(self._choose)
+        self.panel.choices.chosen.connect(self._choose)
+
+    def start(self) -> None:
+        self._act(self.session.start, needs_sentence=False)
+
+    def perform(self, command: Command) -> None:
+        editor, view = self.editor, self.view
+        rightwards = -1 if view.right_to_left else 1
+        actions: dict[Command, Callable[[], None]] = {
+            Command.LEFT: partial(editor.move_by, -rightwards),
+            Command.RIGHT: partial(editor.move_by, rightwards),
+            Command.UP: partial(self._move_vertically, -1),
+            Command.DOWN: partial(self._move_vertically, 1),
+            Command.FIRST: partial(editor.move_to, 0),
+            Command.LAST: editor.move_to_end,
+            Command.NEXT_DOUBT: partial(editor.jump_to_doubtful, 1),
+            Command.PREVIOUS_DOUBT: partial(editor.jump_to_doubtful, -1),
+            Command.ACCEPT: editor.accept,
+            Command.ERASE: editor.erase,
+            Command.CANCEL: editor.cancel,
+            Command.BROWSE: editor.begin_typing,
+            Command.ENTER: editor.enter,
+            Command.CONFIRM: editor.confirm,
+            Command.CONFIRM_ALL: partial(editor.confirm, with_duplicates=True),
+            Command.SKIP: editor.skip,
+            Command.PAUSE: self.session.pause,
+            Command.UNDO: editor.undo,
+            Command.REDO: editor.redo,
+            Command.ADD_TAG: self._add_tag,
+        }
+        self._act(actions[command], needs_sentence=command not in _NEEDS_NO_SENTENCE)
+
+    def save(self) -> bool:
+        """Write the open sentence's edits now, and say whether that worked."""
+        self._save_timer.stop()
+        try:
+            self.session.save()
+        except UserError as error:
+            self.failed.emit(f"{error} Your latest changes are not saved yet, and are kept here.")
+            return False
+        self.saved.emit()
+        return True
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For business that has nothing to do with the open sentence."""
+        was_paused = self.session.paused
+        self.session.pause()
+        self.save()
+        try:
+            yield
+        finally:
+            if not was_paused:
+                self.session.resume()
+
+    def event(self, event: QEvent) -> bool:
+        # Not `keyPressEvent`, which Tab would never reach.
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
+            return self._press(event) or super().event(event)
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._touch()
+
+    def _press(self, event: QKeyEvent) -> bool:
+        if command := command_for(event):
+            if BINDINGS[command].repeats or not event.isAutoRepeat():
+                self.perform(command)
+            return True
+        if (text := typed_text(event)) and not event.isAutoRepeat():
+            self._act(partial(self.editor.type, text))
+        return bool(text)
+
+    def _act(self, action: Callable[[], None], *, needs_sentence: bool = True) -> None:
+        """While the sentence is hidden by a pause, any action only brings it back."""
+        session = self.session
+        session.touch()
+        self.editor.message = ""
+        try:
+            if session.paused:
+                session.resume()
+            elif session.current or not needs_sentence:
+                action()
+            else:
+                session.advance()  # In case the file could not be read the last time.
+        except UserError as error:
+            self.failed.emit(str(error))
+        finally:
+            self._present()
+            if not self._save_timer.isActive():
+                self._save_timer.start()
+
+    def _present(self) -> None:
+        session, editor = self.session, self.editor
+        sentence = None if session.paused else session.current
+        if sentence:
+            self.view.present(editor, sentence)
+            self._stage.setCurrentWidget(self.view)
+        elif session.paused or session.is_complete:
+            self._stage.setCurrentWidget(self.paused if session.paused else self.done)
+        self.panel.present(editor, sentence)
+        tag = editor.tag_in_view() if sentence else None
+        self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)
+        self.changed.emit()
+
+    def _touch(self) -> None:
+        self.session.touch()
+
+    def _move_to(self, word: int) -> None:
+        self._act(partial(self.editor.move_to, word))
+
+    def _choose(self, tag: str) -> None:
+        self._act(partial(self.editor.choose, tag))
+
+    def _move_vertically(self, step: int) -> None:
+        if self.editor.typed is not None:
+            self.editor.highlight(step)
+        elif sentence := self.session.current:
+            self.editor.move_to(self.view.words.word_across(sentence.cursor, step))
+
+    def _add_tag(self) -> None:
+        typed = self.editor.typed
+        dialog = AddTagDialog(self, self.session.loop.tagset, typed or "")
+        if dialog.ask():
+            name = dialog.name.text().strip()
+            self.session.add_tag(name, dialog.description.text().strip())
+            self.editor.message = f"Added {name} to the tagset."
+            if typed is not None:
+                self.editor.choose(name)
+
+    def _arrange(self) -> None:
+        for widget in (self.view, self.paused, self.done):
+            self._stage.addWidget(widget)
+        add_tag = button("Add a tag…", partial(self.perform, Command.ADD_TAG), focusable=False)
+        add_tag.setToolTip(BINDINGS[Command.ADD_TAG].label)
+        add_tag.setFlat(True)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(_column(self._stage, self.panel))
+        splitter.addWidget(_column(self.tag_palette, add_tag))
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([800, 330])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter)
+
+
+def _column(main: QWidget, foot: QWidget) -> QWidget:
+    column = QWidget()
+    layout = QVBoxLayout(column)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    layout.addWidget(main, 1)
+    layout.addWidget(foot)
+    return column

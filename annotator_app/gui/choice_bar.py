@@ -1,0 +1,93 @@
+"""The tags on offer for the word at the cursor: the model's alternatives, or completions."""
+
+from typing import Final, NamedTuple
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from annotator_app.gui.theme import colours
+from annotator_app.gui.widgets import scaled
+from annotator_app.session.editor import Editor
+from annotator_app.session.open_sentence import OpenSentence
+
+_PADDING: Final = 10
+_GAP: Final = 6
+_N_COMPLETIONS: Final = 7
+
+
+class Chip(NamedTuple):
+    tag: str
+    key: str
+    note: str
+    highlighted: bool
+
+
+class ChoiceBar(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tag_font = scaled(self.font(), 1.15, bold=True)
+        self.setFixedHeight(round(QFontMetricsF(self._tag_font).height() * 2))
+        self.chips: list[Chip] = []
+
+    def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
+        if sentence is None:
+            self.chips = []
+        elif editor.typed is None:
+            shown = sentence.tags[sentence.cursor]
+            self.chips = [
+                Chip(tag, str(number), f"{chance:.0%}" if chance >= 0.005 else "", tag == shown)
+                for number, (tag, chance) in enumerate(sentence.alternatives, 1)
+            ]
+        else:
+            first = editor.highlighted - editor.highlighted % _N_COMPLETIONS
+            page = editor.completions()[first : first + _N_COMPLETIONS]
+            self.chips = [
+                Chip(tag, "", "Space" if n == editor.highlighted else "", n == editor.highlighted)
+                for n, tag in enumerate(page, first)
+            ]
+        self.update()
+
+    def areas(self) -> list[QRectF]:
+        """Where each chip is."""
+        tags, small = QFontMetricsF(self._tag_font), QFontMetricsF(self.font())
+        areas, left = [], 1.0
+        for chip in self.chips:
+            extras = sum(
+                small.horizontalAdvance(text) + _GAP for text in (chip.key, chip.note) if text
+            )
+            width = tags.horizontalAdvance(chip.tag) + extras + 2 * _PADDING
+            areas.append(QRectF(left, 1, width, self.height() - 2))
+            left += width + _GAP
+        return areas
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for chip, area in zip(self.chips, self.areas(), strict=True):
+            if area.contains(event.position()):
+                self.chosen.emit(chip.tag)
+                return
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has moved the cursor, so the second would tag the next word."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette = colours(self.palette())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for chip, area in zip(self.chips, self.areas(), strict=True):
+                painter.setPen(QPen(palette.accent, 2) if chip.highlighted else QPen(palette.rule))
+                painter.setBrush(palette.paper)
+                painter.drawRoundedRect(area, 6, 6)
+                rest = area.adjusted(_PADDING, 0, 0, 0)
+                for text, font, colour in (
+                    (chip.key, self.font(), palette.accent),
+                    (chip.tag, self._tag_font, palette.ink),
+                    (chip.note, self.font(), palette.quiet),
+                ):
+                    if text:
+                        painter.setFont(font)
+                        painter.setPen(colour)
+                        painter.drawText(rest, Qt.AlignmentFlag.AlignVCenter, text)
+                        rest.adjust(QFontMetricsF(font).horizontalAdvance(text) + _GAP, 0, 0, 0)

@@ -1,0 +1,139 @@
+"""The small dialogs."""
+
+from dataclasses import replace
+from typing import Final
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
+from annotator_app.gui.keys import BINDINGS
+from annotator_app.gui.widgets import Choice, plain_label, scaled
+from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.records import Settings
+from annotator_app.session.proposal import N_ALTERNATIVES
+from selection import Strategy
+
+_STRATEGY_TITLES: Final = {
+    "default": "Most benefit for the time (recommended)",
+    "random": "Random",
+    "corpus-order": "Corpus order",
+}
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(460)
+        self.form, self.body = QFormLayout(), QVBoxLayout(self)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.go = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.go.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.body.setSpacing(12)
+        self.body.addLayout(self.form)
+        self.body.addWidget(self.buttons)
+
+    def ask(self) -> bool:
+        """Whether it was accepted. The fields can be read until the event loop next runs."""
+        accepted = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return accepted
+
+
+class AddTagDialog(FormDialog):
+    def __init__(self, parent: QWidget, tagset: Tagset, name: str) -> None:
+        super().__init__(parent, "Add a tag", "Add")
+        self._tagset = tagset
+        self.name, self.description = QLineEdit(name), QLineEdit(placeholderText="Optional")
+        self.fault = plain_label(quiet=True, wrap=True)
+        self.form.addRow("&Tag", self.name)
+        self.form.addRow("&Description", self.description)
+        self.form.addRow("", self.fault)
+        self.name.textChanged.connect(self._check)
+        self.name.setFocus()
+        self._check()
+
+    def _check(self) -> None:
+        fault = fault_of_new_tag(self.name.text().strip(), self._tagset.index)
+        self.fault.setText(
+            f"{fault[0].upper()}{fault[1:]}." if fault else "Tags are case-sensitive."
+        )
+        self.go.setEnabled(fault is None)
+
+
+class SettingsDialog(FormDialog):
+    def __init__(self, parent: QWidget, settings: Settings, annotator: str) -> None:
+        super().__init__(parent, "Settings", "Save")
+        self._settings = settings
+        self.annotator = QLineEdit(annotator)
+        self.annotator.textChanged.connect(self._check)
+        names = ["default", *Strategy.names()]
+        self.strategy = Choice({name: _STRATEGY_TITLES.get(name, name) for name in names})
+        self.strategy.select(settings.strategy)
+        self.suggestions = Choice({True: "The imported tags", False: "The model's tags"})
+        self.suggestions.select(settings.show_suggestions)
+        self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
+        self.idle.setValue(settings.idle_seconds)
+        self.form.addRow("Your &name", self.annotator)
+        self.form.addRow("&Order of sentences", self.strategy)
+        self.form.addRow("Where a file has tags, &show", self.suggestions)
+        self.form.addRow("Longest &idle time that counts", self.idle)
+        note = "The open sentence stays as it is. Each name has its own times and its own undo."
+        self.form.addRow(plain_label(note, quiet=True, wrap=True))
+        self.annotator.setFocus()
+
+    def settings(self) -> Settings:
+        return replace(
+            self._settings,
+            strategy=self.strategy.value(),
+            show_suggestions=self.suggestions.value(),
+            idle_seconds=self.idle.value(),
+        )
+
+    def _check(self) -> None:
+        self.go.setEnabled(bool(self.annotator.text().strip()))
+
+
+class ExportDialog(FormDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Export corpus", "Export…")
+        self.file_format = Choice({"conllu": "CoNLL-U", "jsonl": "JSON Lines"})
+        self.unconfirmed = Choice(
+            {
+                Unconfirmed.KEEP: "Keep them as imported",
+                Unconfirmed.PREDICT: "Fill in the model's tags, marked as predicted",
+                Unconfirmed.OMIT: "Leave them out",
+            }
+        )
+        self.form.addRow("&Format", self.file_format)
+        self.form.addRow("&Unconfirmed sentences", self.unconfirmed)
+        self.form.addRow(plain_label("Every tag that a person set is always exported.", quiet=True))
+
+
+class KeysDialog(FormDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Keys", "Close")
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
+        self.form.setHorizontalSpacing(24)
+        rows = [
+            ("Letters", "Type a tag; any case will do"),
+            (f"1–{N_ALTERNATIVES}", "Pick one of the model's alternatives"),
+            *((binding.label, binding.title.rstrip("…")) for binding in BINDINGS.values()),
+            ("NOUN ?", "The model doubts this tag"),
+            ("NOUN •", "You changed this tag"),
+        ]
+        for key, use in rows:
+            label = plain_label(key)
+            label.setFont(scaled(self.font(), 1, bold=True))
+            self.form.addRow(label, plain_label(use))

@@ -1,0 +1,107 @@
+"""The main window. It only arranges."""
+
+from typing import Final
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from annotator_app import NAME
+from annotator_app.gui.menus import Menus
+from annotator_app.gui.notice import Notice
+from annotator_app.gui.preferences import FOLDERS, Preferences
+from annotator_app.gui.status_line import StatusLine
+from annotator_app.gui.theme import apply_theme
+from annotator_app.gui.welcome_page import WelcomePage
+from annotator_app.gui.workspace import Workspace
+from annotator_app.session.stopwatch import Clock
+
+_TRAINING_FAILED: Final = "The model could not be retrained"
+
+
+class MainWindow(QMainWindow):
+    def __init__(
+        self, preferences: Preferences, clock: Clock, annotator: str | None = None
+    ) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self.workspace = Workspace(self, preferences, clock, annotator or preferences.annotator)
+        self.welcome, self.notice, self.status = WelcomePage(), Notice(), StatusLine()
+        self._menus = Menus(self, self.workspace, preferences)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(centre := QWidget())
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._pages, 1)
+        layout.addWidget(self.notice)
+        self.setStatusBar(self.status)
+        self.resize(1200, 700)
+        self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
+
+        self.welcome.open_button.clicked.connect(self.workspace.choose_and_open)
+        self.welcome.demo_button.clicked.connect(self.workspace.open_demo)
+        self.welcome.project_chosen.connect(self.workspace.open)
+        self.workspace.page_changed.connect(self._show_page)
+        self.workspace.news.connect(self.notice.tell)
+        self._menus.appearance_changed.connect(self._apply_appearance)
+        self._apply_appearance()
+        self._show_page()
+
+    def report_bug(self, doing: str, error: BaseException) -> None:
+        self.notice.warn(
+            f"{doing} ({type(error).__name__}: {error}). You can go on working. "
+            f"The details are in the log, in {FOLDERS.user_log_dir}.",
+            topic=doing,
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.workspace.close():
+            event.ignore()
+            return
+        self._preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self._preferences.save()
+
+    def _show_page(self) -> None:
+        if old := self._pages.widget(1):
+            self._pages.removeWidget(old)
+            old.deleteLater()
+        page = self.workspace.page
+        self._menus.present()
+        self.notice.hide()
+        self.status.setVisible(page is not None)
+        self.setWindowTitle(f"{page.session.store.path.stem} — {NAME}" if page else NAME)
+        if page is None:
+            self.welcome.present(self._preferences.recent_projects())
+            return
+        self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
+        page.view.set_text_size(self._preferences.text_size)
+        page.setFocus()
+        page.changed.connect(self._present_status)
+        page.failed.connect(self._report_file_fault)
+        page.saved.connect(self._resolve_file_fault)
+        page.session.loop.on_change = self._present_training
+
+    def _present_status(self) -> None:
+        if page := self.workspace.page:
+            self.status.present(page.session)
+
+    def _present_training(self) -> None:
+        self._present_status()
+        if self.workspace.page and (failure := self.workspace.page.session.loop.failure):
+            self.report_bug(_TRAINING_FAILED, failure)
+        else:
+            self.notice.resolve(_TRAINING_FAILED)
+
+    def _report_file_fault(self, message: str) -> None:
+        self.notice.warn(message, topic="file")
+
+    def _resolve_file_fault(self) -> None:
+        self.notice.resolve("file")
+
+    def _apply_appearance(self) -> None:
+        apply_theme(self._preferences.theme)
+        if page := self.workspace.page:
+            page.view.set_text_size(self._preferences.text_size)

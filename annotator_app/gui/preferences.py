@@ -1,0 +1,69 @@
+"""What is remembered between runs and belongs to the person, not to a project."""
+
+import getpass
+import json
+import logging
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Final, Self
+
+from platformdirs import PlatformDirs
+
+from annotator_app import DISTRIBUTION
+from annotator_app.corpus.writing import replacing
+from annotator_app.errors import UserError
+
+FOLDERS: Final = PlatformDirs(DISTRIBUTION, appauthor=False)
+_N_RECENT: Final = 8
+
+
+def _file() -> Path:
+    return FOLDERS.user_config_path / "preferences.json"
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError, ImportError):
+        return getpass.getuser()
+    return "annotator"
+
+
+@dataclass
+class Preferences:
+    annotator: str = field(default_factory=_login_name)
+    recent: list[str] = field(default_factory=list)
+    theme: str = "system"
+    text_size: int = 22
+    geometry: str = ""
+
+    @classmethod
+    def load(cls) -> Self:
+        """Whatever is missing or damaged takes its default."""
+        preferences = cls()
+        with suppress(OSError, ValueError, AttributeError):
+            for name, value in json.loads(_file().read_text("utf-8")).items():
+                if name in vars(preferences) and type(value) is type(getattr(preferences, name)):
+                    setattr(preferences, name, value)
+        return preferences
+
+    def save(self) -> None:
+        try:
+            _file().parent.mkdir(parents=True, exist_ok=True)
+            with replacing(_file()) as out:
+                json.dump(asdict(self), out, indent=2)
+        except (OSError, UserError):
+            logging.getLogger(__name__).warning("Preferences were not saved", exc_info=True)
+
+    def remember(self, project: Path) -> None:
+        path = str(project.resolve())
+        self.recent = [path, *(other for other in self.recent if other != path)][:_N_RECENT]
+        self.save()
+
+    def recent_projects(self) -> list[Path]:
+        return [path for path in (Path(str(entry)) for entry in self.recent) if _exists(path)]
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file()
+    return False
