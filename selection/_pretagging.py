@@ -4,23 +4,35 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from selection._arrays import Scores, Tags
+from selection._arrays import Mask, Scores, Tags
 from selection._learner import Snapshot
 from tagger import NO_TAG, Model, Text
 
 _UNVETTED: Final = 0.9
 """The confidence in a suggestion while there is no model to judge it."""
+_SURE: Final = 0.9
+"""On development data, at least four errors in five fall below this."""
 
 
 @dataclass(frozen=True, eq=False)
 class Pretagging:
-    """For each word a tag or NO_TAG, the chance that it is right, and that of every tag."""
+    """Each attribute has an entry for each word.
+
+    Attributes:
+        tags: NO_TAG where there is nothing to go by.
+        confidence: The chance that the tag is right.
+        doubtful: Whether the tag deserves a look: it is not sure, or, for a suggestion, the model
+            holds some other tag more likely than not. A young model is sure of little, and that
+            is no reason to doubt a suggestion.
+        distributions: The chance of every tag.
+    """
 
     tags: Tags
     confidence: Scores
-    distributions: NDArray[np.floating]
+    doubtful: Mask
+    distributions: Scores
 
 
 def pretag(
@@ -44,7 +56,9 @@ def pretag(
     confidence = np.where(tags == NO_TAG, 0, distributions[np.arange(len(tags)), tags])
     if model is None:
         confidence[suggested != NO_TAG] = _UNVETTED
-    return Pretagging(tags, confidence, distributions)
+    disputed = (distributions.max(axis=1) > 0.5) & (distributions.argmax(axis=1) != tags)
+    doubtful = np.where(suggested == NO_TAG, confidence < _SURE, disputed)
+    return Pretagging(tags, confidence, doubtful, distributions)
 
 
 def _decode(model: Model, text: Text, known: Tags, distributions: Scores) -> Tags:

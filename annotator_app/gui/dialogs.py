@@ -38,6 +38,8 @@ class FormDialog(QDialog):
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setDefault(True)
+        self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+        self.cancel.setAutoDefault(False)  # Or Enter would cancel while the other is disabled.
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.body.setSpacing(12)
@@ -119,13 +121,15 @@ class ExportDialog(FormDialog):
         self.form.addRow("&Format", self.file_format)
         self.form.addRow("&Unconfirmed sentences", self.unconfirmed)
         self.form.addRow(plain_label("Every tag that a person set is always exported.", quiet=True))
+        self.file_format.setFocus()
 
 
 class KeysDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Keys", "Close")
-        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
+        self.cancel.hide()
         self.form.setHorizontalSpacing(24)
+        self.form.setVerticalSpacing(4)
         rows = [
             ("Letters", "Type a tag; any case will do"),
             (f"1–{N_ALTERNATIVES}", "Pick one of the model's alternatives"),

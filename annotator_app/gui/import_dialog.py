@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Final
 
@@ -14,8 +14,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHBoxLayout,
     QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
     QWidget,
 )
 
@@ -25,13 +23,12 @@ from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_fo
 from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.import_preview import ImportPreview
 from annotator_app.gui.tasks import Task, TaskBar
 from annotator_app.gui.widgets import Choice, button, plain_label
 from annotator_app.gui.worker import Worker
 from annotator_app.project.importing import ExistingTags, Import, refuse_existing
 
-_PREVIEW_SENTENCES: Final = 40
-_PREVIEW_WORDS: Final = 60
 _ENCODINGS: Final = (
     "utf-16",
     "cp1252",
@@ -73,10 +70,7 @@ class ImportDialog(FormDialog):
                 ExistingTags.IGNORE: "Ignore them",
             }
         )
-        self.preview = QTreeWidget()
-        self.preview.setRootIsDecorated(False)
-        self.preview.setAlternatingRowColors(True)
-        self.preview.setHeaderLabels(["Sentence", "Words"])
+        self.preview = ImportPreview()
         self.summary, self.warning = plain_label(wrap=True), plain_label(wrap=True)
         self._bar = TaskBar()
         self.form.addRow("&Format", self.file_format)
@@ -84,7 +78,8 @@ class ImportDialog(FormDialog):
         self.form.addRow("E&xisting tags", self.existing_tags)
         for place, widget in enumerate((self.preview, self._bar, self.summary, self.warning), 1):
             self.body.insertWidget(place, widget, stretch=widget is self.preview)
-        self.resize(780, 580)
+        self.resize(780, 600)
+        self.file_format.setFocus()
         self.file_format.currentIndexChanged.connect(self._read)
         self.encoding.currentTextChanged.connect(self._read)
         self.existing_tags.currentIndexChanged.connect(self._present)
@@ -114,7 +109,7 @@ class ImportDialog(FormDialog):
         self._reading = task = Task(partial(read_documents, self._paths, *options))
         self._documents = []
         self.go.setEnabled(False)
-        self.preview.clear()
+        self.preview.present([])
         self.summary.setText("Reading…")
         self._warn([])
         self._bar.follow(task)
@@ -147,15 +142,7 @@ class ImportDialog(FormDialog):
         imported, found = self.imported(), self._found()
         shows_tags = imported.existing_tags is not ExistingTags.IGNORE
         self.form.setRowVisible(self.existing_tags, bool(found))
-        self.preview.clear()
-        sentences = (sentence for document in self._documents for sentence in document.sentences)
-        for sentence in islice(sentences, _PREVIEW_SENTENCES):
-            pairs = islice(
-                zip(sentence.words, sentence.tags(imported.column), strict=True), _PREVIEW_WORDS
-            )
-            words = (f"{word}/{tag}" if tag and shows_tags else word for word, tag in pairs)
-            QTreeWidgetItem(self.preview, [sentence.name, "   ".join(words)])
-        self.preview.setColumnWidth(0, min(self.preview.sizeHintForColumn(0) + 16, 200))
+        self.preview.present(self._documents[0].sentences, imported.column if shows_tags else None)
         formats = ", ".join(dict.fromkeys(READERS[d.format].title for d in self._documents))
         tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
         self.summary.setText(f"{formats}: {imported.size()}, {tags}.")
@@ -181,6 +168,7 @@ class NewProjectDialog(ImportDialog):
         self.form.insertRow(2, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
         self.form.addRow("Save as", _with_button(self.location, "Choose…", self._choose_location))
+        self.setTabOrder(self.encoding, self.tag_column)
         self.tag_column.currentIndexChanged.connect(self._present)
         self.tagsets.currentIndexChanged.connect(self._present)
 

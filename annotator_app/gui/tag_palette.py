@@ -22,6 +22,7 @@ class TagPalette(QTableWidget):
         self._marked: str | None = None
         self.setAccessibleName("Tags")
         self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
         self.setAutoScroll(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

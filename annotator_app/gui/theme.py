@@ -56,6 +56,7 @@ def _plain_palette(*, dark: bool) -> QPalette:
     window, base = ("#2b2d31", "#1e1f22") if dark else ("#efefef", "#ffffff")
     palette = QPalette(QColor(window))
     palette.setColor(QPalette.ColorRole.Base, QColor(base))
+    palette.setColor(QPalette.ColorRole.AlternateBase, _blend(QColor(base), QColor(window), 0.5))
     palette.setColor(QPalette.ColorRole.Highlight, QColor("#2563c9"))
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor("#ffffff"))
     ink = QColor("#e6e6e6" if dark else "#000000")

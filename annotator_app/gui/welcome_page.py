@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QPalette
+from PySide6.QtGui import QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import (
     QCommandLinkButton,
     QFrame,
@@ -35,6 +35,7 @@ class WelcomePage(QWidget):
         )
         for link in (self.open_button, self.demo_button):
             link.setAutoDefault(True)  # So that Enter presses it.
+            link.setIcon(QIcon())  # The stock arrow is black, on a dark page too.
         self._projects: Sequence[Path] = []
         self._recent_title = plain_label("Recent projects", quiet=True)
         self.recent = QListWidget()

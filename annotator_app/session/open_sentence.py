@@ -2,15 +2,13 @@
 
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Final, Self
+from typing import Self
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.project.journal import Draft
 from annotator_app.project.records import Prediction, StoredSentence, Visit
 from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
-
-DOUBTFUL_BELOW: Final = 0.8
 
 
 def tags_on_show(sentence: StoredSentence, proposal: Proposal) -> Tags:
@@ -45,7 +43,7 @@ class OpenSentence:
         return self.proposal.alternatives[self.cursor]
 
     def is_doubtful(self, word: int) -> bool:
-        return not self.sentence.tags[word] and self.proposal.confidence[word] < DOUBTFUL_BELOW
+        return not self.sentence.tags[word] and self.proposal.doubtful[word]
 
     def is_changed(self, word: int) -> bool:
         return self.sentence.tags[word] not in (None, self.proposal.tags[word])
@@ -97,7 +95,9 @@ class OpenSentence:
         return cls(
             sentence,
             neighbours,
-            Proposal(tuple(proposal["tags"]), proposal["confidence"], alternatives),
+            Proposal(
+                tuple(proposal["tags"]), proposal["confidence"], proposal["doubtful"], alternatives
+            ),
             Prediction(**state["prediction"]),
             tuple(state["shown_tags"]),
             datetime.fromisoformat(state["started_at"]),

@@ -23,6 +23,7 @@ class Proposal:
 
     tags: Tags
     confidence: Sequence[float]
+    doubtful: Sequence[bool]
     alternatives: Sequence[Alternatives]
 
 
@@ -36,4 +37,9 @@ def propose(loop: LearningLoop, index: int, tags: Tags | None = None) -> Proposa
         [(tagset.names[tag], round(float(row[tag]), 4)) for tag in tags if row[tag] > 0]
         for row, tags in zip(chances, best, strict=True)
     ]
-    return Proposal(decode(pretagging.tags, tagset), pretagging.confidence.tolist(), alternatives)
+    return Proposal(
+        decode(pretagging.tags, tagset),
+        pretagging.confidence.tolist(),
+        pretagging.doubtful.tolist(),
+        alternatives,
+    )

@@ -1,0 +1,46 @@
+"""The first sentences of a file, a word to a cell, so that one can see how it was split."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+
+from annotator_app.corpus.direction import is_right_to_left
+from annotator_app.corpus.sentence import Column, Sentence
+
+_N_SENTENCES: Final = 40
+_N_WORDS: Final = 60
+_WIDEST_CELL: Final = 180
+
+
+class ImportPreview(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Preview")
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setMaximumSectionSize(_WIDEST_CELL)
+
+    def present(self, sentences: Sequence[Sentence], column: Column | None = None) -> None:
+        """With a column, its tags go under the words."""
+        shown = sentences[:_N_SENTENCES]
+        self.clear()
+        self.setRowCount(len(shown))
+        self.setColumnCount(min(max((len(s.words) for s in shown), default=0), _N_WORDS))
+        right_to_left = is_right_to_left("".join(word for s in shown for word in s.words))
+        directions = Qt.LayoutDirection
+        self.setLayoutDirection(directions.RightToLeft if right_to_left else directions.LeftToRight)
+        for row, sentence in enumerate(shown):
+            for place, word in enumerate(sentence.words[:_N_WORDS]):
+                tag = column and sentence.tags(column)[place]
+                item = QTableWidgetItem(f"{word}\n{tag}" if tag else word)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                self.setItem(row, place, item)
+        self.resizeColumnsToContents()
+        self.resizeRowsToContents()

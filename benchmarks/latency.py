@@ -1,0 +1,193 @@
+"""How long the annotator waits, in the real window with the real worker.
+
+    xvfb-run -a python benchmarks/latency.py CORPORA
+
+The pool is CORPORA/en_ewt/train.conllu (xpos), with 1,000 random sentences confirmed. Keys fall
+due on a fixed beat, and each is timed from when it was due until the window has been repainted,
+so a wait for the GIL, an autosave or a garbage collection all count.
+"""
+
+import argparse
+import os
+import platform
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from annotator_app.corpus.reading import read_documents
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import load_tagset
+from annotator_app.gui.application import create_application
+from annotator_app.gui.main_window import MainWindow
+from annotator_app.gui.preferences import Preferences
+from annotator_app.project.importing import ExistingTags, Import, add_documents, create_project
+from annotator_app.project.store import Store
+from annotator_app.session.stopwatch import SystemClock
+
+BEAT_SECONDS = 0.04
+TYPING = [
+    (Qt.Key.Key_Right, ""),
+    (Qt.Key.Key_N, "n"),
+    (Qt.Key.Key_N, "n"),
+    (Qt.Key.Key_Space, " "),
+    (Qt.Key.Key_Tab, ""),
+    (Qt.Key.Key_1, "1"),
+]
+EXIT_AT_FIRST_PAINT = """
+import os, sys
+from annotator_app.cli import main
+from annotator_app.gui.sentence_view import SentenceView
+
+def paint_and_exit(view, event, paint=SentenceView.paintEvent):
+    paint(view, event)
+    if view.words.cells:
+        os._exit(0)
+
+SentenceView.paintEvent = paint_and_exit
+main(sys.argv[1:])
+"""
+
+
+def make_project(corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags) -> None:
+    (document,) = read_documents([corpus])
+    shuffled = random.Random(0).sample(document.sentences, len(document.sentences))
+    confirmed = replace(document, sentences=shuffled[:n_confirmed], digest="confirmed")
+    pool = replace(document, sentences=shuffled[n_confirmed:])
+    create_project(path, Import([pool], Column.XPOS, rest), load_tagset("penn"))
+    with Store.open(path) as store:
+        add_documents(store, Import([confirmed], Column.XPOS, ExistingTags.CONFIRMED))
+
+
+def idle(seconds: float) -> None:
+    waiting = QEventLoop()
+    timer = QTimer(waiting, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(waiting.quit)
+    timer.start(round(seconds * 1000))
+    waiting.exec()
+
+
+class Typist(QObject):
+    def __init__(self, project: Path) -> None:
+        super().__init__()
+        self.window = MainWindow(Preferences(), SystemClock())
+        self.window.show()
+        self.window.workspace.open(project)
+        assert self.window.workspace.page is not None
+        self.page = self.window.workspace.page
+        self.loop = self.page.session.loop
+        self.painted = False
+        self.page.view.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.painted |= event.type() is QEvent.Type.Paint
+        return False
+
+    def press(self, key: Qt.Key, text: str = "") -> float:
+        due = time.perf_counter() + BEAT_SECONDS
+        idle(BEAT_SECONDS)
+        due = min(due, time.perf_counter())
+        event = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, text)
+        self.painted = False
+        QApplication.sendEvent(self.page, event)
+        while not self.painted:
+            QApplication.processEvents()
+        return time.perf_counter() - due
+
+    def confirm(self) -> float:
+        finished = self.loop.queue.n_finished
+        seconds = self.press(Qt.Key.Key_Return)
+        assert self.loop.queue.n_finished == finished + 1
+        return seconds
+
+    def await_ranking(self) -> float:
+        started = time.perf_counter()
+        while self.loop.busy:
+            idle(0.005)
+        assert self.loop.failure is None
+        return time.perf_counter() - started
+
+    def close(self) -> None:
+        self.window.close()
+        self.window.workspace.stop_threads()
+
+
+def report(name: str, seconds: Sequence[float], target_ms: int | None = None) -> None:
+    median, p95, worst = np.percentile(seconds, [50, 95, 100]) * 1000
+    verdict = f"  {'within' if p95 <= target_ms else 'MISSES'} {target_ms}" if target_ms else ""
+    print(f"{name:44}{len(seconds):6}{median:9.1f}{p95:9.1f}{worst:9.1f}{verdict}", flush=True)
+
+
+def measure_first_start(project: Path) -> None:
+    """Keys while numba compiles, if it has nothing cached."""
+    typist, keys = Typist(project), []
+    while typist.loop.busy:
+        keys += [typist.press(key, text) for key, text in TYPING[:4]]
+    report("key to paint, before the first model", keys or [0])
+    typist.close()
+
+
+def measure_typing(project: Path, n_sentences: int) -> None:
+    typist = Typist(project)
+    typist.await_ranking()
+    typist.page.session.skip()  # It may have been opened before there was a model to tag it.
+    typist.page.session.advance()
+    typist.await_ranking()
+    report("key to paint, worker idle", [typist.press(*key) for key in TYPING * 20])
+    rankings = [typist.confirm() + typist.await_ranking() for _ in range(20)]
+    keys, enters = [], []
+    typist.confirm()
+    for _ in range(n_sentences):
+        keys += [typist.press(*key) for key in TYPING if typist.loop.busy]
+        typist.press(Qt.Key.Key_Escape)
+        was_busy, seconds = typist.loop.busy, typist.confirm()
+        enters += [seconds] * was_busy
+    report("key to paint, retraining", keys, 16)
+    report("Enter to next sentence, retraining", enters, 50)
+    report("Enter to fresh ranking", rankings, 1000)
+    typist.close()
+
+
+def measure_opening(name: str, project: Path) -> None:
+    seconds = []
+    for _ in range(10):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-c", EXIT_AT_FIRST_PAINT, project], check=True, timeout=60)
+        seconds.append(time.perf_counter() - started)
+    report(name, seconds, 2000)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--sentences", type=int, default=100, help="how many to confirm")
+    parser.add_argument("--suggestions", action="store_true", help="keep the pool's tags as such")
+    arguments = parser.parse_args()
+    rest = ExistingTags.SUGGESTIONS if arguments.suggestions else ExistingTags.IGNORE
+    application = create_application()
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Qt on {application.platformName()}")
+    print(f"{'milliseconds':44}{'n':>6}{'median':>9}{'95%':>9}{'worst':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        # The benchmark's projects are not to turn up among the user's recent ones.
+        os.environ["XDG_CONFIG_HOME"] = folder
+        new, used = Path(folder, "new.roi"), Path(folder, "used.roi")
+        make_project(arguments.corpora / "en_ewt" / "train.conllu", new, 1000, rest)
+        shutil.copy(new, used)
+        measure_first_start(used)
+        measure_typing(used, arguments.sentences)
+        measure_opening("launch to first sentence, reopening", used)
+        measure_opening("launch to first sentence, first opening", new)
+
+
+if __name__ == "__main__":
+    main()
