@@ -35,10 +35,9 @@ def nmlp(candidates: Candidates) -> Scores:
 def expected_corrections(candidates: Candidates) -> Scores:
     """ĉ = Σ (1 - p(shown tag | words, the two previous Viterbi tags))."""
     text, best, suggestions = candidates.text, candidates.decoding, candidates.suggestions
-    confidence = best.confidence
-    if (suggestions != NO_TAG).any():
-        shown = np.where(suggestions == NO_TAG, best.tags, suggestions)
-        confidence = candidates.model.probabilities(text, best.tags, shown)
+    differing = np.where(suggestions == best.tags, NO_TAG, suggestions)
+    of_differing = candidates.model.probabilities(text, best.tags, differing)
+    confidence = np.where(differing == NO_TAG, best.confidence, of_differing)
     return text.sum_by_sentence((1 - confidence) * (candidates.known == NO_TAG))
 
 

@@ -1,44 +1,64 @@
-"""How functions of this package are compiled. None of them holds the GIL."""
+"""How functions of this package are compiled. None of them holds the GIL.
+
+numba is slow to import, so that too waits for the first call of a kernel.
+"""
 
 import hashlib
 from collections.abc import Callable
+from functools import wraps
 from importlib.resources import files
-from typing import Any, TypeVar, cast
-
-from numba import njit
+from threading import Lock
+from typing import Any, Final, TypeVar, cast
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy"}
-_INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
-
-def _source_digest() -> str:
-    sources = sorted(
-        file.read_bytes() for file in files("tagger").iterdir() if file.name.endswith(".py")
-    )
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:8]
-
-
-_SOURCE_DIGEST = _source_digest()
+_OPTIONS: Final = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+_unregistered_steps: Final[list[tuple[Callable[..., Any], dict[str, bool]]]] = []
+_dispatchers: Final[dict[Callable[..., Any], Any]] = {}
+_lock: Final = Lock()
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls, and keep the result on disk."""
-    # numba misses a change to a callee in another file, and would run stale code after an
-    # upgrade. It names cache files by qualified name, so the name carries the package's digest.
-    function.__qualname__ += f"_{_SOURCE_DIGEST}"
-    return cast(_Function, njit(cache=True, **_OPTIONS)(function))
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        with _lock:
+            if function not in _dispatchers:
+                _dispatchers[function] = _dispatcher(function)
+        return _dispatchers[function](*arguments)
+
+    return cast(_Function, call)
 
 
 def step(function: _Function) -> _Function:
     """Compile a function that only kernels call, and that allocates nothing.
 
-    It is built without numba's runtime, which would count references to every array passed,
-    atomically, on every call.
+    It is built without numba's runtime, which would count references to the arrays passed.
     """
-    return cast(_Function, njit(_nrt=False, forceinline=True, **_INNER, **_OPTIONS)(function))
+    _unregistered_steps.append((function, {"_nrt": False, "forceinline": True}))
+    return function
 
 
 def allocating_step(function: _Function) -> _Function:
     """Compile a function that only kernels call, and that makes arrays."""
-    return cast(_Function, njit(**_INNER, **_OPTIONS)(function))
+    _unregistered_steps.append((function, {"_nrt": True}))
+    return function
+
+
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    from numba import njit
+    from numba.extending import register_jitable
+
+    while _unregistered_steps:
+        inner, options = _unregistered_steps.pop()
+        register_jitable(no_cfunc_wrapper=True, **options, **_OPTIONS)(inner)
+    # numba misses a change to a callee in another file, and would run stale code after an
+    # upgrade. It names cache files by qualified name, so the name carries the package's digest.
+    function.__qualname__ += f"_{_source_digest()}"
+    return njit(cache=True, **_OPTIONS)(function)
+
+
+def _source_digest() -> str:
+    sources = (file for file in files("tagger").iterdir() if file.name.endswith(".py"))
+    return hashlib.sha256(b"".join(sorted(file.read_bytes() for file in sources))).hexdigest()[:8]

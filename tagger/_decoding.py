@@ -10,6 +10,7 @@ from tagger._features import (
     BOUNDARY,
     N_CONTEXT,
     N_HISTORY,
+    N_OWN,
     Words,
     context_keys,
     history_keys,
@@ -18,8 +19,7 @@ from tagger._features import (
 from tagger._hashing import ABSENT, KeyTable, slot_of
 from tagger._weights import Weights, add_row, softmax
 
-_PRUNE: Final = np.float32(1e-3)
-"""A path this much less probable than the best so far is dropped, even if the beam has room."""
+_CACHED_SCORES: Final = 500_000
 
 
 class Parameters(NamedTuple):
@@ -32,6 +32,9 @@ class _Scratch(NamedTuple):
     context: Floats
     """The scores from one word's context, which all its histories share."""
     distribution: Floats
+    cached_types: Ids
+    cached_scores: Floats
+    """The scores from a word type's own features, for the last type to fall in each slot."""
 
 
 class _Beam(NamedTuple):
@@ -42,30 +45,50 @@ class _Beam(NamedTuple):
     parent: Ids
     confidence: Floats
     probability: Floats
+    prune: np.float32
 
 
 @allocating_step
-def _new_scratch(n_tags: int) -> _Scratch:
-    keys = np.empty(N_CONTEXT, np.uint64)
-    return _Scratch(keys, np.empty(n_tags, np.float32), np.empty(n_tags, np.float32))
+def _new_scratch(n_tags: int, n_words: int) -> _Scratch:
+    n_slots = max(min(_CACHED_SCORES // n_tags, n_words), 1)
+    return _Scratch(
+        np.empty(N_CONTEXT, np.uint64),
+        np.empty(n_tags, np.float32),
+        np.empty(n_tags, np.float32),
+        np.full(n_slots, ABSENT, np.int32),
+        np.empty((n_slots, n_tags), np.float32),
+    )
 
 
 @step
-def _add_rows(model: Parameters, keys: Keys, n_keys: int, scores: Floats) -> None:
-    for at in range(n_keys):
+def _add_rows(model: Parameters, keys: Keys, scores: Floats) -> None:
+    for at in range(len(keys)):
         feature = model.table.numbers[slot_of(model.table, keys[at])]
         if feature != ABSENT:
             add_row(model.weights, feature, np.float32(1), scores)
 
 
 @step
+def _copy(source: Floats, target: Floats) -> None:
+    for tag in range(len(source)):
+        target[tag] = source[tag]
+
+
+@step
 def _score_context(
     model: Parameters, words: Words, sentence: int, word: int, scratch: _Scratch
 ) -> None:
-    for tag in range(len(scratch.context)):
-        scratch.context[tag] = 0
-    context_keys(words, sentence, word, scratch.keys)
-    _add_rows(model, scratch.keys, N_CONTEXT, scratch.context)
+    slot = words.types[word] % len(scratch.cached_types)
+    is_cached = scratch.cached_types[slot] == words.types[word]
+    context_keys(words, sentence, word, N_OWN if is_cached else 0, scratch.keys)
+    own_scores = scratch.cached_scores[slot]
+    if not is_cached:
+        scratch.cached_types[slot] = words.types[word]
+        for tag in range(len(own_scores)):
+            own_scores[tag] = 0
+        _add_rows(model, scratch.keys[:N_OWN], own_scores)
+    _copy(own_scores, scratch.context)
+    _add_rows(model, scratch.keys[N_OWN:], scratch.context)
 
 
 @step
@@ -73,10 +96,9 @@ def _score_history(
     model: Parameters, words: Words, word: int, second_last: int, last: int, scratch: _Scratch
 ) -> np.float32:
     """Set the distribution to p(tag | words, second_last, last), and return its highest."""
-    for tag in range(len(scratch.context)):
-        scratch.distribution[tag] = scratch.context[tag]
+    _copy(scratch.context, scratch.distribution)
     history_keys(words, word, second_last, last, scratch.keys)
-    _add_rows(model, scratch.keys, N_HISTORY, scratch.distribution)
+    _add_rows(model, scratch.keys[:N_HISTORY], scratch.distribution)
     return softmax(scratch.distribution)
 
 
@@ -112,7 +134,7 @@ def _offer(
 @step
 def _bar(beam: _Beam, row: int) -> np.float32:
     """The probability that a path must exceed to enter the row."""
-    return np.float32(max(beam.probability[row, -1], beam.probability[row, 0] * _PRUNE))
+    return np.float32(max(beam.probability[row, -1], beam.probability[row, 0] * beam.prune))
 
 
 @step
@@ -133,7 +155,7 @@ def _extend(
         second_last, last = beam.last[row - 1, parent], beam.tag[row - 1, parent]
         highest = _score_history(model, words, word, second_last, last, scratch)
         if fixed == NO_TAG:
-            bar = max(bar, prior * highest * _PRUNE)
+            bar = max(bar, prior * highest * beam.prune)
         for tag in range(first, stop):
             confidence = scratch.distribution[tag]
             if prior * confidence > bar:
@@ -143,7 +165,13 @@ def _extend(
 
 @kernel
 def beam_viterbi(
-    model: Parameters, words: Words, n_tags: int, width: int, tags: Ids, confidence: Floats
+    model: Parameters,
+    words: Words,
+    n_tags: int,
+    width: int,
+    prune: float,
+    tags: Ids,
+    confidence: Floats,
 ) -> None:
     """Fill in the `tags` that are NO_TAG, keep the others, and set every `confidence`."""
     longest = 0
@@ -156,11 +184,12 @@ def beam_viterbi(
         np.empty(shape, np.int32),
         np.empty(shape, np.float32),
         np.empty(shape, np.float32),
+        np.float32(prune),
     )
     for rank in range(width):
         beam.tag[0, rank] = beam.last[0, rank] = BOUNDARY
         beam.probability[0, rank] = rank == 0
-    scratch = _new_scratch(n_tags)
+    scratch = _new_scratch(n_tags, len(words.types))
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
         for word in range(start, stop):
@@ -177,14 +206,18 @@ def beam_viterbi(
 def follow_path(
     model: Parameters, words: Words, n_tags: int, path: Ids, asked: Ids, out: Floats
 ) -> None:
-    """Set `out[word, k]` to p(`asked[word, k]` | words, the two previous tags of `path`)."""
-    scratch = _new_scratch(n_tags)
+    """Set `out[word, k]` to p(`asked[word, k]` | words, the two previous tags of `path`).
+
+    A word for which NO_TAG is asked is passed over.
+    """
+    scratch = _new_scratch(n_tags, len(words.types))
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
         for word in range(start, stop):
+            if asked[word, 0] == NO_TAG:
+                continue
             second_last, last = tag_before(path, start, word, 2), tag_before(path, start, word, 1)
             _score_context(model, words, sentence, word, scratch)
             _score_history(model, words, word, second_last, last, scratch)
             for k in range(asked.shape[1]):
-                tag = asked[word, k]
-                out[word, k] = 0 if tag == NO_TAG else scratch.distribution[tag]
+                out[word, k] = scratch.distribution[asked[word, k]]

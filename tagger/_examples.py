@@ -58,7 +58,7 @@ def _number_features(words: Words, tags: Ids, features: Ids) -> KeyTable:
         for word in range(start, stop):
             if tags[word] == NO_TAG:
                 continue
-            context_keys(words, sentence, word, keys)
+            context_keys(words, sentence, word, 0, keys)
             second_last, last = tag_before(tags, start, word, 2), tag_before(tags, start, word, 1)
             history_keys(words, word, second_last, last, history)
             for template in range(len(keys)):

@@ -51,6 +51,8 @@ _PARTS: Final = np.array([part for template in _TEMPLATES for part in template])
 _FIRST_PART: Final = np.cumsum([0, *map(len, _TEMPLATES)])
 
 N_CONTEXT: Final = len(_TEMPLATES)
+N_OWN: Final = sum(all(offset == 0 for offset, _ in template) for template in _TEMPLATES)
+"""The first so many templates read only the word itself."""
 N_HISTORY: Final = 5
 BOUNDARY: Final = -2
 """The tag before a sentence's first word."""
@@ -81,10 +83,10 @@ def _tag_value(tag: int) -> np.uint64:
 
 
 @step
-def context_keys(words: Words, sentence: int, word: int, keys: Keys) -> None:
-    """Fill `keys[:N_CONTEXT]`, with MISSING where a template does not apply."""
+def context_keys(words: Words, sentence: int, word: int, first: int, keys: Keys) -> None:
+    """Fill `keys[first:N_CONTEXT]`, with MISSING where a template does not apply."""
     start, stop = words.offsets[sentence], words.offsets[sentence + 1]
-    for template in range(N_CONTEXT):
+    for template in range(first, N_CONTEXT):
         key = _seed(template)
         for part in range(_FIRST_PART[template], _FIRST_PART[template + 1]):
             at, attribute = word + _PARTS[part, 0], _PARTS[part, 1]

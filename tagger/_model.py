@@ -38,18 +38,30 @@ class Model:
     def n_tags(self) -> int:
         return self._n_tags
 
-    def decode(self, text: Text, fixed: ArrayLike | None = None, *, beam: int = 4) -> Decoding:
+    def decode(
+        self, text: Text, fixed: ArrayLike | None = None, *, beam: int = 4, prune: float = 0.05
+    ) -> Decoding:
         """The most probable tags, by Viterbi over pairs of tags.
 
         Args:
             fixed: For each word the tag that it must have, or NO_TAG.
             beam: How many paths are kept at each word.
+            prune: A path is dropped once it is less than this times as probable as the best.
+                With 0, and a beam of `n_tags` squared, the search is exact.
         """
-        if beam < 1:
-            raise ValueError("the beam must hold at least one path")
+        if beam < 1 or not 0 <= prune <= 0.5:
+            raise ValueError("beam must be at least 1, and prune from 0 to 0.5")
         tags = self._checked(text, np.full(text.n_words, NO_TAG) if fixed is None else fixed)
         confidence = np.empty(text.n_words, np.float32)
-        beam_viterbi(self._parameters, text._for_kernels(), self.n_tags, beam, tags, confidence)
+        beam_viterbi(
+            self._parameters,
+            text._for_kernels(),
+            self.n_tags,
+            int(beam),
+            float(prune),
+            tags,
+            confidence,
+        )
         return Decoding(tags, confidence, text.sum_by_sentence(np.log(confidence)))
 
     def distributions(self, text: Text, path: ArrayLike) -> Floats:
@@ -62,7 +74,7 @@ class Model:
         return self._follow(text, path, self._checked(text, tags).reshape(-1, 1))[:, 0]
 
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
-        out = np.empty(asked.shape, np.float32)
+        out = np.zeros(asked.shape, np.float32)
         history = self._checked(text, path)
         follow_path(self._parameters, text._for_kernels(), self.n_tags, history, asked, out)
         return out

@@ -16,7 +16,7 @@ from tagger._model import Model
 from tagger._text import Text
 from tagger._weights import Weights, add_row, softmax
 
-_FULL_ROW_BUDGET: Final = 2_000_000
+_FULL_ROW_BUDGET: Final = 500_000
 """Weights. More gained no accuracy on development data."""
 _LEARNING_RATE: Final = np.float32(0.25)
 _DAMPING: Final = 0.03

@@ -1,4 +1,4 @@
-"""The commands. Those that need numba or Qt import them when run, so the others start at once."""
+"""The commands. Those that need numpy or Qt import them when run, so the others start at once."""
 
 import json
 from dataclasses import asdict

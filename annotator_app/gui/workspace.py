@@ -32,6 +32,8 @@ from annotator_app.session.stopwatch import Clock
 _Result = TypeVar("_Result")
 
 _CORPUS_FILES: Final = "*.conllu *.txt"
+_SMALL_PROJECT: Final = 2000
+"""Sentences."""
 
 
 class Workspace(QObject):
@@ -220,7 +222,8 @@ class Workspace(QObject):
 
 def _await_first_model(session: Session) -> None:
     """A small project trains in a moment, which makes its first sentence a well-chosen one."""
-    if session.awaits_first_choice:
+    is_small = len(session.loop.sentence_ids) <= _SMALL_PROJECT
+    if is_small and session.loop.queue.n_finished and not session.has_draft:
         waiting = QEventLoop()
         session.loop.on_change = waiting.quit
         session.loop.refresh()

@@ -72,9 +72,8 @@ class Session:
         return self.loop.queue.n_finished == len(self.loop.sentence_ids)
 
     @property
-    def awaits_first_choice(self) -> bool:
-        """Whether `start` will have to choose a sentence that a model could choose better."""
-        return self.loop.queue.n_finished > 0 and self._journal.draft() is None
+    def has_draft(self) -> bool:
+        return self._journal.draft() is not None
 
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""
