@@ -11,6 +11,9 @@ _Result = TypeVar("_Result")
 
 _STACK_BYTES: Final = 16 * 2**20
 """numba's compiler overflows the 512 KB that macOS gives a thread."""
+_LONG_COLLECTION: Final = 50_000
+"""New objects. Loading numba makes several times as many, and looking through them would hold up
+a key for up to half a second, so they are set aside for good."""
 
 
 class Worker(QThread):
@@ -67,6 +70,8 @@ class Worker(QThread):
         Worker._n_busy += change
         if Worker._n_busy:
             gc.disable()
-        else:
-            gc.enable()
-            gc.collect(1)
+            return
+        if gc.get_count()[0] > _LONG_COLLECTION:
+            gc.freeze()
+        gc.enable()
+        gc.collect(0)
