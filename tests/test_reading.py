@@ -1,0 +1,223 @@
+import json
+
+import conllu as reference
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator_app.corpus import conllu
+from annotator_app.corpus.reading import read_documents, warnings_about
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import load_tagset, tagset_for
+from annotator_app.errors import UserError
+from tests.samples import read_jsonl
+
+TREEBANKS = "wsj brown en_ewt wo_wtb mt_mudt ug_udt la_perseus vi_vtb zh_gsdsimp hbo_ptnk"
+ROW = "{}\t{}\t_\t{}\t_\t_\t_\t_\t_\t_\n"
+TWO_SENTENCES = f"# a\n{ROW.format(1, 'é', 'X')}\n# b\n{ROW.format(1, 'b', '_')}\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="file.txt", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_documents([path], **options)[0]
+
+    return read
+
+
+def split(document):
+    return [" ".join(sentence.words) for sentence in document.sentences]
+
+
+def round_trip(cli, source, folder, *options):
+    project, out = folder / f"{source.stem}.roi", folder / f"{source.stem}-out.conllu"
+    cli("new", project, source, *options)
+    cli("export", project, out)
+    return out.read_bytes()
+
+
+@pytest.mark.parametrize("treebank", TREEBANKS.split())
+def test_every_treebank_comes_back_byte_for_byte(shared, cli, tmp_path, treebank):
+    sources = sorted((shared / "corpora" / treebank).glob("*.conllu"))
+    assert len(sources) >= 2
+    column = "xpos" if treebank in ("wsj", "brown", "en_ewt", "la_perseus", "mt_mudt") else "upos"
+    for source in sources:
+        assert round_trip(cli, source, tmp_path, "--column", column) == source.read_bytes()
+
+
+def test_words_and_tags_agree_with_another_reader(shared):
+    path = shared / "corpora" / "en_ewt" / "dev.conllu"
+    theirs = reference.parse(path.read_text("utf-8"))
+    for ours, other in zip(read_documents([path])[0].sentences, theirs, strict=True):
+        words = [token for token in other if isinstance(token["id"], int)]
+        assert ours.name == other.metadata["sent_id"]
+        assert list(zip(ours.words, ours.xpos, strict=True)) == [
+            (w["form"], w["xpos"]) for w in words
+        ]
+
+
+def test_the_validators_cases_are_read_without_loss_or_refused_by_line(shared):
+    cases = sorted((shared / "corpora" / "conllu-cases").glob("*/*.conllu"))
+    assert len(cases) > 40
+    refusals = {}
+    for case in cases:
+        try:
+            sentences = read_documents([case])[0].sentences
+        except UserError as error:
+            refusals[case] = str(error)
+        else:
+            assert "".join(sentence.conllu for sentence in sentences).encode() == case.read_bytes()
+    assert [case.stem for case in refusals if case.parent.name == "valid"] == ["empty-file"]
+    assert [case.stem for case, why in refusals.items() if ", line " not in why] == ["empty-file"]
+
+
+def test_awkward_inputs_give_the_expected_result_or_are_refused(shared, cli, tmp_path):
+    other_formats = ("slashes.txt", "underscores.txt", "excel-unicode.txt")
+    for name, expected in json.loads((shared / "inputs" / "expected.json").read_bytes()).items():
+        source, project = shared / "inputs" / name, tmp_path / f"{name}.roi"
+        if name.endswith("sv") or name in other_formats or "error" in expected:
+            message = cli("new", project, source, fails=True)
+            assert expected.get("error", "only CoNLL-U and plain text") in message
+            assert not project.exists()
+            continue
+        cli("new", project, source)
+        cli("export", project, tmp_path / "out.jsonl")
+        rows = read_jsonl(tmp_path / "out.jsonl")
+        found = {key: [row[key] for row in rows] for key in ("words", "tags")} | {
+            "sentences": len(rows)
+        }
+        for key in found.keys() & expected.keys():
+            assert found[key] == expected[key], name
+        if "text" in expected:
+            assert "".join(map("".join, found["words"])) == expected["text"].replace(" ", "")
+        if "round_trip" in expected:
+            assert round_trip(cli, source, tmp_path) == source.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + TWO_SENTENCES,
+        TWO_SENTENCES.replace("\n", "\r\n"),
+        TWO_SENTENCES.rstrip(),
+        "\n\n" + TWO_SENTENCES.replace("\n\n", "\n \n\n"),
+        TWO_SENTENCES + "# the end\n",
+    ],
+)
+def test_untidy_conllu_is_read_alike_and_kept_as_it_is(read, cli, tmp_path, text):
+    sentences = read(text, "a.conllu").sentences
+    assert [(s.words, s.upos) for s in sentences] == [(("é",), ("X",)), (("b",), (None,))]
+    assert round_trip(cli, tmp_path / "a.conllu", tmp_path) == text.encode()
+
+
+def test_two_untidy_files_export_as_one_valid_one(cli, tmp_path):
+    (tmp_path / "a.conllu").write_bytes(TWO_SENTENCES.rstrip().encode())
+    (tmp_path / "b.conllu").write_bytes(("\ufeff" + TWO_SENTENCES).encode())
+    exported = round_trip(cli, tmp_path / "a.conllu", tmp_path, tmp_path / "b.conllu")
+    assert exported == TWO_SENTENCES.encode() * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("# a\n1\tword\n", "line 2: CoNLL-U has 10 columns"),
+        (ROW.format(1, "a", "X") * 2, "line 2: .* blank line missing"),
+        (ROW.format("x", "a", "X"), "line 1: expected word number 1"),
+        (ROW.format(1, "", "X"), "line 1: the word is empty"),
+        (ROW.format(1, "a", ""), "line 1: the UPOS column is empty"),
+        (TWO_SENTENCES.encode("cp1252"), "line 2: this is not utf-8"),
+        ("# a".encode("utf-16-le"), "line 1: a null character"),
+        ("# only a comment\n", "holds no sentences"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name_and_line(read, content, message):
+    with pytest.raises(UserError, match=rf"bad\.conllu.* {message}"):
+        read(content, "bad.conllu")
+
+
+def test_encodings_are_marked_or_named(read):
+    assert split(read("żaba śpi".encode("utf-16"))) == ["żaba śpi"]
+    assert split(read("żaba śpi".encode("cp1250"), encoding="cp1250")) == ["żaba śpi"]
+    with pytest.raises(UserError, match="no text encoding called 'klingon'"):
+        read("a", encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Dr. Lamp left. It rained.", ["Dr. Lamp left .", "It rained ."]),
+        ("“Is it far?” I said “no.” We went.", ["“ Is it far ? ”", "I said “ no . ”", "We went ."]),
+        ("“Why?” she asked.", ["“ Why ? ” she asked ."]),
+        ("It's 3.5 km off, see www.example.org.", ["It's 3.5 km off , see www.example.org ."]),
+        ("one line\nno marks\nat all", ["one line", "no marks", "at all"]),
+        (
+            "A title\nIt rained.\nWe left.\nSo did they.",
+            ["A title", "It rained .", "We left .", "So did they ."],
+        ),
+        (
+            "It rained and\r\nwe left. So did\r\nthey.\r\n\r\nEnd",
+            ["It rained and we left .", "So did they .", "End"],
+        ),
+        ("هل جاء؟ نعم.", ["هل جاء ؟", "نعم ."]),
+        ("雨 停 了。我们 走。", ["雨 停 了 。", "我们 走 。"]),
+    ],
+)
+def test_prose_is_split_into_sentences_and_words(read, text, sentences):
+    assert split(read(text)) == sentences
+
+
+def test_lines_can_be_taken_as_sentences(read):
+    assert split(read("Oh. Well.\nand so", file_format="lines")) == ["Oh . Well .", "and so"]
+
+
+@given(
+    st.text(
+        st.characters(exclude_categories=["Cs", "Cc", "Cf"]) | st.sampled_from(" \n.?”'"),
+        min_size=1,
+    )
+)
+def test_no_character_of_prose_is_lost_and_its_conllu_reads_back(tmp_path_factory, text):
+    path = tmp_path_factory.mktemp("prose") / "a.txt"
+    path.write_bytes(f"a {text}".encode())
+    sentences = read_documents([path], "text")[0].sentences
+    assert "".join(word for s in sentences for word in s.words) == "".join(f"a {text}".split())
+    source = "".join(sentence.conllu for sentence in sentences)
+    assert list(conllu.read(source, path, lambda _: None)) == sentences
+
+
+def test_spacing_is_kept(read):
+    (sentence,) = reference.parse(read("Well, (yes)").sentences[0].conllu)
+    assert sentence.metadata["text"] == "Well, (yes)"
+    assert [bool(token["misc"]) for token in sentence] == [True, False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [("雨停了以后我们沿着海边走回家。", "no spaces"), ("word " * 400, "400 words")],
+)
+def test_text_that_was_probably_not_split_well_gets_a_warning(read, text, warning):
+    assert warning in "".join(warnings_about([read(text)], Column.UPOS))
+
+
+@pytest.mark.parametrize(
+    ("found", "title", "size"),
+    [
+        ([], "Universal POS", 17),
+        (["NN", "SYM"], "Penn Treebank", 50),
+        (["NN", "n"], "the tags found", 2),
+    ],
+)
+def test_the_tagset_suits_the_tags_found(found, title, size):
+    chosen, tagset = tagset_for(found)
+    assert (chosen, len(tagset)) == (title, size)
+
+
+def test_a_tagset_file(tmp_path):
+    path = tmp_path / "tags.txt"
+    path.write_bytes("\ufeffn\tA noun\r\n\r\nN\r\n".encode())
+    assert load_tagset(str(path)).descriptions == {"n": "A noun", "N": ""}
+    path.write_text("n\nv a verb\n")
+    with pytest.raises(UserError, match="line 2: a tag cannot hold spaces"):
+        load_tagset(str(path))
