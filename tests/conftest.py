@@ -1,13 +1,18 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from PySide6.QtCore import QThread
 
 from annotator_app.cli import main
+from annotator_app.gui.main_window import MainWindow
+from annotator_app.gui.preferences import Preferences
+from tests.driver import Driver
 from tests.fakes import FakeClock
 
-os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_QT_PLATFORM", "offscreen")
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -53,3 +58,26 @@ def cli(capsys):
         return run.stderr if fails else out
 
     return run
+
+
+@pytest.fixture
+def launch(qtbot, clock):
+    """Show the real window, with its real threads, and return a driver for it."""
+    windows = []
+
+    def launch(project=None):
+        window = MainWindow(Preferences.load(), clock, "tester")
+        windows.append(window)
+        with qtbot.waitActive(window):
+            window.show()
+        if project:
+            window.workspace.open(project)
+        return Driver(qtbot, window)
+
+    yield launch
+    for window in windows:
+        assert window.close()
+        window.workspace.stop_threads()
+        assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+        window.deleteLater()
+    assert gc.isenabled()

@@ -56,7 +56,7 @@ class TaskBar(QProgressBar):
         self.setValue(round(self._share() * _STEPS))
 
 
-class _TaskDialog(QDialog):
+class TaskDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, task: Task[_Result]) -> None:
         super().__init__(parent)
         self._task = task
@@ -101,7 +101,7 @@ def run_task(
     # Brief work ends before a dialog would be more than a flicker.
     wait_briefly(waiting)
     if not outcomes:
-        dialog = _TaskDialog(parent, title, task)
+        dialog = TaskDialog(parent, title, task)
         dialog.show()
         waiting.exec()
         dialog.accept()
