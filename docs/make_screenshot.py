@@ -11,6 +11,8 @@ from annotator_app.gui.preferences import Preferences
 from annotator_app.project.demo import create_demo
 from annotator_app.session.stopwatch import SystemClock
 
+CORRECTIONS = {"Sometimes": "ADV", "other": "ADJ"}
+
 
 def main() -> None:
     application = create_application()
@@ -27,8 +29,14 @@ def main() -> None:
             application.processEvents()
         while page.session.current and page.session.current.prediction.reason != "ranked":
             page.perform(Command.SKIP)
-        page.perform(Command.RIGHT)
-        page.editor.choose("PRON")
+        assert page.session.current is not None
+        for place, word in enumerate(page.session.current.sentence.words):
+            if word in CORRECTIONS:
+                page.editor.move_to(place)
+                page.editor.choose(CORRECTIONS[word])
+            elif place < 8:
+                page.editor.move_to(place)
+                page.editor.accept()
         page.perform(Command.NEXT_DOUBT)
         application.processEvents()
         window.grab().save(str(Path(__file__).with_name("window.png")))

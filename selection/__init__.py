@@ -12,7 +12,7 @@
 A sentence is an index into the pool's text. Nothing here reads a clock or a file.
 """
 
-from selection._cost_model import TIMINGS_REMEMBERED, CostModel, Timing, fit_cost_model
+from selection._cost_model import CostModel, Timing, fit_cost_model
 from selection._learner import Lesson, Snapshot, learn
 from selection._pool import Pool
 from selection._pretagging import Pretagging, pretag
@@ -21,7 +21,6 @@ from selection._ranking import Ranking
 from selection._strategies import Strategy
 
 __all__ = [
-    "TIMINGS_REMEMBERED",
     "CostModel",
     "Lease",
     "Lesson",

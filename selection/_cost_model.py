@@ -23,7 +23,7 @@ from selection._arrays import Scores
 
 _Count = TypeVar("_Count", float, Scores)
 
-TIMINGS_REMEMBERED: Final = 320
+_REMEMBERED: Final = 320
 """Only this many of the latest timings bear on a fit."""
 _RUN: Final = 8
 _SPEED_SPREAD: Final = 1.5
@@ -60,7 +60,7 @@ def fit_cost_model(timings: Sequence[Timing]) -> CostModel:
     """The annotator's present cost model, from their timings in order, oldest first."""
     if not timings:
         return CostModel()
-    lengths, corrections, seconds = np.array(timings[-TIMINGS_REMEMBERED:], np.float64)[::-1].T
+    lengths, corrections, seconds = np.array(timings[-_REMEMBERED:], np.float64)[::-1].T
     counts = np.column_stack([np.ones_like(lengths), lengths, corrections])
     observed = np.log(np.maximum(seconds, _SHORTEST_SECONDS))
     # Step k of the pace applies to every timing from run k back.

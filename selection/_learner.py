@@ -1,6 +1,6 @@
 """The slow part of active learning, as one function of a frozen snapshot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Final
 
@@ -59,13 +59,18 @@ class Lesson:
     cost_models: Mapping[str, CostModel]
 
 
-def learn(snapshot: Snapshot) -> Lesson:
-    """Retrain, refit the cost models, and rank. The GIL is free for nearly all of it."""
+def learn(snapshot: Snapshot, *, progress: Callable[[float], None] | None = None) -> Lesson:
+    """Retrain, refit the cost models, and rank. The GIL is free for nearly all of it.
+
+    Args:
+        progress: As for `tagger.train`.
+    """
     cost_models = {name: fit_cost_model(timings) for name, timings in snapshot.timings.items()}
     tags = snapshot.tags()
     if (tags == NO_TAG).all():
         return Lesson(None, Ranking(), cost_models)
-    model = train(snapshot.pool.text, tags, snapshot.n_tags, TrainingOptions(seed=snapshot.seed))
+    options = TrainingOptions(seed=snapshot.seed)
+    model = train(snapshot.pool.text, tags, snapshot.n_tags, options, progress=progress)
     if snapshot.strategy.is_baseline:
         return Lesson(model, Ranking(), cost_models)
     return Lesson(model, _rank_pool(snapshot, tags, model, _mean(cost_models)), cost_models)

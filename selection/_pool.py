@@ -14,7 +14,7 @@ class Pool:
         tags: For each word a tag that is trusted and trained on, or NO_TAG.
         suggestions: For each word a tag to show in place of the model's, or NO_TAG. They bear on
             what a sentence will cost, and on nothing else.
-        originals: For each sentence, the first one that has the same words.
+        first_copies: For each sentence, the first one that has the same words.
     """
 
     def __init__(
@@ -23,7 +23,7 @@ class Pool:
         self.text = text
         self.tags = _frozen(tags, text.n_words)
         self.suggestions = _frozen(suggestions, text.n_words)
-        self.originals = _originals(text)
+        self.first_copies = _first_copies(text)
 
     def __len__(self) -> int:
         return len(self.text)
@@ -37,7 +37,7 @@ def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
     return frozen
 
 
-def _originals(text: Text) -> Indices:
+def _first_copies(text: Text) -> Indices:
     words = text.types.tobytes()
     cuts = (text.offsets * text.types.itemsize).tolist()
     first: dict[bytes, int] = {}

@@ -33,7 +33,7 @@ class Queue:
         self._pool, self._seed = pool, seed
         self._finished = np.zeros(len(pool), np.bool_)
         self._leased = np.zeros(len(pool), np.bool_)
-        # By original: how often it was skipped, and how many skips there had been by the last time.
+        # By first copy: how often it was skipped, and the number of its last skip among all.
         self._skips = np.zeros(len(pool), np.int64)
         self._last_skipped = np.zeros(len(pool), np.int64)
         self._just_skipped: int | None = None
@@ -56,7 +56,7 @@ class Queue:
 
     def duplicates(self, sentence: int) -> Indices:
         """The other sentences that have the same words."""
-        same = self._pool.originals == self._pool.originals[sentence]
+        same = self._pool.first_copies == self._pool.first_copies[sentence]
         same[sentence] = False
         return np.flatnonzero(same)
 
@@ -65,7 +65,7 @@ class Queue:
         free = ~(self._finished | self._leased)
         if not free.any():
             return None
-        originals = self._pool.originals
+        originals = self._pool.first_copies
         taken = np.zeros_like(free)
         taken[originals[~free]] = True
         fresh = free & ~(taken | (self._skips > 0))[originals]
@@ -90,14 +90,14 @@ class Queue:
 
     def skip(self, sentence: int) -> None:
         """Hold a sentence back until the fresh ones are done."""
-        original = self._pool.originals[sentence]
+        original = self._pool.first_copies[sentence]
         self._skips[original] += 1
         self._last_skipped[original] = self._last_skipped.max() + 1
         self._just_skipped = original
 
     def unskip(self, sentence: int) -> None:
         """Take back `skip`."""
-        original = self._pool.originals[sentence]
+        original = self._pool.first_copies[sentence]
         self._skips[original] = max(self._skips[original] - 1, 0)
 
     def _best(self, fresh: Mask) -> Lease:
@@ -113,8 +113,11 @@ class Queue:
 
     def _least_held_back(self, free: Mask, taken: Mask) -> Lease:
         sentences = np.flatnonzero(free)
-        originals = self._pool.originals[sentences]
+        originals = self._pool.first_copies[sentences]
         skips, turn = self._skips[originals], self._last_skipped[originals]
         just_skipped = originals == self._just_skipped
-        best = np.lexsort((turn, skips + 1.5 * taken[originals], just_skipped))[0]
-        return Lease(int(sentences[best]), "duplicate" if taken[originals[best]] else "skipped")
+        is_duplicate = taken[originals]
+        times_put_off = skips + is_duplicate
+        # The last key counts most.
+        best = np.lexsort((turn, is_duplicate, times_put_off, just_skipped))[0]
+        return Lease(int(sentences[best]), "duplicate" if is_duplicate[best] else "skipped")

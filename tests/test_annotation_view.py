@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from annotator_app.gui.keys import Command
 from annotator_app.project.store import Store
@@ -137,10 +138,10 @@ def test_edits_reach_the_file_unasked(start, qtbot):
 def test_keys_work_while_the_worker_is_stuck(start, monkeypatch):
     release, threads = threading.Event(), set()
 
-    def stuck(snapshot, learn=learning_loop.learn):
+    def stuck(snapshot, learn=learning_loop.learn, **options):
         threads.add(threading.current_thread())
         release.wait(60)
-        return learn(snapshot)
+        return learn(snapshot, **options)
 
     monkeypatch.setattr(learning_loop, "learn", stuck)
     user = start()
@@ -155,7 +156,7 @@ def test_keys_work_while_the_worker_is_stuck(start, monkeypatch):
 
 def test_a_failure_on_the_worker_shows_a_notice_and_work_goes_on(start, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(learning_loop, "learn", lambda snapshot: 1 / 0)
+        patch.setattr(learning_loop, "learn", lambda snapshot, **options: 1 / 0)
         user = start()
         user.await_model()
     assert user.window.notice.isVisible()
@@ -178,3 +179,35 @@ def test_a_confirm_that_fails_says_why_and_can_be_repeated(start, qtbot):
     user.press("Return")
     qtbot.waitUntil(user.window.notice.isHidden, timeout=30_000)
     assert user.current.sentence.name == "s1"
+
+
+def test_an_autosave_that_fails_is_tried_again_unasked(start, qtbot):
+    user = start()
+    path = user.page.session.store.path
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with qtbot.waitSignal(user.page.failed, timeout=30_000):
+            user.type("x ")
+    qtbot.waitUntil(user.window.notice.isHidden, timeout=30_000)
+    with Store.open(path) as store:
+        assert next(store.batches())[0].tags[0] == "X"
+
+
+def test_a_double_click_confirms_one_sentence(start):
+    user = start()
+    button = user.page.panel.buttons[Command.CONFIRM]
+    centre = button.mapTo(user.window, button.rect().center())
+    QTest.mouseDClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=centre)
+    assert user.current.sentence.name == "s1"
+
+
+def test_the_first_model_is_offered_to_a_sentence_with_blanks_and_not_forced_on_it(start):
+    user = start(UNTAGGED)
+    user.type("det noun verb adv punct \rx ")
+    user.await_model()
+    assert user.current.tags == ("X", None, None, None, "PUNCT")
+    assert user.page.panel.buttons[Command.RETAG].isVisible()
+    user.press("Ctrl+R")
+    assert (user.current.sentence.name, user.current.tags[0]) == ("s1", "X")
+    assert None not in user.current.tags
+    assert not user.page.panel.buttons[Command.RETAG].isVisible()

@@ -61,6 +61,19 @@ def test_unconfirmed_sentences_are_kept_predicted_or_omitted(cli, tmp_path):
     }
 
 
+def test_predicted_tags_are_not_trusted_on_import_and_lose_their_mark_once_confirmed(
+    cli, launch, tmp_path
+):
+    cli("new", "p.roi", "tagged.conllu", "--existing-tags", "confirmed")
+    cli("add", "p.roi", "raw.txt")
+    cli("export", "p.roi", "guessed.conllu", "--unconfirmed", "predict")
+    cli("new", "q.roi", "guessed.conllu", "--existing-tags", "confirmed")
+    assert "only suggestions (2 sentences)" in cli.stderr
+    launch(tmp_path / "q.roi").press("Return")
+    assert "7 confirmed, 1 imported" in cli("export", "q.roi", "out.conllu")
+    assert (tmp_path / "out.conllu").read_text().count("# tags = predicted") == 1
+
+
 def test_tag_applies_the_projects_tagger_to_other_text(cli, tmp_path):
     cli("new", "p.roi", "tagged.conllu", "--existing-tags", "confirmed")
     before = (tmp_path / "p.roi").read_bytes()

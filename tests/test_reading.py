@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import conllu as reference
 import pytest
@@ -129,12 +130,38 @@ def test_two_untidy_files_export_as_one_valid_one(cli, tmp_path):
         (ROW.format(1, "a", ""), "line 1: the UPOS column is empty"),
         (TWO_SENTENCES.encode("cp1252"), "line 2: this is not utf-8"),
         ("# a".encode("utf-16-le"), "line 1: a null character"),
+        (TWO_SENTENCES.replace("\n", "\r"), "line 1: lines end in carriage returns"),
         ("# only a comment\n", "holds no sentences"),
     ],
 )
 def test_a_bad_file_is_refused_by_name_and_line(read, content, message):
     with pytest.raises(UserError, match=rf"bad\.conllu.* {message}"):
         read(content, "bad.conllu")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rain,NOUN\nfalls,VERB\n",
+        "rain NN B-NP\nfalls VBZ B-VP\n",
+        "rain;n\nfalls;v\n" * 9,
+        "( (S (NP rain) (VP falls)) )",
+        "<?xml version='1.0'?>\n<TEI>rain</TEI>",
+        '{"words": ["rain"]}',
+    ],
+)
+def test_other_formats_are_not_taken_for_prose(read, text):
+    with pytest.raises(UserError, match="looks like"):
+        read(text)
+
+
+def test_of_the_native_files_only_raw_text_is_read_whatever_their_names(shared, read):
+    accepted = []
+    for path in sorted((shared / "corpora" / "native").iterdir()):
+        with suppress(UserError):
+            read(path.read_bytes())
+            accepted.append(path.name)
+    assert accepted == ["wsj_0003.txt"]
 
 
 def test_encodings_are_marked_or_named(read):
@@ -216,8 +243,8 @@ def test_the_tagset_suits_the_tags_found(found, title, size):
 
 def test_a_tagset_file(tmp_path):
     path = tmp_path / "tags.txt"
-    path.write_bytes("\ufeffn\tA noun\r\n\r\nN\r\n".encode())
-    assert load_tagset(str(path)).descriptions == {"n": "A noun", "N": ""}
+    path.write_bytes('\ufeff"n"\tA noun\tmore\r\n\r\nN\r"'.encode())
+    assert load_tagset(str(path)).descriptions == {"n": "A noun", "N": "", '"': ""}
     path.write_text("n\nv a verb\n")
     with pytest.raises(UserError, match="line 2: a tag cannot hold spaces"):
         load_tagset(str(path))

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator_app.errors import UserError
+from annotator_app.errors import CancelledError, UserError
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import export_timings
@@ -127,6 +128,12 @@ class TestNoWaiting:
         desk.finish()
         assert {k: list(jit.signatures) for k, jit in _compiler._dispatchers.items()} == before
         assert {len(signatures) for signatures in before.values()} == {1}
+
+    def test_closing_abandons_the_job_in_flight(self, make_desk):
+        desk = make_desk([TAGGED[0], "hm"], existing_tags="confirmed")
+        desk.session.loop.close()
+        with pytest.raises(CancelledError):
+            desk.runner.finish_one()
 
     def test_sessions_that_share_a_loop_get_different_sentences(self, desk):
         second = Session(desk.store, desk.session.loop, desk.clock, "second")
@@ -256,6 +263,19 @@ class TestTyping:
             stops.append(desk.current.cursor)
         assert stops == [4, 0, 1, 3, 1]
 
+    def test_space_settles_a_doubt_but_vouches_for_nothing_until_the_confirm(self, desk):
+        desk.finish()
+        assert [desk.current.is_doubtful(word) for word in (0, 1)] == [True, True]
+        desk.editor.accept()
+        desk.editor.accept()
+        assert [desk.current.is_doubtful(word) for word in (0, 1)] == [False, True]
+        assert not any(desk.current.sentence.tags)
+
+    def test_moving_away_with_nothing_typed_sets_no_tag(self, desk):
+        desk.editor.begin_typing()
+        desk.editor.move_by(1)
+        assert (desk.current.tags[0], desk.current.cursor, desk.editor.typed) == (None, 1, None)
+
     @pytest.mark.parametrize("name", ["", "_", "A B", "A\tB", "NOUN"])
     def test_a_bad_tag_is_not_added(self, desk, name):
         with pytest.raises(UserError, match="Cannot add"):
@@ -364,6 +384,21 @@ class TestSafety:
         assert (desk.current.sentence.name, desk.session.loop.queue.n_finished) == ("s0", 0)
         desk.editor.confirm()
         assert [row["corrections"] for row in desk.log()] == ["5"]
+
+    def test_work_goes_on_in_a_copy_that_a_sync_tool_swapped_in(self, desk):
+        desk.finish()
+        shutil.copy(desk.path, desk.folder / "copy").replace(desk.path)
+        desk.finish()
+        desk.restart()
+        assert desk.store.counts().confirmed == 2
+
+    def test_nothing_is_written_to_an_older_version_that_was_swapped_in(self, desk):
+        older = shutil.copy(desk.path, desk.folder / "copy")
+        desk.finish()
+        older.replace(desk.path)
+        with pytest.raises(UserError, match="replaced by a different version"):
+            desk.finish()
+        assert desk.current.sentence.name == "s1"
 
     def test_a_full_disk_is_named(self, desk):
         desk.store.database.execute("PRAGMA max_page_count = 1")

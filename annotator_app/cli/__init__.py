@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Final
 
@@ -14,6 +15,8 @@ _OWN_OPTIONS: Final = ("--help", "-h", "--version")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # The terminal may lack the letters of a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
     except UserError as error:

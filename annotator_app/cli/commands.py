@@ -24,6 +24,7 @@ from annotator_app.project.importing import (
 )
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import export_timings, latest_annotator
+from annotator_app.wording import counted
 
 WINDOW_COMMAND: Final = "open"
 
@@ -188,7 +189,7 @@ def _timings(project: _Project, out: _Out) -> None:
     """Write the timing log as CSV, with a row for each visit to a sentence."""
     with Store.open(project) as store, progress_bar("Exporting") as progress:
         n_visits = export_timings(store, out, progress)
-    print(f"Wrote {n_visits:,} visits to {out}.")
+    print(f"Wrote {counted(n_visits, 'visit')} to {out}.")
 
 
 @app.command("tag")
@@ -208,7 +209,7 @@ def _tag(
         tagger, column = Autotagger(store, progress), store.settings().column
     with replacing(out) as stream:
         write(tagger.tag(document.sentences, column), stream)
-    print(f"Wrote {len(document.sentences):,} sentences with predicted {column} tags to {out}.")
+    print(f"Wrote {counted(len(document.sentences), 'sentence')}, {column} predicted, to {out}.")
 
 
 @app.command("evaluate")

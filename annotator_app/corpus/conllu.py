@@ -19,6 +19,7 @@ _WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*", re.MULTILINE)
 _FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
 _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
 _PREDICTED: Final = "# tags = predicted"
+_PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
 
 
 @dataclass
@@ -43,6 +44,8 @@ class _Block:
 
 
 def read(text: str, path: Path, progress: Progress) -> Iterator[Sentence]:
+    if "\r" in text and "\n" not in text:
+        raise line_error(path, 1, "lines end in carriage returns, but CoNLL-U needs line feeds")
     for number, block in enumerate(_blocks(text, path, progress), 1):
         yield block.sentence(f"{path.stem}-{number}")
 
@@ -123,8 +126,16 @@ def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = Fa
     return _WORD_LINE.sub(retag, source)
 
 
+def is_predicted(source: str) -> bool:
+    return _PREDICTED in source and bool(_PREDICTED_LINE.search(source))
+
+
+def unmarked(source: str) -> str:
+    return _PREDICTED_LINE.sub("", source)
+
+
 def marked_as_predicted(source: str) -> str:
-    if _PREDICTED in source:
+    if is_predicted(source):
         return source
     return _FIRST_TOKEN_LINE.sub(rf"{_PREDICTED}\1\n\g<0>", source, count=1)
 

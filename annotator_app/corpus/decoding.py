@@ -1,6 +1,7 @@
 """From a file to its text."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import Final
 
@@ -38,3 +39,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         fault = "a null character. If this is text, name its encoding, such as utf-16-le"
         raise line_error(path, line, fault)
     return text
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this leaves U+2028 and its like inside their lines."""
+    return re.split(r"\r\n?|\n", text)

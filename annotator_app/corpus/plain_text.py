@@ -8,7 +8,7 @@ from typing import Final
 import regex
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.decoding import BOM
+from annotator_app.corpus.decoding import BOM, split_lines
 from annotator_app.corpus.segmenting import SENTENCE_END, Segmenter, Span
 from annotator_app.corpus.sentence import Sentence
 from annotator_app.errors import Progress
@@ -32,7 +32,7 @@ def read_lines(text: str, path: Path, progress: Progress) -> Iterator[Sentence]:
 
 
 def _lines(text: str) -> list[str]:
-    return [_SPACES.sub(" ", line).strip() for line in regex.split(r"\r\n?|\n", text)]
+    return [_SPACES.sub(" ", line).strip() for line in split_lines(text)]
 
 
 def _is_hard_wrapped(lines: list[str]) -> bool:

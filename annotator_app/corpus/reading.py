@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from annotator_app.corpus import conllu, plain_text
-from annotator_app.corpus.decoding import BOM, read_text
+from annotator_app.corpus.decoding import read_text
+from annotator_app.corpus.detection import detect_format, refuse_by_name
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 
@@ -25,14 +26,6 @@ READERS: Final[Mapping[str, Reader]] = {
     "lines": Reader("Plain text, a sentence a line", plain_text.read_lines),
 }
 
-_OTHER_SUFFIXES: Final = frozenset(
-    f".{suffix}"
-    for suffix in "csv tsv xlsx json jsonl xml html mrg pos vrt doc docx odt rtf pdf gz zip roi".split()  # noqa: E501, SIM905
-)
-_SAMPLE_CHARACTERS: Final = 20_000
-_CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){6,}|1(?: +\S+){8} +(?:_|\S+=\S+)")
-_COLUMNS: Final = re.compile(r"[^\t]{1,40}\t\S+(?:\t.*)?")
-_WORD_AND_TAG: Final = re.compile(r".+[/_][^/_]+")
 _LONG_SENTENCE: Final = 300
 _LONG_MEAN_WORD: Final = 7
 _UNSPACED_SCRIPT: Final = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
@@ -70,40 +63,16 @@ def read_documents(
 def _read(
     path: Path, file_format: str | None, encoding: str | None, progress: Progress
 ) -> Document:
-    if file_format is None and path.suffix.lower() in _OTHER_SUFFIXES:
-        raise _unsupported(path, f"is a {path.suffix} file")
+    if file_format is None:
+        refuse_by_name(path)
     text = read_text(path, encoding)
-    file_format = file_format or _detect_format(path, text)
+    file_format = file_format or detect_format(path, text)
     # A file name may hold bytes that are no text, and sentences are named after it.
     named = path.with_name(path.name.encode(errors="replace").decode())
     sentences = list(READERS[file_format].read(text, named, progress))
     if not sentences:
         raise UserError(f"{path} holds no sentences.")
     return Document(named.name, file_format, hashlib.sha256(text.encode()).hexdigest(), sentences)
-
-
-def _detect_format(path: Path, text: str) -> str:
-    sample = text[:_SAMPLE_CHARACTERS].lstrip(BOM)
-    lines = [line.strip() for line in sample.split("\n") if line.strip() and line[0] != "#"]
-    if path.suffix.lower() == ".conllu" or (lines and _CONLLU_LINE.fullmatch(lines[0])):
-        return "conllu"
-    # Read as prose, these would have their tags taken for words.
-    if _most(_COLUMNS, lines):
-        raise _unsupported(path, "looks like columns of words and tags")
-    if _most(_WORD_AND_TAG, sample.split()):
-        raise _unsupported(path, "looks like word/TAG text")
-    return "text"
-
-
-def _most(pattern: re.Pattern[str], strings: Sequence[str]) -> bool:
-    return sum(bool(pattern.fullmatch(string)) for string in strings) > 0.7 * len(strings)
-
-
-def _unsupported(path: Path, finding: str) -> UserError:
-    return UserError(
-        f"{path} {finding}, and only CoNLL-U and plain text can be read. "
-        "If it is one of those, name its format."
-    )
 
 
 def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:

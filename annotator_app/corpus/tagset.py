@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.decoding import BOM, line_error, read_text
+from annotator_app.corpus.decoding import BOM, line_error, read_text, split_lines
 from annotator_app.errors import UserError
 
 BUILT_IN: Final[Mapping[str, str]] = {"upos": "Universal POS", "penn": "Penn Treebank"}
@@ -60,15 +60,22 @@ def load_tagset(name_or_path: str) -> Tagset:
 
 def _parse(text: str, path: Path) -> Tagset:
     descriptions: dict[str, str] = {}
-    for number, line in enumerate(text.lstrip(BOM).split("\n"), 1):
+    for number, line in enumerate(split_lines(text.lstrip(BOM)), 1):
         if line.strip():
-            name, _, description = (part.strip() for part in line.partition("\t"))
+            name, description, *_ = map(_unquoted, f"{line}\t".split("\t"))
             if fault := fault_of_new_tag(name, descriptions):
                 raise line_error(path, number, fault)
             descriptions[name] = description
     if not descriptions:
         raise UserError(f"{path} holds no tags.")
     return Tagset(descriptions)
+
+
+def _unquoted(cell: str) -> str:
+    """Spreadsheets quote cells. No CSV reader will do here, since a lone quote can be a tag."""
+    cell = cell.strip()
+    is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
 def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:

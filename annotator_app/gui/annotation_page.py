@@ -49,7 +49,8 @@ class AnnotationPage(QWidget):
         self._arrange()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
-        self._save_timer.timeout.connect(self.save)
+        self._save_timer.timeout.connect(self._autosave)
+        self._autosave_failed = False
         self.view.word_clicked.connect(self._move_to)
         self.view.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.verticalScrollBar().actionTriggered.connect(self._touch)
@@ -58,6 +59,10 @@ class AnnotationPage(QWidget):
 
     def start(self) -> None:
         self._act(self.session.start, needs_sentence=False)
+
+    def stop(self) -> None:
+        self._save_timer.stop()
+        self.session.loop.close()
 
     def perform(self, command: Command) -> None:
         editor, view = self.editor, self.view
@@ -79,6 +84,7 @@ class AnnotationPage(QWidget):
             Command.CONFIRM: editor.confirm,
             Command.CONFIRM_ALL: partial(editor.confirm, with_duplicates=True),
             Command.SKIP: editor.skip,
+            Command.RETAG: editor.retag,
             Command.PAUSE: self.session.pause,
             Command.UNDO: editor.undo,
             Command.REDO: editor.redo,
@@ -86,16 +92,25 @@ class AnnotationPage(QWidget):
         }
         self._act(actions[command], needs_sentence=command not in _NEEDS_NO_SENTENCE)
 
-    def save(self) -> bool:
-        """Write the open sentence's edits now, and say whether that worked."""
-        self._save_timer.stop()
+    def save(self, *, quietly: bool = False) -> bool:
+        """Write the open sentence's edits, or keep trying. Says whether they are written now."""
         try:
             self.session.save()
         except UserError as error:
-            self.failed.emit(f"{error} Your latest changes are not saved yet, and are kept here.")
+            self._save_timer.start()
+            if not quietly:
+                self.failed.emit(
+                    f"{error} Your latest changes are kept here until it can be saved."
+                )
             return False
+        self._save_timer.stop()
         self.saved.emit()
         return True
+
+    def present_offers(self) -> None:
+        """After training, which changes nothing else on this page."""
+        if not self.session.paused:
+            self.panel.present(self.editor, self.session.current)
 
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
@@ -118,7 +133,15 @@ class AnnotationPage(QWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._touch()
 
+    def _autosave(self) -> None:
+        # No key is to wait for a reader of the file, and one short clash is not worth a notice.
+        with self.session.store.database.impatient():
+            self._autosave_failed = not self.save(quietly=not self._autosave_failed)
+
     def _press(self, event: QKeyEvent) -> bool:
+        if self.session.paused and not event.modifiers() and not event.isAutoRepeat():
+            self.perform(Command.PAUSE)
+            return True
         if command := command_for(event):
             if BINDINGS[command].repeats or not event.isAutoRepeat():
                 self.perform(command)

@@ -1,13 +1,14 @@
 """Under the sentence: the tags on offer, a line of guidance, the keys and the buttons."""
 
-from functools import partial
 from typing import Final
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from annotator_app.gui.choice_bar import ChoiceBar
 from annotator_app.gui.keys import BINDINGS, Command, Perform
-from annotator_app.gui.widgets import button, plain_label
+from annotator_app.gui.widgets import plain_label
 from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import N_ALTERNATIVES
@@ -24,28 +25,36 @@ _BUTTONS: Final = {
     Command.UNDO: "Undo",
     Command.SKIP: "Skip",
     Command.PAUSE: "Pause",
+    Command.RETAG: "Fill in the model's tags",
     Command.CONFIRM_ALL: "Confirm all",
     Command.CONFIRM: "Confirm",
 }
+
+
+class _CommandButton(QPushButton):
+    def __init__(self, command: Command, perform: Perform) -> None:
+        super().__init__(_with_key(_BUTTONS[command], command))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clicked.connect(lambda: perform(command))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would act on a sentence that has not been read."""
 
 
 class ControlPanel(QWidget):
     def __init__(self, perform: Perform) -> None:
         super().__init__()
         self.choices, self.guidance = ChoiceBar(), plain_label()
-        self.buttons = {
-            command: button(_with_key(title, command), partial(perform, command), focusable=False)
-            for command, title in _BUTTONS.items()
-        }
+        self.buttons = {command: _CommandButton(command, perform) for command in _BUTTONS}
         self.buttons[Command.CONFIRM].setDefault(True)
         self._counted: OpenSentence | None = None
         keys = QLabel(" &nbsp;&nbsp;&nbsp; ".join(f"<b>{key}</b> {use}" for key, use in _KEYS))
-        keys.setForegroundRole(plain_label(quiet=True).foregroundRole())
+        keys.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         for label in (self.guidance, keys):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = QHBoxLayout()
         for command, widget in self.buttons.items():
-            if command is Command.CONFIRM_ALL:
+            if command is Command.RETAG:
                 row.addStretch()
             row.addWidget(widget)
         layout = QVBoxLayout(self)
@@ -61,6 +70,9 @@ class ControlPanel(QWidget):
         self.guidance.setText(editor.message or (_guidance(editor) if sentence else ""))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
             self.buttons[command].setEnabled(sentence is not None)
+        # A sentence that was opened before the first model was ready never changes by itself.
+        has_blanks = sentence is not None and None in sentence.tags
+        self.buttons[Command.RETAG].setVisible(has_blanks and editor.session.loop.model is not None)
         if sentence is None or sentence is not self._counted:
             self._counted = sentence
             n_duplicates = len(editor.session.pending_duplicates()) if sentence else 0

@@ -87,11 +87,13 @@ class SettingsDialog(FormDialog):
         self.suggestions.select(settings.show_suggestions)
         self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
         self.idle.setValue(settings.idle_seconds)
-        self.form.addRow("Your &name", self.annotator)
+        self.form.addRow("&Work as", self.annotator)
         self.form.addRow("&Order of sentences", self.strategy)
         self.form.addRow("Where a file has tags, &show", self.suggestions)
         self.form.addRow("Longest &idle time that counts", self.idle)
-        note = "The open sentence stays as it is. Each name has its own times and its own undo."
+        note = (
+            "Another name is another annotator, with times, undo and an open sentence of their own."
+        )
         self.form.addRow(plain_label(note, quiet=True, wrap=True))
         self.annotator.setFocus()
 

@@ -154,7 +154,9 @@ class ImportDialog(FormDialog):
 
 
 class NewProjectDialog(ImportDialog):
-    def __init__(self, parent: QWidget, worker: Worker, paths: Sequence[Path]) -> None:
+    def __init__(
+        self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
+    ) -> None:
         super().__init__(parent, worker, paths, Column.UPOS, Tagset({}), verb="Create project")
         self.setWindowTitle(f"New project from {', '.join(path.name for path in paths)}")
         self.tag_column = Choice(
@@ -168,6 +170,8 @@ class NewProjectDialog(ImportDialog):
         self.form.insertRow(2, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
         self.form.addRow("Save as", _with_button(self.location, "Choose…", self._choose_location))
+        self.annotator = QLineEdit(annotator)
+        self.form.addRow("Your &name", self.annotator)
         self.setTabOrder(self.encoding, self.tag_column)
         self.tag_column.currentIndexChanged.connect(self._present)
         self.tagsets.currentIndexChanged.connect(self._present)

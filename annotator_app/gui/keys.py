@@ -26,6 +26,7 @@ class Command(Enum):
     CONFIRM = auto()
     CONFIRM_ALL = auto()
     SKIP = auto()
+    RETAG = auto()
     PAUSE = auto()
     UNDO = auto()
     REDO = auto()
@@ -68,6 +69,7 @@ BINDINGS: Final = {
     ),
     Command.CONFIRM_ALL: Binding("Confirm with its duplicates", ("Ctrl+Return", "Ctrl+Enter")),
     Command.SKIP: Binding("Skip the sentence", ("Ctrl+K",)),
+    Command.RETAG: Binding("Fill in the model's tags", ("Ctrl+R",)),
     Command.PAUSE: Binding("Pause", ("Ctrl+P",)),
     Command.UNDO: Binding("Undo", ("Ctrl+Z",)),
     Command.REDO: Binding("Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),

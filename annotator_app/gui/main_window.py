@@ -89,8 +89,11 @@ class MainWindow(QMainWindow):
             self.status.present(page.session)
 
     def _present_training(self) -> None:
-        self._present_status()
-        if self.workspace.page and (failure := self.workspace.page.session.loop.failure):
+        if (page := self.workspace.page) is None:
+            return
+        self.status.present(page.session)
+        page.present_offers()
+        if failure := page.session.loop.failure:
             self.report_bug(_TRAINING_FAILED, failure)
         else:
             self.notice.resolve(_TRAINING_FAILED)

@@ -43,7 +43,7 @@ class Menus(QObject):
         self._add_commands(bar.addMenu("&Edit"), Command.UNDO, Command.REDO, Command.ADD_TAG)
         menu = bar.addMenu("&Sentence")
         self._add_for_project(menu, "Confirm\tEnter", partial(self._perform, Command.CONFIRM))
-        self._add_commands(menu, Command.CONFIRM_ALL, Command.SKIP, Command.PAUSE)
+        self._add_commands(menu, Command.CONFIRM_ALL, Command.RETAG, Command.SKIP, Command.PAUSE)
 
         menu = bar.addMenu("&View")
         _add(menu, "&Larger text", partial(self._resize_text, 2), "Ctrl++", "Ctrl+=")

@@ -28,6 +28,7 @@ from annotator_app.session.autotagging import export
 from annotator_app.session.learning_loop import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
+from annotator_app.wording import counted
 
 _Result = TypeVar("_Result")
 
@@ -63,9 +64,10 @@ class Workspace(QObject):
             if len(paths) == 1 and is_project(paths[0]):
                 self._open_project(paths[0])
                 return
-            dialog = NewProjectDialog(self._window, self._clerk, paths)
+            dialog = NewProjectDialog(self._window, self._clerk, paths, self._annotator)
             if dialog.ask():
                 path, imported, tagset = dialog.path(), dialog.imported(), dialog.tagset()
+                self._work_as(dialog.annotator.text())
                 self._run("Creating the project", partial(create_project, path, imported, tagset))
                 self._open_project(path)
 
@@ -110,16 +112,16 @@ class Workspace(QObject):
                 n_visits = self._run_on_file(
                     "Exporting", lambda store, progress: export_timings(store, path, progress)
                 )
-                self.news.emit(f"Wrote {n_visits:,} visits to {path}.")
+                self.news.emit(f"Wrote {counted(n_visits, 'visit')} to {path}.")
 
     def edit_settings(self) -> None:
         with self._errand():
-            dialog = SettingsDialog(self._window, self._session.settings, self._annotator)
+            dialog = SettingsDialog(self._window, self._session.settings, self._session.annotator)
             if not dialog.ask():
                 return
             self._session.change_settings(dialog.settings())
-            if (name := dialog.annotator.text().strip()) != self._annotator:
-                self._annotator = self._preferences.annotator = name
+            self._work_as(dialog.annotator.text())
+            if self._annotator != self._session.annotator:
                 self._reload()
 
     def close(self) -> bool:
@@ -129,7 +131,7 @@ class Workspace(QObject):
         self.page.session.touch()
         if not self.page.save() and not self._may_discard():
             return False
-        self.page.session.loop.close()
+        self.page.stop()
         self._held.close()
         self.page = None
         self.page_changed.emit()
@@ -161,6 +163,10 @@ class Workspace(QObject):
         self.page.export_requested.connect(self.export_corpus)
         self.page_changed.emit()
         self.page.start()
+
+    def _work_as(self, name: str) -> None:
+        if name.strip() not in ("", self._annotator):
+            self._annotator = self._preferences.annotator = name.strip()
 
     def _reload(self) -> None:
         path = self._session.store.path

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,7 +12,11 @@ from annotator_app.project.schema import APPLICATION_ID, MIGRATIONS
 
 _Parameters = Sequence[object] | Mapping[str, object]
 
-_LOCK_WAIT_SECONDS: Final = 3
+_LOCK_WAIT_MS: Final = 3000
+_BRIEF_LOCK_WAIT_MS: Final = 10
+_FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
+                                (SELECT uuid FROM event ORDER BY id DESC LIMIT 1),
+                                (SELECT max(id) FROM word), (SELECT max(id) FROM tag)"""
 _NOT_A_PROJECT: Final = f"it is not a project of {NAME}"
 _ENVIRONMENT_FAULTS: Final = {
     sqlite3.SQLITE_BUSY: "another program is using it",
@@ -32,14 +36,16 @@ class Database:
     def __init__(self, path: Path, *, becoming: Path | None = None) -> None:
         """Open the file, or with `becoming`, create one that is to take that name."""
         self.path = becoming or path
+        self._file = path.resolve()
         with self._plain_errors():
             self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode={'rwc' if becoming else 'rw'}",
+                f"{self._file.as_uri()}?mode={'rwc' if becoming else 'rw'}",
                 uri=True,
-                timeout=_LOCK_WAIT_SECONDS,
+                timeout=_LOCK_WAIT_MS / 1000,
                 isolation_level=None,
                 check_same_thread=False,
             )
+        self._inode = _inode(self._file)
         try:
             if not becoming and self.value("PRAGMA application_id") != APPLICATION_ID:
                 raise self._error(_NOT_A_PROJECT)
@@ -79,6 +85,8 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
+        if _inode(self._file) not in (None, self._inode):
+            self._follow_replacement()
         self.execute("BEGIN IMMEDIATE")
         try:
             yield
@@ -86,6 +94,23 @@ class Database:
         finally:
             with self._plain_errors():
                 self._connection.rollback()
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """Fail rather than wait for another program's lock."""
+        self.execute(f"PRAGMA busy_timeout = {_BRIEF_LOCK_WAIT_MS}")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+
+    def _follow_replacement(self) -> None:
+        """Sync tools swap a file for a copy. Go on in the copy, if it holds the same work."""
+        with closing(Database(self._file)) as other:
+            if other.rows(_FINGERPRINT) != self.rows(_FINGERPRINT):
+                raise self._error("it has been replaced by a different version, so open it again")
+            self._connection, other._connection = other._connection, self._connection
+            self._inode = other._inode
 
     def _upgrade(self) -> None:
         version = self.value("PRAGMA user_version")
@@ -113,3 +138,9 @@ class Database:
 
     def _error(self, fault: str) -> UserError:
         return UserError(f"Cannot use {self.path}: {fault}.")
+
+
+def _inode(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None

@@ -11,6 +11,7 @@ from annotator_app.corpus.writing import Writer, replacing
 from annotator_app.errors import Progress, no_progress
 from annotator_app.project.records import Status, StoredSentence
 from annotator_app.project.store import Store
+from annotator_app.wording import counted
 
 Finisher = Callable[[Sequence[StoredSentence], Column], Iterator[TaggedSentence]]
 """Decides what is written for each of a batch of sentences."""
@@ -41,20 +42,20 @@ def export_corpus(
 
 def describe_counts(counts: Counter[Provenance]) -> str:
     parts = ", ".join(f"{counts[status]:,} {status}" for status in Provenance if counts[status])
-    return f"{counts.total():,} sentences" + (f" ({parts})" if parts else "")
+    return counted(counts.total(), "sentence") + (f" ({parts})" if parts else "")
 
 
 def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
         tags = tuple(a or b for a, b in zip(sentence.tags, sentence.imported, strict=True))
-        source = conllu.retagged(sentence.conllu, column, tags)
+        source = conllu.retagged(_source(sentence), column, tags)
         yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
 
 
 def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
         if any(tags := sentence.tags):
-            source = conllu.retagged(sentence.conllu, column, tags, clear_others=True)
+            source = conllu.retagged(_source(sentence), column, tags, clear_others=True)
             yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
 
 
@@ -64,12 +65,18 @@ def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[T
     def finish(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
         completed = complete([s.words for s in batch], [s.tags for s in batch])
         for sentence, tags in zip(batch, completed, strict=True):
-            source, status = conllu.retagged(sentence.conllu, column, tags), _provenance(sentence)
+            source, status = conllu.retagged(_source(sentence), column, tags), _provenance(sentence)
             if tags != sentence.tags:
                 source, status = conllu.marked_as_predicted(source), Provenance.PREDICTED
             yield TaggedSentence(sentence.name, sentence.words, tags, source, status)
 
     return finish
+
+
+def _source(sentence: StoredSentence) -> str:
+    """Imported predictions stop being predictions once a person confirms them."""
+    confirmed = sentence.status is Status.CONFIRMED
+    return conllu.unmarked(sentence.conllu) if confirmed else sentence.conllu
 
 
 def _provenance(sentence: StoredSentence) -> Provenance:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Final
 
+from annotator_app.corpus.conllu import is_predicted
 from annotator_app.corpus.reading import Document, tag_counts, warnings_about
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import Tagset
@@ -16,6 +17,7 @@ from annotator_app.errors import Progress, UserError, file_errors, no_progress, 
 from annotator_app.project.database import Database
 from annotator_app.project.records import Settings, Status
 from annotator_app.project.store import Store
+from annotator_app.wording import counted
 
 _LISTED_TAGS: Final = 20
 
@@ -29,7 +31,7 @@ class ExistingTags(StrEnum):
 _WHAT_BECAME_OF_TAGS: Final = {
     ExistingTags.SUGGESTIONS: "are suggestions: shown for correction, and never trained on",
     ExistingTags.CONFIRMED: "are confirmed: trusted and trained on",
-    ExistingTags.IGNORE: "are ignored: their words count as untagged",
+    ExistingTags.IGNORE: "are ignored, but stay in a CoNLL-U export until replaced",
 }
 
 
@@ -44,7 +46,7 @@ class Import:
     def size(self) -> str:
         sentences = sum(len(document.sentences) for document in self.documents)
         words = sum(document.n_words for document in self.documents)
-        return f"{sentences:,} sentences, {words:,} words"
+        return f"{counted(sentences, 'sentence')}, {counted(words, 'word')}"
 
     def summary(self) -> str:
         summary = f"Imported {self.size()}."
@@ -58,6 +60,11 @@ class Import:
         outside = _tags_outside(tagset, tag_counts(self.documents, self.column))
         if outside and self.existing_tags is not ExistingTags.IGNORE:
             warnings.append(f"These tags are not in the tagset, and join it: {outside}.")
+        if self.existing_tags is ExistingTags.CONFIRMED:
+            sentences = (sentence for document in self.documents for sentence in document.sentences)
+            if n_predicted := sum(is_predicted(sentence.conllu) for sentence in sentences):
+                extent = counted(n_predicted, "sentence")
+                warnings.append(f"Tags marked as predicted are only suggestions ({extent}).")
         return warnings
 
 
@@ -114,12 +121,13 @@ def _add(store: Store, document: Document, imported: Import, progress: Progress)
         (document.name, document.format, document.digest, imported.existing_tags),
     )
     first = database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
-    trusted = imported.existing_tags is ExistingTags.CONFIRMED
+    trusts = imported.existing_tags is ExistingTags.CONFIRMED
     ignored = imported.existing_tags is ExistingTags.IGNORE
     id_of = {} if ignored else store.tag_ids()
     for n, sentence in enumerate(document.sentences):
         progress(n / len(document.sentences))
         tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
+        trusted = trusts and not is_predicted(sentence.conllu)
         status = Status.CONFIRMED if trusted and None not in tag_ids else Status.PENDING
         sentence_id = database.execute(
             """INSERT INTO sentence (source_id, position, name, status, conllu)

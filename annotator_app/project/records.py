@@ -18,6 +18,7 @@ class Action(StrEnum):
     TAG = "tag"
     CONFIRM = "confirm"
     SKIP = "skip"
+    RETAG = "retag"
     UNDO = "undo"
     REDO = "redo"
     PAUSE = "pause"

@@ -75,7 +75,12 @@ class Editor:
         self.move_by(1)
 
     def accept(self) -> None:
-        """Take the highlighted completion, if a tag is being typed, and move on."""
+        """Take the highlighted completion, else the tag on show, and move on."""
+        if (tag := self.tag_in_view()) and self.typed is not None:
+            self.choose(tag)
+            return
+        if tag:
+            self._current.accepted.add(self._current.cursor)
         self.move_by(1)
 
     def move_to(self, word: int) -> None:
@@ -121,6 +126,14 @@ class Editor:
         self.session.advance()
         self.message = "Skipped. It will come back after the others."
 
+    def retag(self) -> None:
+        if self.session.loop.model is None:
+            self.message = "There is no model yet."
+        else:
+            self.cancel()
+            self.session.retag()
+            self.session.advance()
+
     def undo(self) -> None:
         if self.typed is not None:
             self.cancel()
@@ -144,9 +157,9 @@ class Editor:
 
     def _settle(self) -> bool:
         """Apply the tag that is being typed. A typo is neither applied nor passed over."""
-        if self.typed is not None:
+        if self.typed:
             if (tag := self.tag_in_view()) is None:
                 return False
             self.session.set_tag(tag)
-            self.cancel()
+        self.cancel()
         return True

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset
+from annotator_app.errors import CancelledError, Progress
 from annotator_app.project.records import Settings, Status
 from annotator_app.session.encoding import EncodedProject, encode
 from selection import (
@@ -58,6 +59,7 @@ class LearningLoop:
         self._last_version = last_version
         self._outdated = True
         self._generation = 0
+        self._closed = False
         self.sentence_ids = project.sentence_ids
         self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
         self.tagset = project.tagset
@@ -115,16 +117,20 @@ class LearningLoop:
             self._outdated = True
 
     def refresh(self) -> None:
-        """Start a job if one is due. One that is running is never cancelled."""
+        """Start a job if one is due. One that is running goes on to its end."""
         if self._outdated and not self.busy:
             self._outdated, self.busy = False, True
-            job = partial(_learn, self.snapshot())
+            job = partial(_learn, self.snapshot(), self._stop_if_closed)
             self._runner.submit(job, partial(self._receive, self._generation))
 
     def close(self) -> None:
-        """Start no further job, and tell nobody of the one in flight."""
-        self._outdated = False
+        """Abandon the job in flight, so that neither quitting nor another project waits for it."""
+        self._closed = True
         self.on_change = lambda: None
+
+    def _stop_if_closed(self, share: float) -> None:
+        if self._closed:
+            raise CancelledError
 
     def _make_pool(self) -> Pool:
         suggestions = self._project.imported if self._settings.show_suggestions else None
@@ -132,6 +138,8 @@ class LearningLoop:
 
     def _receive(self, generation: int, outcome: Lesson | Exception) -> None:
         self.busy = False
+        if self._closed:
+            return
         if isinstance(outcome, Exception):
             _log.error("Training failed", exc_info=outcome)
             self.failure = outcome
@@ -147,9 +155,9 @@ class LearningLoop:
         self.on_change()
 
 
-def _learn(snapshot: Snapshot) -> Lesson:
+def _learn(snapshot: Snapshot, progress: Progress) -> Lesson:
     compile_kernels()
-    return learn(snapshot)
+    return learn(snapshot, progress=progress)
 
 
 @cache

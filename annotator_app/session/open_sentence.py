@@ -1,6 +1,6 @@
 """The sentence on screen. Only the annotator changes it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
@@ -29,6 +29,8 @@ class OpenSentence:
     started_at: datetime
     stopwatch: Stopwatch
     cursor: int = 0
+    accepted: set[int] = field(default_factory=set)
+    """Words whose proposed tag has been looked at and passed."""
 
     def __len__(self) -> int:
         return len(self.sentence.words)
@@ -43,7 +45,9 @@ class OpenSentence:
         return self.proposal.alternatives[self.cursor]
 
     def is_doubtful(self, word: int) -> bool:
-        return not self.sentence.tags[word] and self.proposal.doubtful[word]
+        return self.proposal.doubtful[word] and not (
+            self.sentence.tags[word] or word in self.accepted
+        )
 
     def is_changed(self, word: int) -> bool:
         return self.sentence.tags[word] not in (None, self.proposal.tags[word])
@@ -78,6 +82,7 @@ class OpenSentence:
             "started_at": self.started_at.isoformat(),
             "active_seconds": self.stopwatch.active_seconds,
             "cursor": self.cursor,
+            "accepted": sorted(self.accepted),
         }
         return Draft(self.sentence.id, state)
 
@@ -103,4 +108,5 @@ class OpenSentence:
             datetime.fromisoformat(state["started_at"]),
             Stopwatch(clock, idle_limit, carried=state["active_seconds"]),
             state["cursor"],
+            set(state["accepted"]),
         )

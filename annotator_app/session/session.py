@@ -1,7 +1,7 @@
 """One annotator at work on one project."""
 
 from dataclasses import asdict
-from typing import Self
+from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
@@ -22,11 +22,13 @@ from annotator_app.session.learning_loop import LearningLoop, Runner
 from annotator_app.session.open_sentence import OpenSentence, tags_on_show
 from annotator_app.session.proposal import propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
-from selection import TIMINGS_REMEMBERED, CostModel, Lease, Timing
+from selection import CostModel, Lease, Timing
+
+_RECENT_TIMINGS: Final = 320
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
-    return [Timing(*row) for row in ordinary_timings(store, annotator, TIMINGS_REMEMBERED)]
+    return [Timing(*row) for row in ordinary_timings(store, annotator, _RECENT_TIMINGS)]
 
 
 class Session:
@@ -143,6 +145,13 @@ class Session:
         self._tell_loop(sentence.id, sentence.tags, Status.SKIPPED)
         self.loop.queue.skip(self.loop.index_of[sentence.id])
 
+    def retag(self) -> None:
+        """Open the sentence afresh with the model at hand. What a person set in it stays."""
+        sentence = self._current.sentence
+        self._end_visit(Action.RETAG, {}, {})
+        self._tell_loop(sentence.id, sentence.tags, sentence.status)
+        self._reopen(sentence, None)
+
     def undo(self) -> Action | None:
         """Take back the last tag, confirm or skip, and show its sentence. Returns which it was."""
         return self._replay(Action.UNDO)
@@ -192,7 +201,6 @@ class Session:
         return self.current
 
     def _open(self, sentence: StoredSentence, lease: Lease | None, tags: Tags | None) -> None:
-        """With no lease, undo or redo has asked for the sentence."""
         loop, cost_model = self.loop, self.cost_model
         proposal = propose(loop, loop.index_of[sentence.id], tags)
         words = zip(sentence.tags, proposal.confidence, strict=True)
@@ -216,6 +224,10 @@ class Session:
             self._clock.now(),
             Stopwatch(self._clock, self.settings.idle_seconds),
         )
+
+    def _reopen(self, sentence: StoredSentence, tags: Tags | None) -> None:
+        self._open(sentence, None, tags)
+        self.loop.queue.claim(self.loop.index_of[sentence.id])
 
     def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
         twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)
@@ -272,8 +284,7 @@ class Session:
         if sentence.status is Status.CONFIRMED:  # By somebody else, since.
             return
         if self.current is None:
-            self._open(sentence, None, self._journal.last_proposal(sentence.id))
-            self.loop.queue.claim(self.loop.index_of[sentence.id])
+            self._reopen(sentence, self._journal.last_proposal(sentence.id))
         current = self._current
         current.sentence = sentence
         if point_at_change:
