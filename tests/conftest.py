@@ -9,6 +9,7 @@ from PySide6.QtCore import QThread
 from annotator_app.cli import main
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
+from tests.desk import Desk
 from tests.driver import Driver
 from tests.fakes import FakeClock
 
@@ -65,8 +66,8 @@ def launch(qtbot, clock):
     """Show the real window, with its real threads, and return a driver for it."""
     windows = []
 
-    def launch(project=None):
-        window = MainWindow(Preferences.load(), clock, "tester")
+    def launch(project=None, annotator="tester"):
+        window = MainWindow(Preferences.load(), clock, annotator)
         windows.append(window)
         with qtbot.waitActive(window):
             window.show()
@@ -81,3 +82,21 @@ def launch(qtbot, clock):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     assert gc.isenabled()
+
+
+@pytest.fixture
+def make_desk(tmp_path):
+    desks = []
+
+    def make_desk(*arguments, **options):
+        desks.append(Desk(tmp_path, *arguments, **options))
+        return desks[-1]
+
+    yield make_desk
+    for desk in desks:
+        desk.store.close()
+
+
+@pytest.fixture
+def desk(make_desk):
+    return make_desk()

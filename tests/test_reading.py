@@ -176,6 +176,8 @@ def test_encodings_are_marked_or_named(read):
     [
         ("Dr. Lamp left. It rained.", ["Dr. Lamp left .", "It rained ."]),
         ("“Is it far?” I said “no.” We went.", ["“ Is it far ? ”", "I said “ no . ”", "We went ."]),
+        ("Tide Co., or Tide Ltd. for short, left.", ["Tide Co. , or Tide Ltd. for short , left ."]),
+        ("it rained. we left.", ["it rained .", "we left ."]),
         ("“Why?” she asked.", ["“ Why ? ” she asked ."]),
         ("It's 3.5 km off, see www.example.org.", ["It's 3.5 km off , see www.example.org ."]),
         ("one line\nno marks\nat all", ["one line", "no marks", "at all"]),

@@ -21,7 +21,8 @@ _TOO_SHORT_TO_LEARN_FROM: Final = 10_000
 _TERMINAL: Final = r"[\p{Sentence_Terminal}\u037e\u0f0d]"
 _CLOSER: Final = r"[\p{Pe}\p{Pf}\"']"
 SENTENCE_END: Final = regex.compile(rf"{_TERMINAL}+{_CLOSER}*(?=\s|$)|[。！？]+{_CLOSER}*")
-_BEFORE_SMALL_LETTER: Final = regex.compile(r"\s*\p{Ll}")
+_SMALL_LETTER_NEXT: Final = regex.compile(r"\s*\p{Ll}")
+_AFTER_ABBREVIATION: Final = regex.compile(r"[,;:]|\s+\p{Ll}")
 # Punkt knows only straight quotes. Each replacement is one character, so positions hold.
 _STRAIGHT_QUOTES: Final = str.maketrans("“”„«»‘’", '"""""\'\'')
 
@@ -61,10 +62,13 @@ class Segmenter:
         punkt_ends = {end for _, end in spans}
         cuts = [0]
         for mark in SENTENCE_END.finditer(paragraph):
+            runs_on = _SMALL_LETTER_NEXT.match(paragraph, mark.end())
             if "." in mark[0]:
-                is_end = mark.end() in punkt_ends
+                # A small letter after it means nothing in text that does without capitals.
+                is_capitalised = not _SMALL_LETTER_NEXT.match(paragraph, cuts[-1])
+                is_end = mark.end() in punkt_ends and not (runs_on and is_capitalised)
             else:
-                is_end = not _BEFORE_SMALL_LETTER.match(paragraph, mark.end())
+                is_end = not runs_on
             if is_end and mark.end() < len(paragraph):
                 cuts.append(mark.end())
         return pairwise([*cuts, len(paragraph)])
@@ -74,10 +78,14 @@ class Segmenter:
         for match in _WORD.finditer(paragraph, *sentence):
             start, stop = match.span()
             inner_stop = match[0] == "." and stop < sentence[1] and spans and spans[-1][1] == start
-            if inner_stop and self._is_abbreviation(paragraph[slice(*spans[-1])]):
+            if inner_stop and self._is_abbreviation(paragraph, spans[-1]):
                 start = spans.pop()[0]
             spans.append((start, stop))
         return spans
 
-    def _is_abbreviation(self, word: str) -> bool:
-        return word.lower() in self._abbreviations or (len(word) == 1 and word.isupper())
+    def _is_abbreviation(self, paragraph: str, span: Span) -> bool:
+        """Whether a full stop that follows this word in mid-sentence belongs to it."""
+        word = paragraph[slice(*span)]
+        if word.lower() in self._abbreviations or (len(word) == 1 and word.isupper()):
+            return True
+        return word.isalpha() and bool(_AFTER_ABBREVIATION.match(paragraph, span[1] + 1))

@@ -1,0 +1,26 @@
+"""A file of every format version opens whole. The files' tags are model-labelled."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from annotator_app.project.schema import MIGRATIONS
+from tests.samples import read_csv, read_jsonl
+
+PROJECTS = Path(__file__).with_name("projects")
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+def test_tags_times_undo_and_the_open_sentence_are_all_there(version, cli, launch, tmp_path):
+    saved = PROJECTS / f"version-{version}.roi"
+    project = Path(shutil.copy(saved, tmp_path))
+    for command, suffix, read in (("export", ".jsonl", read_jsonl), ("timings", ".csv", read_csv)):
+        cli(command, project, project.with_suffix(suffix))
+        then, now = read(saved.with_suffix(suffix)), read(project.with_suffix(suffix))
+        assert all(old.items() <= new.items() for old, new in zip(then, now, strict=True))
+
+    user = launch(project, annotator="first")
+    assert (user.current.tags[0], user.current.stopwatch.active_seconds) == ("NEW", 4)
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert user.window.status.progress.text() == "2 of 6 sentences confirmed"
