@@ -96,6 +96,7 @@ def screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         skip_outside_ci("Xvfb and xdotool are not installed")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
+    command.append("-noreset")  # Or it restarts when the killed program, its last client, is gone.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield os.environ | {
             "DISPLAY": f":{server.stdout.readline().strip()}",

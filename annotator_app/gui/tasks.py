@@ -38,7 +38,7 @@ class TaskBar(QProgressBar):
     """Shows a task's progress. It polls, so the task needs no signals."""
 
     def __init__(self) -> None:
-        super().__init__(textVisible=False, maximum=_STEPS)
+        super().__init__(textVisible=False, maximum=0)
         self._share: Callable[[], float] = lambda: 0
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -53,7 +53,9 @@ class TaskBar(QProgressBar):
         self.hide()
 
     def _poll(self) -> None:
-        self.setValue(round(self._share() * _STEPS))
+        share = self._share()
+        self.setMaximum(_STEPS if share else 0)  # With no maximum it just shows that it is busy.
+        self.setValue(round(share * _STEPS))
 
 
 class TaskDialog(QDialog):
