@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from annotator_app.corpus.reading import Document, tag_counts
+from annotator_app.corpus.reading import Document
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError
@@ -39,8 +39,8 @@ def evaluate(
     progress: Progress,
 ) -> Evaluation:
     for document in (training, test):
-        if not tag_counts([document], column):
-            other = f" Try --column {column.other}." if tag_counts([document], column.other) else ""
+        if not document.tag_counts[column]:
+            other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
             raise UserError(f"{document.name} has no {column} tags.{other}")
     drawn = _draw(training, column, n_sentences, seed)
     # The rest of the training file is untagged pool text: not even its tagset is used.
@@ -49,7 +49,7 @@ def evaluate(
         for number, sentence in enumerate(training.sentences)
         for word, tag in zip(sentence.words, sentence.tags(column), strict=True)
     ]
-    tagset = Tagset(dict.fromkeys(sorted({tag for _, tag in pairs if tag}), ""))
+    tagset = Tagset.of({tag for _, tag in pairs if tag})
     compile_kernels()
 
     started = time.perf_counter()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -44,6 +45,13 @@ class Document:
     def n_words(self) -> int:
         return sum(len(sentence.words) for sentence in self.sentences)
 
+    @cached_property
+    def tag_counts(self) -> Mapping[Column, Counter[str]]:
+        return {
+            column: Counter(tag for s in self.sentences for tag in s.tags(column) if tag)
+            for column in Column
+        }
+
 
 def read_documents(
     paths: Sequence[Path],
@@ -76,14 +84,13 @@ def _read(
 
 
 def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:
-    sentences = (sentence for document in documents for sentence in document.sentences)
-    return Counter(tag for sentence in sentences for tag in sentence.tags(column) if tag)
+    return sum((document.tag_counts[column] for document in documents), Counter())
 
 
 def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[str]:
     """What was read as asked, but is probably not what was meant."""
     for document in documents:
-        if not tag_counts([document], column) and tag_counts([document], column.other):
+        if not document.tag_counts[column] and document.tag_counts[column.other]:
             yield (
                 f"{document.name} has tags in its {column.other} column, "
                 f"but none in {column}, the one to annotate."

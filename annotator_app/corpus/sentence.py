@@ -6,6 +6,11 @@ from enum import StrEnum
 Tags = tuple[str | None, ...]
 
 
+def overlaid(own: Tags, others: Tags) -> Tags:
+    """Each word's own tag, and the other where it has none."""
+    return tuple(tag or other for tag, other in zip(own, others, strict=True))
+
+
 class Column(StrEnum):
     UPOS = "upos"
     XPOS = "xpos"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Final
+from typing import Final, Self
 
 from annotator_app.corpus.decoding import BOM, line_error, read_text, split_lines
 from annotator_app.errors import UserError
@@ -18,6 +18,11 @@ class Tagset:
         self.descriptions: Mapping[str, str] = dict(descriptions)
         self.names = tuple(descriptions)
         self.index: Mapping[str, int] = {name: index for index, name in enumerate(self.names)}
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> Self:
+        """In sorted order, with no descriptions."""
+        return cls(dict.fromkeys(sorted(names), ""))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -83,4 +88,4 @@ def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:
     for name, title in BUILT_IN.items():
         if not (tagset := load_tagset(name)).lacks(found):
             return title, tagset
-    return "the tags found", Tagset(dict.fromkeys(sorted(found), ""))
+    return "the tags found", Tagset.of(found)

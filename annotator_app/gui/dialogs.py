@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
+from annotator_app.corpus.writing import WRITERS
 from annotator_app.gui.keys import BINDINGS
 from annotator_app.gui.widgets import Choice, plain_label, scaled
 from annotator_app.project.exporting import Unconfirmed
@@ -21,6 +22,7 @@ from annotator_app.project.records import Settings
 from annotator_app.session.proposal import N_ALTERNATIVES
 from selection import Strategy
 
+_FORMAT_TITLES: Final = {"conllu": "CoNLL-U", "jsonl": "JSON Lines"}
 _STRATEGY_TITLES: Final = {
     "default": "Most benefit for the time (recommended)",
     "random": "Random",
@@ -112,7 +114,7 @@ class SettingsDialog(FormDialog):
 class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Export corpus", "Export…")
-        self.file_format = Choice({"conllu": "CoNLL-U", "jsonl": "JSON Lines"})
+        self.file_format = Choice({name: _FORMAT_TITLES.get(name, name) for name in WRITERS})
         self.unconfirmed = Choice(
             {
                 Unconfirmed.KEEP: "Keep them as imported",

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags
+from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags, overlaid
 from annotator_app.corpus.writing import Writer, replacing
 from annotator_app.errors import Progress, no_progress
 from annotator_app.project.records import Status, StoredSentence
@@ -47,7 +47,7 @@ def describe_counts(counts: Counter[Provenance]) -> str:
 
 def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
-        tags = tuple(a or b for a, b in zip(sentence.tags, sentence.imported, strict=True))
+        tags = overlaid(sentence.tags, sentence.imported)
         source = conllu.retagged(_source(sentence), column, tags)
         yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
 

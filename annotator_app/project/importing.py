@@ -107,7 +107,7 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
     with store.database.transaction():
         if imported.existing_tags is not ExistingTags.IGNORE:
             found = tag_counts(imported.documents, imported.column)
-            store.add_tags(dict.fromkeys(sorted(found), ""))
+            store.add_tags(Tagset.of(found).descriptions)
         for n, document in enumerate(imported.documents):
             _add(store, document, imported, part_of(progress, n * share, (n + 1) * share))
 
@@ -120,7 +120,7 @@ def _add(store: Store, document: Document, imported: Import, progress: Progress)
         "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
         (document.name, document.format, document.digest, imported.existing_tags),
     )
-    first = database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
+    first = store.end_position()
     trusts = imported.existing_tags is ExistingTags.CONFIRMED
     ignored = imported.existing_tags is ExistingTags.IGNORE
     id_of = {} if ignored else store.tag_ids()

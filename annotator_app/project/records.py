@@ -38,7 +38,6 @@ class Settings:
 @dataclass(frozen=True, slots=True)
 class StoredSentence:
     id: int
-    position: int
     name: str
     status: Status
     conllu: str

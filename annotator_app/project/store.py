@@ -100,7 +100,7 @@ class Store:
         return (self._select(_IN_TURN, turn) for turn in self._turns(progress))
 
     def outlines(self, progress: Progress = no_progress) -> Iterator[Outline]:
-        """As `batches`, but only what the model needs, which is several times as fast."""
+        """As `batches`, but only what the model needs, which makes opening faster."""
         for turn in self._turns(progress):
             sentences = self.database.rows(
                 f"""SELECT id, status, (SELECT count(*) FROM word WHERE sentence_id = s.id)
@@ -114,6 +114,10 @@ class Store:
                 turn,
             )
             yield Outline(*zip(*sentences, strict=True), *zip(*words, strict=True))
+
+    def end_position(self) -> int:
+        """The position that a further sentence would take."""
+        return int(self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence"))
 
     def tag_ids(self) -> dict[str, int]:
         return dict(self.database.rows("SELECT name, id FROM tag"))
@@ -131,7 +135,7 @@ class Store:
         return conllu.running_text(sources.get(-1, "")), conllu.running_text(sources.get(1, ""))
 
     def _turns(self, progress: Progress) -> Iterator[tuple[int, int]]:
-        end = self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence")
+        end = self.end_position()
         for start in range(0, end, _SENTENCES_A_TURN):
             progress(start / end)
             yield start, start + _SENTENCES_A_TURN
@@ -140,7 +144,6 @@ class Store:
         # One statement, so that a sentence's status and its tags are from the same moment.
         rows = self.database.rows(
             f"""SELECT s.id, w.id, w.form, imported.name, tag.name,
-                       CASE w.position WHEN 0 THEN s.position END,
                        CASE w.position WHEN 0 THEN s.name END,
                        CASE w.position WHEN 0 THEN s.status END,
                        CASE w.position WHEN 0 THEN s.conllu END
@@ -153,11 +156,10 @@ class Store:
         sentences = []
         for sentence_id, group in groupby(rows, itemgetter(0)):
             _, word_ids, words, imported, tags, *own = zip(*group, strict=True)
-            position, name, status, source = (column[0] for column in own)
+            name, status, source = (column[0] for column in own)
             sentences.append(
                 StoredSentence(
                     sentence_id,
-                    position,
                     name,
                     Status(status),
                     source,

@@ -6,7 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
+from annotator_app.corpus.sentence import (
+    Column,
+    Provenance,
+    Sentence,
+    TaggedSentence,
+    Tags,
+    overlaid,
+)
 from annotator_app.corpus.writing import writer_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
@@ -35,10 +42,7 @@ class Autotagger:
         best = self._model.decode(text, encode(chain.from_iterable(known), self._tagset)).tags
         predicted = (decode(best[text.span(s)], self._tagset) for s in range(len(text)))
         # A known tag that is newer than the model could not be fixed in decoding.
-        return [
-            tuple(own or tag for own, tag in zip(own_tags, tags, strict=True))
-            for own_tags, tags in zip(known, predicted, strict=True)
-        ]
+        return [overlaid(own, tags) for own, tags in zip(known, predicted, strict=True)]
 
     def tag(self, sentences: Sequence[Sentence], column: Column) -> Iterator[TaggedSentence]:
         """Any tags that the sentences have in the column are replaced."""

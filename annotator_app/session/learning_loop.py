@@ -43,7 +43,6 @@ class LearningLoop:
 
     Attributes:
         model: The latest, or None before the first.
-        model_version: Counts the models of this project. 0 stands for none.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
     """
@@ -66,7 +65,6 @@ class LearningLoop:
         self.strategy = Strategy(settings.strategy)
         self.queue = Queue(self._pool, self.strategy, settings.seed)
         self.model: Model | None = None
-        self.model_version = 0
         self.busy = False
         self.failure: Exception | None = None
         self.on_change: Callable[[], None] = lambda: None
@@ -75,6 +73,11 @@ class LearningLoop:
                 self.queue.finish(index)
             elif status is Status.SKIPPED:
                 self.queue.skip(index)
+
+    @property
+    def model_version(self) -> int:
+        """Counts the models of this project. 0 stands for none."""
+        return self._last_version if self.model else 0
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -148,7 +151,6 @@ class LearningLoop:
             self._cost_models |= outcome.cost_models
             self.model = outcome.model
             self._last_version += outcome.model is not None
-            self.model_version = self._last_version if outcome.model else 0
             if generation == self._generation:
                 self.queue.install(outcome.ranking)
         self.refresh()

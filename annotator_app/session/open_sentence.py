@@ -4,17 +4,11 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.project.journal import Draft
 from annotator_app.project.records import Prediction, StoredSentence, Visit
 from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
-
-
-def tags_on_show(sentence: StoredSentence, proposal: Proposal) -> Tags:
-    return tuple(
-        own or proposed for own, proposed in zip(sentence.tags, proposal.tags, strict=True)
-    )
 
 
 @dataclass(eq=False)
@@ -37,7 +31,7 @@ class OpenSentence:
 
     @property
     def tags(self) -> Tags:
-        return tags_on_show(self.sentence, self.proposal)
+        return overlaid(self.sentence.tags, self.proposal.tags)
 
     @property
     def alternatives(self) -> Alternatives:

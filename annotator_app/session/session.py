@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Final, Self
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.journal import Journal
@@ -19,7 +19,7 @@ from annotator_app.project.store import Store
 from annotator_app.project.timing_log import latest_model_version, ordinary_timings
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence, tags_on_show
+from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import CostModel, Lease, Timing
@@ -220,7 +220,7 @@ class Session:
             self.store.neighbours(sentence),
             proposal,
             prediction,
-            tags_on_show(sentence, proposal),
+            overlaid(sentence.tags, proposal.tags),
             self._clock.now(),
             Stopwatch(self._clock, self.settings.idle_seconds),
         )
