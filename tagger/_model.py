@@ -1,20 +1,23 @@
 """A trained model, and what it says of a text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tagger._arrays import NO_TAG, Floats, Ids, checked_tags
-from tagger._decoding import Parameters, beam_viterbi, follow_path
+from tagger._decoding import beam_viterbi
 from tagger._hashing import KeyTable
+from tagger._sampling import sample_paths
+from tagger._scoring import Parameters, follow_path
 from tagger._text import Text
 from tagger._weights import Weights
 
 
 @dataclass(frozen=True, eq=False)
 class Decoding:
-    """The best path through each sentence of a text.
+    """A path through each sentence of a text.
 
     Attributes:
         tags: One for each word.
@@ -51,18 +54,41 @@ class Model:
         """
         if beam < 1 or not 0 <= prune <= 0.5:
             raise ValueError("beam must be at least 1, and prune from 0 to 0.5")
-        tags = self._checked(text, np.full(text.n_words, NO_TAG) if fixed is None else fixed)
-        confidence = np.empty(text.n_words, np.float32)
-        beam_viterbi(
-            self._parameters,
-            text._for_kernels(),
-            self.n_tags,
-            int(beam),
-            float(prune),
-            tags,
-            confidence,
-        )
-        return Decoding(tags, confidence, text.sum_by_sentence(np.log(confidence)))
+        return self._search(text, fixed, 1, beam, prune)[0]
+
+    def n_best(
+        self, text: Text, n: int, fixed: ArrayLike | None = None, *, beam: int | None = None
+    ) -> list[Decoding]:
+        """The `n` most probable paths, best first.
+
+        Where a sentence has fewer, the rest have NO_TAG and a probability of zero.
+
+        Args:
+            beam: How many paths are kept at each word; by default twice `n`. With `n` times
+                `n_tags` squared, the search is exact.
+        """
+        width = 2 * n if beam is None else beam
+        if not 1 <= n <= width:
+            raise ValueError("n must be at least 1, and no more than the beam")
+        return self._search(text, fixed, n, width, 0)
+
+    def sample(
+        self,
+        text: Text,
+        n: int,
+        fixed: ArrayLike | None = None,
+        *,
+        seed: int | np.random.Generator = 0,
+    ) -> list[Decoding]:
+        """`n` paths drawn independently from p(tags | words).
+
+        Args:
+            fixed: As for `decode`. A fixed tag bears on the draws after it, and on none before.
+        """
+        if n < 1:
+            raise ValueError("n must be at least 1")
+        uniforms = np.random.default_rng(seed).random((n, text.n_words), np.float32)
+        return self._paths(sample_paths, text, n, self._fixed(text, fixed), uniforms)
 
     def distributions(self, text: Text, path: ArrayLike) -> Floats:
         """p(tag | words, the two previous tags of `path`), in shape (words, tags)."""
@@ -72,6 +98,25 @@ class Model:
     def probabilities(self, text: Text, path: ArrayLike, tags: ArrayLike) -> Floats:
         """One entry of each of the `distributions`: that of the word's tag, or 0 for NO_TAG."""
         return self._follow(text, path, self._checked(text, tags).reshape(-1, 1))[:, 0]
+
+    def _search(
+        self, text: Text, fixed: ArrayLike | None, n: int, width: int, prune: float
+    ) -> list[Decoding]:
+        known = self._fixed(text, fixed)
+        return self._paths(beam_viterbi, text, n, int(width), float(prune), known)
+
+    def _paths(
+        self, kernel: Callable[..., None], text: Text, n: int, *arguments: object
+    ) -> list[Decoding]:
+        tags = np.full((n, text.n_words), NO_TAG, np.int32)
+        confidence = np.zeros(tags.shape, np.float32)
+        kernel(self._parameters, text._for_kernels(), self.n_tags, *arguments, tags, confidence)
+        with np.errstate(divide="ignore"):
+            totals = [text.sum_by_sentence(np.log(path)) for path in confidence]
+        return list(map(Decoding, tags, confidence, totals))
+
+    def _fixed(self, text: Text, fixed: ArrayLike | None) -> Ids:
+        return self._checked(text, np.full(text.n_words, NO_TAG) if fixed is None else fixed)
 
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
         out = np.zeros(asked.shape, np.float32)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tagger._arrays import Floats, Ids, Offsets, checked_tags
 from tagger._compiler import kernel, step
@@ -76,11 +76,10 @@ def train(
     accumulators = np.full(len(examples.counts), _DAMPING, np.float32)
     # Each occurrence of a feature pays its share of the penalty, so an update stays sparse.
     decay = (options.l2 / examples.counts).astype(np.float32)
-    random = np.random.default_rng(options.seed)
     epochs = options.epochs or _default_epochs(n_examples)
     average = np.zeros_like(weights.values)
-    for epoch in range(epochs):
-        order, salt = random.permutation(n_examples), random.integers(2**63, dtype=np.uint64)
+    for epoch, random in enumerate(np.random.default_rng(options.seed).spawn(epochs)):
+        salt, order = random.integers(2**63, dtype=np.uint64), _shuffled(random.random(n_examples))
         _run_epoch(
             examples, order, int(n_tags), float(options.dropout), salt, decay, weights, accumulators
         )
@@ -94,6 +93,20 @@ def train(
 
 def _default_epochs(n_examples: int) -> int:
     return min(max(round(28 - 4 * math.log10(n_examples)), 5), 20)
+
+
+@kernel
+def _shuffled(uniforms: NDArray[np.float64]) -> Offsets:
+    """Fisher-Yates from the inside out, so that a further example moves only one of the others.
+
+    Two trainings that differ by a last sentence then differ by its effect, and little by chance.
+    """
+    order = np.zeros(len(uniforms), np.int64)
+    for example in range(len(uniforms)):
+        place = min(int(uniforms[example] * (example + 1)), example)
+        order[example] = order[place]
+        order[place] = example
+    return order
 
 
 @step
