@@ -1,7 +1,8 @@
 """Choosing the sentence most worth an annotator's time: return on investment, benefit / cost.
 
 `learn` turns a `Snapshot` of the work so far into a `Lesson`: a tagger, cost models and a
-`Ranking`. A `Queue` serves sentences from the last ranking while the next is worked out.
+`Ranking`. A `Queue` serves sentences from the last ranking while the next is worked out. A
+`Strategy` names an `Estimator` from `BENEFITS` and one from `COSTS`.
 
 >>> from tagger import NO_TAG, Text
 >>> text = Text.from_sentences([["rain", "falls"], ["rain"], ["the", "tide", "turns"]])
@@ -12,22 +13,32 @@
 A sentence is an index into the pool's text. Nothing here reads a clock or a file.
 """
 
+from selection._candidates import Candidates
 from selection._cost_model import CostModel, Timing, fit_cost_model
+from selection._estimator import Effort, Estimator, Parameter
 from selection._learner import Lesson, Snapshot, learn
 from selection._pool import Pool
 from selection._pretagging import Pretagging, pretag
 from selection._queue import Lease, Queue
 from selection._ranking import Ranking
+from selection._registry import BENEFITS, COSTS, Registry
 from selection._strategies import Strategy
 
 __all__ = [
+    "BENEFITS",
+    "COSTS",
+    "Candidates",
     "CostModel",
+    "Effort",
+    "Estimator",
     "Lease",
     "Lesson",
+    "Parameter",
     "Pool",
     "Pretagging",
     "Queue",
     "Ranking",
+    "Registry",
     "Snapshot",
     "Strategy",
     "Timing",

@@ -1,6 +1,8 @@
 """The no-wait queue of Haertel et al. (2010): serve from the ranking at hand, however stale."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -13,12 +15,25 @@ from selection._strategies import Strategy, unranked_order
 
 @dataclass(frozen=True)
 class Lease:
-    """A sentence that is one annotator's until it is finished or released, and why it came."""
+    """A sentence that is one annotator's until it is finished or released, and why it came.
+
+    The numbers are those of the ranking, if it came from one.
+    """
 
     sentence: int
     reason: Literal["ranked", "unranked", "skipped", "duplicate"]
     benefit: float | None = None
     roi: float | None = None
+    cost: float | None = None
+    seconds: float | None = None
+
+
+@dataclass
+class _Order:
+    """One strategy's."""
+
+    unranked: Indices
+    ranking: Ranking = field(default_factory=Ranking)
 
 
 class Queue:
@@ -27,6 +42,8 @@ class Queue:
     Fresh sentences come first, in ranked order and then in the strategy's own. Then come those
     skipped once, then duplicates of a finished sentence, then those skipped again. What holds a
     sentence back holds its duplicates back too.
+
+    It can hold rankings by several strategies. Where none is named, the one in use is meant.
     """
 
     def __init__(self, pool: Pool, strategy: Strategy, seed: int = 0) -> None:
@@ -40,12 +57,12 @@ class Queue:
         self.use(strategy)
 
     def use(self, strategy: Strategy) -> None:
-        """Change strategy, and forget the ranking."""
-        self._unranked = unranked_order(strategy, self._pool.text.lengths, self._seed)
-        self._ranking = Ranking()
+        """Change strategy, and forget the rankings."""
+        self._strategy = strategy
+        self._orders: dict[Strategy, _Order] = {}
 
-    def install(self, ranking: Ranking) -> None:
-        self._ranking = ranking
+    def install(self, ranking: Ranking, strategy: Strategy | None = None) -> None:
+        self._order(strategy).ranking = ranking
 
     @property
     def n_finished(self) -> int:
@@ -60,18 +77,18 @@ class Queue:
         same[sentence] = False
         return np.flatnonzero(same)
 
-    def lease(self) -> Lease | None:
+    def lease(self, strategy: Strategy | None = None) -> Lease | None:
         """The best free sentence, or None if there is none."""
-        free = ~(self._finished | self._leased)
+        free, taken, fresh = self._availability()
         if not free.any():
             return None
-        originals = self._pool.first_copies
-        taken = np.zeros_like(free)
-        taken[originals[~free]] = True
-        fresh = free & ~(taken | (self._skips > 0))[originals]
-        lease = self._best(fresh) if fresh.any() else self._least_held_back(free, taken)
+        lease = next(self._in_order(fresh, strategy), None) or self._least_held_back(free, taken)
         self._leased[lease.sentence] = True
         return lease
+
+    def upcoming(self, n: int, strategy: Strategy | None = None) -> list[Lease]:
+        """The fresh sentences that the next `n` leases would give. None is leased."""
+        return list(islice(self._in_order(self._availability()[2], strategy), n))
 
     def claim(self, sentence: int) -> None:
         """Lease one particular sentence."""
@@ -100,16 +117,26 @@ class Queue:
         original = self._pool.first_copies[sentence]
         self._skips[original] = max(self._skips[original] - 1, 0)
 
-    def _best(self, fresh: Mask) -> Lease:
-        ranking = self._ranking
-        ranked = fresh[ranking.sentences]
-        if not ranked.any():
-            return Lease(int(self._unranked[fresh[self._unranked].argmax()]), "unranked")
-        at = ranked.argmax()
-        benefit, cost = ranking.benefit[at], ranking.cost[at]
-        return Lease(
-            int(ranking.sentences[at]), "ranked", float(benefit), float(roi(benefit, cost))
-        )
+    def _order(self, strategy: Strategy | None) -> _Order:
+        strategy = strategy or self._strategy
+        if strategy not in self._orders:
+            unranked = unranked_order(strategy, self._pool.text.lengths, self._seed)
+            self._orders[strategy] = _Order(unranked)
+        return self._orders[strategy]
+
+    def _availability(self) -> tuple[Mask, Mask, Mask]:
+        """Which sentences are free, which first copies have a copy that is not, and the fresh."""
+        free, originals = ~(self._finished | self._leased), self._pool.first_copies
+        taken = np.zeros_like(free)
+        taken[originals[~free]] = True
+        return free, taken, free & ~(taken | (self._skips > 0))[originals]
+
+    def _in_order(self, fresh: Mask, strategy: Strategy | None) -> Iterator[Lease]:
+        order, seen = self._order(strategy), set()
+        for lease in chain(_ranked(order.ranking, fresh), _unranked(order.unranked, fresh)):
+            if (original := self._pool.first_copies[lease.sentence]) not in seen:
+                seen.add(original)
+                yield lease
 
     def _least_held_back(self, free: Mask, taken: Mask) -> Lease:
         sentences = np.flatnonzero(free)
@@ -121,3 +148,21 @@ class Queue:
         # The last key counts most.
         best = np.lexsort((turn, is_duplicate, times_put_off, just_skipped))[0]
         return Lease(int(sentences[best]), "duplicate" if is_duplicate[best] else "skipped")
+
+
+def _ranked(ranking: Ranking, fresh: Mask) -> Iterator[Lease]:
+    for at in np.flatnonzero(fresh[ranking.sentences]):
+        benefit, cost = ranking.benefit[at], ranking.cost[at]
+        yield Lease(
+            int(ranking.sentences[at]),
+            "ranked",
+            float(benefit),
+            float(roi(benefit, cost)),
+            float(cost),
+            None if ranking.seconds is None else float(ranking.seconds[at]),
+        )
+
+
+def _unranked(order: Indices, fresh: Mask) -> Iterator[Lease]:
+    for sentence in order[fresh[order]]:
+        yield Lease(int(sentence), "unranked")

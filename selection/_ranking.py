@@ -9,11 +9,16 @@ from selection._arrays import Indices, Mask, Scores
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Some of the pool's sentences, best first, with the benefit and cost of each."""
+    """Some of the pool's sentences, best first, with the benefit and cost of each.
+
+    Attributes:
+        seconds: What the learnt cost model expects, whichever cost they were ranked by.
+    """
 
     sentences: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     benefit: Scores = field(default_factory=lambda: np.empty(0))
     cost: Scores = field(default_factory=lambda: np.empty(0))
+    seconds: Scores | None = None
 
 
 def roi(benefit: Scores, cost: Scores) -> Scores:
@@ -21,7 +26,7 @@ def roi(benefit: Scores, cost: Scores) -> Scores:
     return benefit / cost
 
 
-def rank(sentences: Indices, benefit: Scores, cost: Scores, deferred: Mask) -> Ranking:
-    """By falling ROI, but with the `deferred` after all others."""
-    order = np.lexsort((-roi(benefit, cost), deferred))
-    return Ranking(sentences[order], benefit[order], cost[order])
+def rank(unsorted: Ranking, deferred: Mask, lots: Scores) -> Ranking:
+    """By falling ROI, but with the `deferred` after all others. The lower lot wins a tie."""
+    order = np.lexsort((lots, -roi(unsorted.benefit, unsorted.cost), deferred))
+    return Ranking(**{name: column[order] for name, column in vars(unsorted).items()})
