@@ -1,6 +1,10 @@
-"""Time and threads under the test's control."""
+"""Time, threads and estimators under the test's control."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta, timezone
+from unittest.mock import patch
+
+from selection import BENEFITS, Strategy, learn
 
 
 class FakeClock:
@@ -38,3 +42,16 @@ class ManualRunner:
     def finish_all(self):
         while self.waiting:
             self.finish_one()
+
+
+def candidates_of(snapshot):
+    """What `learn` hands to an estimator."""
+    seen = []
+
+    def spy(_, candidates):
+        seen.append(candidates)
+        return candidates.text.lengths
+
+    with patch.object(BENEFITS["const"], "score", spy):
+        learn(replace(snapshot, strategy=Strategy("const/const")))
+    return seen[0]

@@ -1,5 +1,4 @@
 import doctest
-import itertools
 import threading
 import tracemalloc
 import unicodedata
@@ -8,32 +7,12 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax
+from scipy.stats import chisquare
 
 import tagger
 from tagger import NO_TAG, Text, TrainingOptions, train
 from tagger._examples import extract_examples
-
-
-def random_corpus(seed, n_sentences=30, n_tags=3, longest=6):
-    """Tags that depend, noisily, on the word and on both previous tags."""
-    random = np.random.default_rng(seed)
-    sentences, tags = [], []
-    for _ in range(n_sentences):
-        words, history = random.integers(6, size=random.integers(1, longest + 1)), [0, 0]
-        for word in words:
-            history.append(
-                (word + history[-1] + 2 * history[-2] + (random.random() < 0.3)) % n_tags
-            )
-        sentences.append([f"w{word}" for word in words])
-        tags += history[2:]
-    return Text.from_sentences(sentences), np.array(tags)
-
-
-def enumerate_paths(model, sentence):
-    paths = np.array(list(itertools.product(range(model.n_tags), repeat=sentence.n_words)))
-    copies = sentence.select([0] * len(paths))
-    chances = model.probabilities(copies, paths.ravel(), paths.ravel())
-    return paths, chances.reshape(paths.shape).astype(float).prod(axis=1)
+from tests.enumeration import enumerate_paths, random_corpus
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -60,6 +39,55 @@ def test_fixed_tags_are_kept_and_the_rest_is_the_best_around_them():
         wanted = fixed[text.span(s)]
         allowed = ((paths == wanted) | (wanted == NO_TAG)).all(axis=1)
         assert decoding.tags[text.span(s)].tolist() == paths[(chances * allowed).argmax()].tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_n_best_are_the_head_of_the_enumeration(seed):
+    model = train(*random_corpus(seed), 3)
+    text, _ = random_corpus(seed + 100)
+    best = model.n_best(text, 5, beam=45)
+    assert 1 in text.lengths  # Such a sentence has only three paths.
+    for s in range(len(text)):
+        paths, chances = enumerate_paths(model, text.select([s]))
+        head = np.argsort(-chances)[:5]
+        found = [path.tags[text.span(s)].tolist() for path in best]
+        assert found == [*paths[head].tolist(), [NO_TAG], [NO_TAG]][:5]
+        found_chances = np.exp([path.log_probability[s] for path in best])
+        np.testing.assert_allclose(found_chances, [*chances[head], 0, 0][:5], rtol=1e-3)
+
+
+def test_paths_are_sampled_as_often_as_they_are_probable():
+    model = train(*random_corpus(0), 3, TrainingOptions(epochs=1))
+    sentence = Text.from_sentences([["w1", "w4", "w2", "w0"]])
+    paths, chances = enumerate_paths(model, sentence)
+    drawn = model.sample(sentence, 20_000, seed=1)
+    numbers = np.array([path.tags for path in drawn]) @ [27, 9, 3, 1]
+    assert paths[numbers[0]].tolist() == drawn[0].tags.tolist()
+    counts = np.bincount(numbers, minlength=len(paths))
+    assert chisquare(counts, chances / chances.sum() * len(drawn)).pvalue > 0.01
+    np.testing.assert_allclose(
+        np.exp([path.log_probability[0] for path in drawn]), chances[numbers], rtol=1e-3
+    )
+
+
+def test_fixed_tags_hold_in_every_sample_and_in_each_of_the_n_best():
+    model = train(*random_corpus(0), 3)
+    sentence, fixed = Text.from_sentences([["w1", "w4", "w2"]]), [NO_TAG, 2, NO_TAG]
+    paths = [*model.sample(sentence, 50, fixed), *model.n_best(sentence, 9, fixed)]
+    assert {path.tags[1] for path in paths} == {2}
+    assert len({tuple(path.tags) for path in paths}) == 9
+
+
+def test_a_further_sentence_disturbs_a_model_less_than_another_seed_does():
+    text, tags = random_corpus(5, n_sentences=300)
+
+    def beliefs(n_sentences, seed):
+        part = text.select(range(n_sentences))
+        model = train(part, tags[: part.n_words], 3, TrainingOptions(seed=seed, epochs=10))
+        return model.distributions(text, tags)
+
+    by_sentence = np.abs(beliefs(299, 0) - beliefs(300, 0)).mean()
+    assert by_sentence < np.abs(beliefs(299, 0) - beliefs(299, 1)).mean() / 2
 
 
 def test_confidence_is_the_chosen_entry_of_each_distribution():
