@@ -87,6 +87,12 @@ def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:
     return sum((document.tag_counts[column] for document in documents), Counter())
 
 
+def require_tags(document: Document, column: Column) -> None:
+    if not document.tag_counts[column]:
+        other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
+        raise UserError(f"{document.name} has no {column} tags.{other}")
+
+
 def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[str]:
     """What was read as asked, but is probably not what was meant."""
     for document in documents:

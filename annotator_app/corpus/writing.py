@@ -16,6 +16,7 @@ Writer = Callable[[Iterable[TaggedSentence], TextIO], None]
 WRITERS: Final[Mapping[str, Writer]] = {"conllu": conllu.write, "jsonl": jsonl.write}
 PROJECT_SUFFIX: Final = ".roi"
 _DATABASE_HEADER: Final = b"SQLite format 3\0"
+_FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
 
 
 def writer_for(path: Path, file_format: str | None = None) -> Writer:
@@ -52,6 +53,11 @@ def replacing(path: Path) -> Iterator[TextIO]:
                 out.flush()
                 os.fsync(out.fileno())
             scratch.replace(target)
+
+
+def as_cells(row: Iterable[object]) -> list[object]:
+    """For a CSV file. An apostrophe keeps a spreadsheet from running text as a formula."""
+    return [f"'{v}" if isinstance(v, str) and v.startswith(_FORMULA_STARTS) else v for v in row]
 
 
 def is_project(path: Path) -> bool:

@@ -12,6 +12,7 @@ from annotator_app.project.schema import APPLICATION_ID, MIGRATIONS
 
 _Parameters = Sequence[object] | Mapping[str, object]
 
+_IN_MEMORY: Final = ":memory:"
 _LOCK_WAIT_MS: Final = 3000
 _BRIEF_LOCK_WAIT_MS: Final = 10
 _FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
@@ -28,26 +29,27 @@ _ENVIRONMENT_FAULTS: Final = {
     sqlite3.SQLITE_PERM: "permission was denied",
     sqlite3.SQLITE_READONLY: "it is read-only, or has been moved",
 }
+_UNWRITABLE: Final = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
 
 
 class Database:
     """One thread at a time may use it. No lock is held between calls, outside a transaction."""
 
-    def __init__(self, path: Path, *, becoming: Path | None = None) -> None:
-        """Open the file, or with `becoming`, create one that is to take that name."""
-        self.path = becoming or path
-        self._file = path.resolve()
+    def __init__(self, path: Path | None, *, becoming: Path | None = None) -> None:
+        """Open the file, or with `becoming`, create one that is to take that name.
+
+        With no path, the database is a new one in memory.
+        """
+        self.path = becoming or path or Path(_IN_MEMORY)
+        self._file = path.resolve() if path else None
+        mode = "rwc" if becoming else "rw"
         with self._plain_errors():
-            self._connection = sqlite3.connect(
-                f"{self._file.as_uri()}?mode={'rwc' if becoming else 'rw'}",
-                uri=True,
-                timeout=_LOCK_WAIT_MS / 1000,
-                isolation_level=None,
-                check_same_thread=False,
+            self._connection = _connect(
+                f"{self._file.as_uri()}?mode={mode}" if self._file else _IN_MEMORY
             )
         self._inode = _inode(self._file)
         try:
-            if not becoming and self.value("PRAGMA application_id") != APPLICATION_ID:
+            if path and not becoming and self.value("PRAGMA application_id") != APPLICATION_ID:
                 raise self._error(_NOT_A_PROJECT)
             # The rollback journal, not WAL: a copy of the file must hold every commit. Its
             # deletion is the commit, and EXTRA is FULL with that deletion synced as well.
@@ -118,6 +120,22 @@ class Database:
             raise self._error(f"it was saved by a newer {NAME}, so please upgrade")
         if version == len(MIGRATIONS):
             return
+        try:
+            self._migrate()
+        except UserError as error:
+            if not version or _primary_code(error.__cause__) not in _UNWRITABLE:
+                raise
+            self._read_upgraded_copy()
+
+    def _read_upgraded_copy(self) -> None:
+        """An old file that cannot be written, as in an archive, can still be read."""
+        with self._plain_errors(), closing(self._connection) as original:
+            self._connection, self._file = _connect(_IN_MEMORY), None
+            original.backup(self._connection)
+        self._migrate()
+        self.execute("PRAGMA query_only = ON")
+
+    def _migrate(self) -> None:
         with self.transaction():
             # Read again under the lock: another process may have upgraded it meanwhile.
             for migration in MIGRATIONS[self.value("PRAGMA user_version") :]:
@@ -131,16 +149,25 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if primary_code not in _ENVIRONMENT_FAULTS:
+            if _primary_code(error) not in _ENVIRONMENT_FAULTS:
                 raise
-            raise self._error(_ENVIRONMENT_FAULTS[primary_code]) from error
+            raise self._error(_ENVIRONMENT_FAULTS[_primary_code(error)]) from error
 
     def _error(self, fault: str) -> UserError:
         return UserError(f"Cannot use {self.path}: {fault}.")
 
 
-def _inode(path: Path) -> int | None:
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        uri, uri=True, timeout=_LOCK_WAIT_MS / 1000, isolation_level=None, check_same_thread=False
+    )
+
+
+def _primary_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _inode(path: Path | None) -> int | None:
     with suppress(OSError):
-        return path.stat().st_ino
+        return path.stat().st_ino if path else None
     return None

@@ -33,6 +33,11 @@ class Settings:
     idle_seconds: int = 120
     show_suggestions: bool = True
     """Whether imported suggestions are shown, or the model's tags in their place."""
+    study: tuple[str, ...] = ()
+    """Strategies that take turns, in place of `strategy`."""
+    study_block: int = 10
+    """How many sentences a turn lasts."""
+    study_seed: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,16 @@ class Prediction:
     alpha: float
     beta: float
     gamma: float
+    study_block: int | None = None
+
+
+@dataclass(frozen=True)
+class Block:
+    """A strategy's turn in a study, and how many sentences it has served."""
+
+    number: int
+    strategy: str
+    sentences: int
 
 
 @dataclass(frozen=True, kw_only=True)

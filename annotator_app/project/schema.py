@@ -120,4 +120,9 @@ _VERSION_1: Final = (
     )""",
 )
 
-MIGRATIONS: Final = [_VERSION_1]
+_VERSION_2: Final = (
+    "ALTER TABLE visit ADD COLUMN study_block INTEGER",
+    "CREATE INDEX visit_block ON visit (study_block) WHERE study_block IS NOT NULL",
+)
+
+MIGRATIONS: Final = [_VERSION_1, _VERSION_2]

@@ -67,7 +67,7 @@ class Store:
         stored = dict(self.database.rows("SELECT name, json FROM setting"))
         names = (field.name for field in fields(Settings) if field.name in stored)
         settings = Settings(**{name: json.loads(stored[name]) for name in names})
-        return replace(settings, column=Column(settings.column))
+        return replace(settings, column=Column(settings.column), study=tuple(settings.study))
 
     def save_settings(self, settings: Settings) -> None:
         rows = [(name, json.dumps(value)) for name, value in asdict(settings).items()]

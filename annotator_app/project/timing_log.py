@@ -4,8 +4,9 @@ import csv
 from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.writing import replacing
+from annotator_app.corpus.writing import as_cells, replacing
 from annotator_app.errors import Progress, UserError, no_progress
+from annotator_app.project.records import Block
 from annotator_app.project.store import Store
 
 _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
@@ -35,9 +36,9 @@ _COLUMNS: Final = {
     "undone": "e.id IN undone_event",
     "sentence_number": "s.position + 1",
     "event_id": "e.uuid",
+    "study_block": "v.study_block",
 }
 _VISITS_A_TURN: Final = 500
-_FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
 
 
 def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int, int, float]]:
@@ -53,6 +54,26 @@ def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int
         (annotator, limit),
     )
     return rows[::-1]
+
+
+def latest_block(store: Store, annotator: str) -> Block | None:
+    rows = store.database.rows(
+        f"""SELECT v.study_block, v.strategy, count(DISTINCT v.sentence_id) FROM {_VISITS}
+            WHERE v.study_block IS NOT NULL AND a.name = ?
+            GROUP BY v.study_block ORDER BY v.study_block DESC LIMIT 1""",
+        (annotator,),
+    )
+    return Block(*rows[0]) if rows else None
+
+
+def served_in_study(store: Store, annotator: str, sentence_id: int) -> tuple[str, int] | None:
+    """The strategy and the block of the annotator's last visit to it, if that was in a study."""
+    rows = store.database.rows(
+        f"""SELECT v.strategy, v.study_block FROM {_VISITS}
+            WHERE v.sentence_id = ? AND a.name = ? ORDER BY v.event_id DESC LIMIT 1""",
+        (sentence_id, annotator),
+    )
+    return rows[0] if rows and rows[0][1] is not None else None
 
 
 def latest_annotator(store: Store) -> str | None:
@@ -88,12 +109,7 @@ def export_timings(store: Store, path: Path, progress: Progress = no_progress) -
                 WHERE v.event_id > ? ORDER BY v.event_id LIMIT {_VISITS_A_TURN}""",
             (last_id,),
         ):
-            writer.writerows([_cell(value) for value in row[1:]] for row in rows)
+            writer.writerows(as_cells(row[1:]) for row in rows)
             written, last_id = written + len(rows), rows[-1][0]
             progress(written / max(total, written))
     return written
-
-
-def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

@@ -1,7 +1,10 @@
 """When to retrain, and what to do with the result. Any number of sessions can share one loop."""
 
 import logging
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Protocol, TypeVar
 
@@ -13,13 +16,13 @@ from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import CancelledError, Progress
 from annotator_app.project.records import Settings, Status
 from annotator_app.session.encoding import EncodedProject, encode
+from annotator_app.session.plan import Plan
 from selection import (
     CostModel,
     Lesson,
     Pool,
     Queue,
     Snapshot,
-    Strategy,
     Timing,
     fit_cost_model,
     learn,
@@ -29,6 +32,8 @@ from tagger import Model, Text
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
+
+TrueCost = Callable[[NDArray[np.int64], NDArray[np.int32]], NDArray[np.float64]]
 
 
 class Runner(Protocol):
@@ -42,6 +47,9 @@ class LearningLoop:
     """Keeps one job in flight for as long as there is something new to learn.
 
     Attributes:
+        plan: What the settings ask for.
+        serving: The plan whose rankings are at hand. It lags `plan` by one job.
+        max_candidates, true_cost: For a simulation. See `Snapshot`.
         model: The latest, or None before the first.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
@@ -58,12 +66,14 @@ class LearningLoop:
         self._last_version = last_version
         self._outdated = True
         self._generation = 0
-        self._closed = False
+        self._closed = self._held = False
         self.sentence_ids = project.sentence_ids
         self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
         self.tagset = project.tagset
-        self.strategy = Strategy(settings.strategy)
-        self.queue = Queue(self._pool, self.strategy, settings.seed)
+        self.plan = self.serving = Plan.of(settings)
+        self.queue = Queue(self._pool, self.plan.strategies[0], settings.seed)
+        self.max_candidates: int | None = None
+        self.true_cost: TrueCost | None = None
         self.model: Model | None = None
         self.busy = False
         self.failure: Exception | None = None
@@ -85,8 +95,11 @@ class LearningLoop:
             n_tags=len(self.tagset),
             changes=dict(self._changes),
             timings=dict(self._timings),
-            strategy=self.strategy,
+            strategy=self.plan.strategies[0],
             seed=self._settings.seed,
+            rivals=self.plan.strategies[1:],
+            max_candidates=self.max_candidates,
+            true_cost=self.true_cost,
         )
 
     def cost_model(self, annotator: str) -> CostModel:
@@ -113,15 +126,27 @@ class LearningLoop:
         if settings.show_suggestions != old.show_suggestions:
             self._pool = self._make_pool()
             self._outdated = True
-        if (strategy := Strategy(settings.strategy)) != self.strategy:
-            self.strategy = strategy
-            self.queue.use(strategy)
+        old_plan, self.plan = self.plan, Plan.of(settings, simulated=self.true_cost is not None)
+        if self.plan.strategies != old_plan.strategies:
             self._generation += 1
             self._outdated = True
+        if self.plan.strategies == self.serving.strategies:
+            self.serving = self.plan
+        elif all(strategy.is_baseline for strategy in self.plan.strategies):
+            self._serve_plan()
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Start no job meanwhile, so that a whole batch goes into the next."""
+        self._held = True
+        try:
+            yield
+        finally:
+            self._held = False
 
     def refresh(self) -> None:
         """Start a job if one is due. One that is running goes on to its end."""
-        if self._outdated and not self.busy:
+        if self._outdated and not self.busy and not self._held:
             self._outdated, self.busy = False, True
             job = partial(_learn, self.snapshot(), self._stop_if_closed)
             self._runner.submit(job, partial(self._receive, self._generation))
@@ -134,6 +159,11 @@ class LearningLoop:
     def _stop_if_closed(self, share: float) -> None:
         if self._closed:
             raise CancelledError
+
+    def _serve_plan(self) -> None:
+        if self.serving.strategies != self.plan.strategies:
+            self.queue.use(self.plan.strategies[0])
+        self.serving = self.plan
 
     def _make_pool(self) -> Pool:
         suggestions = self._project.imported if self._settings.show_suggestions else None
@@ -152,18 +182,22 @@ class LearningLoop:
             self.model = outcome.model
             self._last_version += outcome.model is not None
             if generation == self._generation:
+                self._serve_plan()
                 self.queue.install(outcome.ranking)
+                for rival, ranking in outcome.rivals.items():
+                    self.queue.install(ranking, rival)
         self.refresh()
         self.on_change()
 
 
 def _learn(snapshot: Snapshot, progress: Progress) -> Lesson:
     compile_kernels()
-    return learn(snapshot, progress=progress)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return learn(snapshot, progress=progress, executor=threads)
 
 
 @cache
 def compile_kernels() -> None:
-    """Run every kernel once on the worker, so that pre-tagging never waits for the compiler."""
+    """Pre-tag once on the worker, so that doing it for a key never waits for the compiler."""
     snapshot = Snapshot(pool=Pool(Text.from_sentences([["word"]]), [0]), n_tags=1)
     pretag(snapshot, 0, learn(snapshot).model)

@@ -27,6 +27,10 @@ class Proposal:
     alternatives: Sequence[Alternatives]
 
 
+def blank(length: int) -> Proposal:
+    return Proposal((None,) * length, [0.0] * length, [True] * length, [[]] * length)
+
+
 def propose(loop: LearningLoop, index: int, tags: Tags | None = None) -> Proposal:
     """Pre-tag a sentence with the model at hand. `tags` are proposed in place of its own."""
     tagset = loop.tagset

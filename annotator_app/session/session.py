@@ -16,11 +16,17 @@ from annotator_app.project.records import (
     StoredSentence,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import latest_model_version, ordinary_timings
+from annotator_app.project.timing_log import (
+    latest_block,
+    latest_model_version,
+    ordinary_timings,
+    served_in_study,
+)
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
 from annotator_app.session.open_sentence import OpenSentence
-from annotator_app.session.proposal import propose
+from annotator_app.session.plan import Turn
+from annotator_app.session.proposal import Proposal, blank, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import CostModel, Lease, Timing
 
@@ -89,15 +95,10 @@ class Session:
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
         self.advance()
 
-    def advance(self) -> None:
+    def advance(self, *, pretag: bool = True) -> None:
         """If no sentence is open, open the best that is free. This never waits for the model."""
-        if self.current is None and (lease := self.loop.queue.lease()):
-            try:
-                sentence = self.store.sentence(self.loop.sentence_ids[lease.sentence])
-                self._open(sentence, lease, self._tags_of_confirmed_twin(lease.sentence))
-            except UserError:
-                self.loop.queue.release(lease.sentence)
-                raise
+        if self.current is None:
+            self._open_next(pretag)
         self.loop.refresh()
 
     def set_tag(self, tag: str) -> None:
@@ -200,13 +201,42 @@ class Session:
             raise RuntimeError("no sentence is open")
         return self.current
 
-    def _open(self, sentence: StoredSentence, lease: Lease | None, tags: Tags | None) -> None:
+    def _open_next(self, pretag: bool) -> None:
+        loop, turn = self.loop, self._next_turn()
+        if (lease := loop.queue.lease(turn.strategy)) is None:
+            return
+        try:
+            sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
+            proposal = (
+                propose(loop, lease.sentence, self._tags_of_confirmed_twin(lease.sentence))
+                if pretag
+                else blank(len(sentence.words))
+            )
+            self._open(sentence, proposal, lease, turn.strategy.name, turn.study_block)
+        except UserError:
+            loop.queue.release(lease.sentence)
+            raise
+
+    def _next_turn(self) -> Turn:
+        plan = self.loop.serving
+        if not plan.is_study:
+            return Turn(plan.strategies[0])
+        return plan.next_turn(self.annotator, latest_block(self.store, self.annotator))
+
+    def _open(
+        self,
+        sentence: StoredSentence,
+        proposal: Proposal,
+        lease: Lease | None,
+        strategy: str,
+        study_block: int | None,
+    ) -> None:
         loop, cost_model = self.loop, self.cost_model
-        proposal = propose(loop, loop.index_of[sentence.id], tags)
         words = zip(sentence.tags, proposal.confidence, strict=True)
         expected_corrections = sum(1 - confidence for own, confidence in words if not own)
         prediction = Prediction(
-            strategy=loop.strategy.name,
+            strategy=strategy,
+            study_block=study_block,
             reason=lease.reason if lease else "reopened",
             benefit=lease.benefit if lease else None,
             roi=lease.roi if lease else None,
@@ -226,8 +256,12 @@ class Session:
         )
 
     def _reopen(self, sentence: StoredSentence, tags: Tags | None) -> None:
-        self._open(sentence, None, tags)
-        self.loop.queue.claim(self.loop.index_of[sentence.id])
+        loop, index = self.loop, self.loop.index_of[sentence.id]
+        # In a study, all the time spent on a sentence goes to the strategy that served it.
+        origin = served_in_study(self.store, self.annotator, sentence.id)
+        strategy, block = origin or (loop.serving.strategies[0].name, None)
+        self._open(sentence, propose(loop, index, tags), None, strategy, block)
+        loop.queue.claim(index)
 
     def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
         twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)
