@@ -8,6 +8,8 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
+from annotator_app.cli import research
+from annotator_app.cli.options import ColumnOption, JsonOption
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.reading import READERS, read_documents, tag_counts
 from annotator_app.corpus.sentence import Column
@@ -38,7 +40,6 @@ app = typer.Typer(
 _Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 _Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CoNLL-U or plain text.")]
 _Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
-_Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 _ExistingTags = Annotated[
     ExistingTags,
     typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
@@ -47,7 +48,6 @@ _Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
 ]
 _Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. UTF-8 if not given.")]
-_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -91,7 +91,7 @@ def _open(
 def _new(
     project: _Project,
     files: _Files,
-    column: _Column = Column.UPOS,
+    column: ColumnOption = Column.UPOS,
     tagset: Annotated[
         str | None,
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
@@ -137,26 +137,30 @@ def _report(imported: Import, tagset: Tagset) -> None:
 
 
 @app.command("status")
-def _status(project: _Project, as_json: _Json = False) -> None:
+def _status(project: _Project, as_json: JsonOption = False) -> None:
     """Show progress, and the cost model of the annotator who worked last."""
     with Store.open(project) as store:
+        from annotator_app.session.plan import Plan
         from annotator_app.session.session import timings_of
-        from selection import Strategy, fit_cost_model
+        from selection import fit_cost_model
 
         counts, settings, annotator = store.counts(), store.settings(), latest_annotator(store)
         timings = timings_of(store, annotator) if annotator else []
         n_tags = len(store.tagset())
-    cost, strategy = fit_cost_model(timings), Strategy(settings.strategy).name
+    cost, plan = fit_cost_model(timings), Plan.of(settings)
+    warn(plan.faults)
+    names = [strategy.name for strategy in plan.strategies]
     if as_json:
-        about = {"column": settings.column, "strategy": strategy, "annotator": annotator}
-        print(json.dumps(counts._asdict() | about | {"cost_model": asdict(cost)}))
+        about = {"column": settings.column, "strategy": names[0], "annotator": annotator}
+        rest = {"cost_model": asdict(cost), "study": names if plan.is_study else []}
+        print(json.dumps(counts._asdict() | about | rest))
         return
     basis = f"learnt from {annotator}'s times" if timings else "the prior; nothing is timed yet"
     print(f"Sentences   {counts.sentences:,} ({counts.tokens:,} words)")
     print(f"Confirmed   {counts.confirmed:,} ({counts.confirmed / counts.sentences:.1%})")
     print(f"Skipped     {counts.skipped:,}")
     print(f"Tags        {n_tags:,}, in the {settings.column} column")
-    print(f"Order       {strategy}")
+    print(f"Order       {'a study of ' * plan.is_study}{' and '.join(names)}")
     print(
         f"Cost        {cost.alpha:.2f} s a sentence + {cost.beta:.2f} s a word "
         f"+ {cost.gamma:.2f} s a correction ({basis})"
@@ -216,12 +220,12 @@ def _tag(
 def _evaluate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U to train on.")],
     test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
-    column: _Column = Column.UPOS,
+    column: ColumnOption = Column.UPOS,
     sentences: Annotated[
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Train the tagger on one file and score it on another."""
     with progress_bar("Training") as progress:
@@ -238,3 +242,7 @@ def _evaluate(
     print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
     print(f"Training        {result.train_seconds:.2f} s for {result.train_sentences:,} sentences")
     print(f"Tagging         {result.tag_seconds:.2f} s")
+
+
+app.command("simulate", cls=research.ListsEstimators)(research.simulate)
+app.command("diagnose", cls=research.ListsEstimators)(research.diagnose)

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from annotator_app.corpus.reading import Document
+from annotator_app.corpus.reading import Document, require_tags
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError
@@ -39,9 +39,7 @@ def evaluate(
     progress: Progress,
 ) -> Evaluation:
     for document in (training, test):
-        if not document.tag_counts[column]:
-            other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
-            raise UserError(f"{document.name} has no {column} tags.{other}")
+        require_tags(document, column)
     drawn = _draw(training, column, n_sentences, seed)
     # The rest of the training file is untagged pool text: not even its tagset is used.
     pairs = [

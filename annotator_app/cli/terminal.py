@@ -1,8 +1,9 @@
-"""What commands say beside their results."""
+"""How commands speak: warnings, tables and progress."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from annotator_app.errors import Progress, no_progress
 
@@ -10,6 +11,15 @@ from annotator_app.errors import Progress, no_progress
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
         print(f"Warning: {message}", file=sys.stderr)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first column to the left and the rest to the right, with a blank line after."""
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    for first, *rest in rows:
+        cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=False))
+        print("   ".join([first.ljust(widths[0]), *cells]).rstrip())
+    print()
 
 
 @contextmanager

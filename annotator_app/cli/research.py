@@ -1,0 +1,149 @@
+"""The commands for researchers. Like the others, they import what is slow only when run."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any, Final
+
+import typer
+from typer.core import TyperCommand
+
+from annotator_app.cli.options import ColumnOption, JsonOption
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import BUILT_IN, load_tagset
+from annotator_app.errors import UserError
+from annotator_app.simulation.design import Design, Paper, Pay, Protocol
+
+_SEED_SENTENCES_OF_2015: Final = 100
+
+_Seeds = Annotated[int, typer.Option(min=1, help="Repeat with seeds 0 to N - 1.")]
+_Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Local processes. One for each core if not given.")
+]
+_Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+
+
+class ListsEstimators(TyperCommand):
+    """Its help ends with the estimators that are installed."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from selection import BENEFITS, COSTS
+
+        for title, registry in (("Benefits", BENEFITS), ("Costs", COSTS)):
+            rows = []
+            for kind in dict.fromkeys(registry.values()):
+                defaults = ", ".join(f"{name}={value:g}" for name, value in kind().values.items())
+                about = f"{kind.title or kind.__name__}. {kind.explanation}"
+                names = ", ".join(registry.names_of(kind))
+                rows.append((names, f"{about}  [{defaults}]" if defaults else about))
+            rows += [(name, f"Cannot be loaded: {why}") for name, why in registry.faults().items()]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+def simulate(
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U: the pool.")],
+    test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for tables and plots.")],
+    column: ColumnOption = Column.UPOS,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="random, corpus-order, default, or BENEFIT/COST as in nmlp/ehc and "
+            "tve:committee=3/n. Give it once for each; random and default if not given."
+        ),
+    ] = None,
+    seeds: _Seeds = 5,
+    hours: Annotated[float, typer.Option(help="Of all annotators together.")] = Design.hours,
+    protocol: Annotated[
+        Protocol,
+        typer.Option(help="Growing batches (2008), no waiting (2015), or paid waiting."),
+    ] = Protocol.BATCH,
+    timing: Annotated[
+        Paper | None,
+        typer.Option(help="Whose timing model. 2008 for batches, else 2015, if not given."),
+    ] = None,
+    annotators: Annotated[int, typer.Option(min=1, max=20, help="At work at the same time.")] = 1,
+    pay: Annotated[Pay, typer.Option(help="What the summary and plots count as cost.")] = Pay.HOUR,
+    fixed_cost: Annotated[
+        bool, typer.Option("--fixed-cost", help="Give ehc the timing model's coefficients.")
+    ] = False,
+    first_sentences: Annotated[
+        int | None,
+        typer.Option(min=0, help="Random, from scratch. 5 for batches, else 100, if not given."),
+    ] = None,
+    slowdown: Annotated[
+        float, typer.Option(help="How many times slower the simulated computer is than a laptop.")
+    ] = Design.slowdown,
+    tagset: Annotated[
+        str | None,
+        typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Tags are added as they are met."),
+    ] = None,
+    jobs: _Jobs = None,
+    scheduler: _Scheduler = None,
+) -> None:
+    """Compare strategies with a simulated annotator.
+
+    The same command goes on where an interrupted one stopped.
+    """
+    in_batches = protocol is Protocol.BATCH
+    if not 0 < hours < math.inf:
+        raise UserError("--hours must be a number above 0.")
+    if not 0 <= slowdown <= 1e6:
+        raise UserError("--slowdown must be from 0 to 1,000,000.")
+    if in_batches and annotators > 1:
+        raise UserError("Several annotators need --protocol no-wait or --protocol wait.")
+    if first_sentences is None:
+        first_sentences = Design.first_sentences if in_batches else _SEED_SENTENCES_OF_2015
+    design = Design(
+        protocol=protocol,
+        timing=timing or (Paper.OF_2008 if in_batches else Paper.OF_2015),
+        first_sentences=first_sentences,
+        hours=hours,
+        annotators=annotators,
+        pay=pay,
+        fixed_cost=fixed_cost,
+        slowdown=slowdown,
+        tagset=load_tagset(tagset).names if tagset else (),
+    )
+    from annotator_app.cli.simulating import run_experiment
+    from annotator_app.simulation.workers import Workers
+
+    labels = strategy or ["random", "default"]
+    run_experiment(train, test, column, design, labels, seeds, Workers(jobs, scheduler), out)
+
+
+def diagnose(
+    data: Annotated[
+        Path, typer.Argument(metavar="DATA", help="Tagged CoNLL-U, or a project (.roi).")
+    ],
+    test: Annotated[
+        Path | None,
+        typer.Argument(metavar="[TEST]", help="To score on. A fifth of DATA if not given."),
+    ] = None,
+    column: ColumnOption = Column.UPOS,
+    sentences: Annotated[
+        list[int] | None,
+        typer.Option(
+            min=1, help="A training size. Give it once for each; 25 and 100 if not given."
+        ),
+    ] = None,
+    candidates: Annotated[
+        int, typer.Option(min=20, help="How many to try. Each takes one training.")
+    ] = 200,
+    benefit: Annotated[
+        list[str] | None, typer.Option(help="Give it once for each; all if not given.")
+    ] = None,
+    seeds: _Seeds = 5,
+    timing: Annotated[Paper, typer.Option(help="Whose timing model.")] = Paper.OF_2015,
+    jobs: _Jobs = None,
+    scheduler: _Scheduler = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Test how well the estimators track true benefit and cost on your data."""
+    from annotator_app.cli.diagnosing import examine, report
+    from annotator_app.simulation.workers import Workers
+
+    examination, sizes = examine(data, test, column, timing, benefit, sentences, candidates)
+    report(examination, sizes, seeds, Workers(jobs, scheduler), as_json=as_json)

@@ -1,0 +1,192 @@
+"""One strategy and one seed, played through the same session, loop and queue as the window's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator_app.corpus.tagset import Tagset
+from annotator_app.project.database import Database
+from annotator_app.project.importing import Import, add_documents
+from annotator_app.project.records import Settings
+from annotator_app.project.store import Store
+from annotator_app.session.session import Session
+from annotator_app.simulation.annotator import SimulatedAnnotator
+from annotator_app.simulation.design import Design, Pay, Protocol
+from annotator_app.simulation.gold import Gold
+from annotator_app.simulation.results import Point, Result, Served
+from annotator_app.simulation.timing import TIMING_MODELS
+from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner, ranking_seconds
+from selection import COSTS, Pool, Snapshot, Strategy, learn
+from tagger import NO_TAG, Model
+
+_SMALLEST_BATCH: Final = 5
+_BATCH_PERCENT: Final = 15
+_CANDIDATES_A_SENTENCE: Final = 500
+_NEVER_IDLE: Final = 10**9
+_NAME: Final = "simulated"
+"""The annotators are interchangeable, so they share a name, and with it one cost model."""
+
+
+def batch_size(done: int) -> int:
+    return max(_SMALLEST_BATCH, done * _BATCH_PERCENT // 100)
+
+
+def as_simulated(strategy: Strategy, design: Design) -> Strategy:
+    """With `fixed_cost`, the learnt cost gives way to the timing model's own coefficients."""
+    if not design.fixed_cost or strategy.is_baseline:
+        return strategy
+    benefit, cost = strategy.estimators()
+    if type(cost) is not COSTS["ehc"]:
+        return strategy
+    timing = TIMING_MODELS[design.timing]
+    fixed = COSTS["ehc-fixed"](
+        alpha=timing.per_sentence, beta=timing.per_word, gamma=timing.per_correction
+    )
+    return Strategy.of(benefit, fixed)
+
+
+def simulate(pool: Gold, test: Gold, design: Design, strategy: Strategy, seed: int) -> Result:
+    with Store(Database(None)) as store:
+        return Run(store, pool, test, design, strategy, seed).play()
+
+
+class Run:
+    """The store, which starts empty, sees a gold tag only once an annotator has set it."""
+
+    def __init__(
+        self, store: Store, pool: Gold, test: Gold, design: Design, strategy: Strategy, seed: int
+    ) -> None:
+        self._pool, self._test, self._design, self._seed = pool, test, design, seed
+        self._strategy = as_simulated(strategy, design)
+        self._annotator = SimulatedAnnotator(pool, TIMING_MODELS[design.timing], seed)
+        self._clock = VirtualClock()
+        self._runner = VirtualRunner(self._clock, self._delay)
+        store.save_settings(Settings(strategy="random", seed=seed, idle_seconds=_NEVER_IDLE))
+        store.add_tags(dict.fromkeys(design.tagset, ""))
+        add_documents(store, Import([pool.untagged()]))
+        self._session = Session.load(store, self._runner, self._clock, _NAME)
+        self._loop = self._session.loop
+        if self._strategy.needs_simulation:
+            self._loop.true_cost = self._true_cost
+        self._served: list[Served] = []
+        self._order: list[int] = []
+        self._seconds, self._confirmed_words = 0.0, 0
+
+    def play(self) -> Result:
+        session = self._session
+        with self._loop.holding():
+            for _ in range(min(self._design.first_sentences, len(self._pool))):
+                self._annotate_one(pretag=False)
+            session.change_settings(replace(session.settings, strategy=self._strategy.name))
+        if self._design.protocol is Protocol.BATCH:
+            curve = list(self._play_batches())
+        else:
+            self._play_on_demand()
+            curve = list(self._score_afterwards())
+        return Result(self._served, curve)
+
+    @property
+    def _is_over(self) -> bool:
+        return self._seconds >= self._design.seconds or len(self._served) == len(self._pool)
+
+    def _play_batches(self) -> Iterator[Point]:
+        while True:
+            size = batch_size(len(self._served))
+            self._loop.max_candidates = _CANDIDATES_A_SENTENCE * size
+            self._catch_up()
+            if self._loop.model:
+                yield self._point(len(self._served), self._loop.model, self._loop.tagset)
+            if self._is_over:
+                return
+            with self._loop.holding():
+                for _ in range(size):
+                    if not self._is_over:
+                        self._annotate_one()
+
+    def _play_on_demand(self) -> None:
+        self._catch_up()
+        for _ in range(self._design.annotators):
+            session = Session(self._session.store, self._loop, self._clock, _NAME)
+            self._ask(session, self._clock.monotonic())
+        self._clock.run()
+
+    def _ask(self, session: Session, since: float) -> None:
+        if self._is_over:
+            self._loop.close()
+            return
+        seconds = self._serve(session, waited=self._clock.monotonic() - since)
+        self._clock.call_after(seconds, partial(self._confirm_and_ask, session))
+
+    def _confirm_and_ask(self, session: Session) -> None:
+        self._confirm(session)
+        ask = partial(self._ask, session, self._clock.monotonic())
+        if self._design.protocol is Protocol.WAIT:
+            self._runner.call_after_next_job(ask)
+            self._loop.refresh()
+        else:
+            ask()
+
+    def _score_afterwards(self) -> Iterator[Point]:
+        """At the batch protocol's sizes, so that a slow estimator's curve is no coarser."""
+        size = self._design.first_sentences or _SMALLEST_BATCH
+        while size < len(self._order):
+            yield self._retrained(size)
+            size += batch_size(size)
+        yield self._retrained(len(self._order))
+
+    def _retrained(self, size: int) -> Point:
+        text, done = self._pool.text, self._order[:size]
+        tagset = Tagset.of({*self._design.tagset, *self._pool.select(done).tagset})
+        tags, words = np.full(text.n_words, NO_TAG), text.word_indices(done)
+        tags[words] = self._pool.encoded(tagset)[words]
+        snapshot = Snapshot(
+            pool=Pool(text, tags), n_tags=len(tagset), strategy=Strategy("random"), seed=self._seed
+        )
+        model = learn(snapshot).model
+        assert model is not None
+        return self._point(size, model, tagset)
+
+    def _point(self, size: int, model: Model, tagset: Tagset) -> Point:
+        served = self._served[:size]
+        tokens, seconds = sum(s.length for s in served), sum(s.seconds for s in served)
+        return Point(size, tokens, seconds, self._test.accuracy_of(model, tagset))
+
+    def _catch_up(self) -> None:
+        """Retrain and rank, with nobody paid meanwhile."""
+        self._loop.refresh()
+        self._clock.run()
+
+    def _annotate_one(self, *, pretag: bool = True) -> None:
+        seconds = self._serve(self._session, pretag=pretag)
+        self._clock.call_after(seconds, partial(self._confirm, self._session))
+        self._clock.run()
+
+    def _serve(self, session: Session, *, pretag: bool = True, waited: float = 0.0) -> float:
+        """Open the next sentence, and return how long it will take."""
+        session.advance(pretag=pretag and len(self._loop.tagset) > 0)
+        index, corrections, seconds = self._annotator.read(session)
+        name, length = self._pool.names[index], len(self._pool.words[index])
+        self._served.append(Served(name, length, corrections, seconds + waited, waited))
+        self._order.append(index)
+        self._seconds += seconds + waited
+        return seconds
+
+    def _confirm(self, session: Session) -> None:
+        self._confirmed_words += len(session.current or ())
+        self._annotator.correct_and_confirm(session)
+
+    def _delay(self) -> float:
+        tagged, all_words = self._confirmed_words, self._pool.text.n_words
+        seconds = ranking_seconds(self._strategy.effort, tagged, all_words - tagged)
+        return self._design.slowdown * seconds
+
+    def _true_cost(
+        self, sentences: NDArray[np.int64], shown: NDArray[np.int32]
+    ) -> NDArray[np.float64]:
+        if self._design.pay is Pay.WORD:
+            return self._pool.text.lengths[sentences].astype(np.float64)
+        return self._annotator.effort(sentences, shown, self._loop.tagset)[1]

@@ -1,0 +1,55 @@
+"""Doing independent pieces of work in parallel: on this machine, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Final, TypeVar
+
+from joblib import Parallel, cpu_count, delayed, parallel_config
+
+from annotator_app import DISTRIBUTION
+from annotator_app.errors import UserError
+
+_Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
+
+_CONNECT_SECONDS: Final = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` local processes, by default one for each core; or the cluster at `scheduler`."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def complete(
+        self, tasks: Mapping[_Key, Callable[[], _Result]]
+    ) -> Iterator[tuple[_Key, _Result]]:
+        """Each task's result, as soon as it is done."""
+        if not tasks:
+            return
+        with self._backend(len(tasks)):
+            parallel = Parallel(return_as="generator_unordered", batch_size=1)
+            yield from parallel(delayed(_keyed)(key, task) for key, task in tasks.items())
+
+    @contextmanager
+    def _backend(self, n_tasks: int) -> Iterator[None]:
+        if self.scheduler is None:
+            with parallel_config(n_jobs=min(self.jobs or cpu_count(), n_tasks)):
+                yield
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UserError(f'A cluster needs Dask: pip install "{DISTRIBUTION}[dask]".') from None
+        try:
+            client = Client(self.scheduler, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise UserError(f"Cannot use a Dask scheduler at {self.scheduler}: {error}") from error
+        with client, parallel_config("dask", n_jobs=-1):
+            yield
+
+
+def _keyed(key: _Key, task: Callable[[], _Result]) -> tuple[_Key, _Result]:
+    return key, task()
