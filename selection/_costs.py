@@ -13,7 +13,10 @@ class ExpectedHourlyCost(Estimator):
 
     title = "Expected time, learnt"
     explanation = "Seconds for the sentence, its words and its likely corrections, from your times."
-    findings = "2015: worse than knowing the true cost, and needs a good benefit estimator."
+    findings = (
+        "2008, with the coefficients known: the best cost. 2015, learnt: it beats random order "
+        "only with a good benefit estimator."
+    )
 
     def score(self, candidates: Candidates) -> Scores:
         return candidates.seconds(candidates.cost_model)

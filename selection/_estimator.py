@@ -54,7 +54,7 @@ class Estimator(ABC):
     Attributes:
         title: A few words, for a menu.
         explanation: A plain line on what it measures.
-        findings: What is known of how well it does.
+        findings: What the literature says of how well it does.
         values: Of its parameters, by name.
     """
 

@@ -1,6 +1,5 @@
 """The small dialogs."""
 
-from dataclasses import replace
 from typing import Final
 
 from PySide6.QtWidgets import (
@@ -8,7 +7,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -18,16 +16,9 @@ from annotator_app.corpus.writing import WRITERS
 from annotator_app.gui.keys import BINDINGS
 from annotator_app.gui.widgets import Choice, plain_label, scaled
 from annotator_app.project.exporting import Unconfirmed
-from annotator_app.project.records import Settings
 from annotator_app.session.proposal import N_ALTERNATIVES
-from selection import Strategy
 
 _FORMAT_TITLES: Final = {"conllu": "CoNLL-U", "jsonl": "JSON Lines"}
-_STRATEGY_TITLES: Final = {
-    "default": "Most benefit for the time (recommended)",
-    "random": "Random",
-    "corpus-order": "Corpus order",
-}
 
 
 class FormDialog(QDialog):
@@ -37,7 +28,8 @@ class FormDialog(QDialog):
         self.setMinimumWidth(460)
         self.form, self.body = QFormLayout(), QVBoxLayout(self)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        # Only a button that is already in the dialog stays its default once Tab has passed it.
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.go = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setDefault(True)
         self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
@@ -74,41 +66,6 @@ class AddTagDialog(FormDialog):
             f"{fault[0].upper()}{fault[1:]}." if fault else "Tags are case-sensitive."
         )
         self.go.setEnabled(fault is None)
-
-
-class SettingsDialog(FormDialog):
-    def __init__(self, parent: QWidget, settings: Settings, annotator: str) -> None:
-        super().__init__(parent, "Settings", "Save")
-        self._settings = settings
-        self.annotator = QLineEdit(annotator)
-        self.annotator.textChanged.connect(self._check)
-        names = ["default", *Strategy.names()]
-        self.strategy = Choice({name: _STRATEGY_TITLES.get(name, name) for name in names})
-        self.strategy.select(settings.strategy)
-        self.suggestions = Choice({True: "The imported tags", False: "The model's tags"})
-        self.suggestions.select(settings.show_suggestions)
-        self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
-        self.idle.setValue(settings.idle_seconds)
-        self.form.addRow("&Work as", self.annotator)
-        self.form.addRow("&Order of sentences", self.strategy)
-        self.form.addRow("Where a file has tags, &show", self.suggestions)
-        self.form.addRow("Longest &idle time that counts", self.idle)
-        note = (
-            "Another name is another annotator, with times, undo and an open sentence of their own."
-        )
-        self.form.addRow(plain_label(note, quiet=True, wrap=True))
-        self.annotator.setFocus()
-
-    def settings(self) -> Settings:
-        return replace(
-            self._settings,
-            strategy=self.strategy.value(),
-            show_suggestions=self.suggestions.value(),
-            idle_seconds=self.idle.value(),
-        )
-
-    def _check(self) -> None:
-        self.go.setEnabled(bool(self.annotator.text().strip()))
 
 
 class ExportDialog(FormDialog):

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app import NAME
 from annotator_app.gui.menus import Menus
 from annotator_app.gui.notice import Notice
+from annotator_app.gui.pool_view import PoolView
 from annotator_app.gui.preferences import FOLDERS, Preferences
 from annotator_app.gui.status_line import StatusLine
 from annotator_app.gui.theme import apply_theme
@@ -37,6 +38,9 @@ class MainWindow(QMainWindow):
         layout.addWidget(self._pages, 1)
         layout.addWidget(self.notice)
         self.setStatusBar(self.status)
+        self.pool = PoolView(self)
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.pool)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's list of docks.
         self.resize(1200, 700)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
 
@@ -46,6 +50,9 @@ class MainWindow(QMainWindow):
         self.workspace.page_changed.connect(self._show_page)
         self.workspace.news.connect(self.notice.tell)
         self._menus.appearance_changed.connect(self._apply_appearance)
+        self.workspace.settings_changed.connect(self._present_plan)
+        self._menus.pool_toggled.connect(self._show_pool)
+        self.pool.closed.connect(self._menus.toggle_pool)
         self._apply_appearance()
         self._show_page()
 
@@ -71,6 +78,7 @@ class MainWindow(QMainWindow):
         self._menus.present()
         self.notice.hide()
         self.status.setVisible(page is not None)
+        self._show_pool()
         self.setWindowTitle(f"{page.session.store.path.stem} — {NAME}" if page else NAME)
         if page is None:
             self.welcome.present(self._preferences.recent_projects())
@@ -83,15 +91,28 @@ class MainWindow(QMainWindow):
         page.failed.connect(self._report_file_fault)
         page.saved.connect(self._resolve_file_fault)
         page.session.loop.on_change = self._present_training
+        self._present_plan()
+
+    def _show_pool(self) -> None:
+        self.pool.setVisible(self._preferences.show_pool and self.workspace.page is not None)
+        self._present_status()
 
     def _present_status(self) -> None:
         if page := self.workspace.page:
             self.status.present(page.session)
+            self.pool.present(page.session)
+
+    def _present_plan(self) -> None:
+        self._present_status()
+        if (page := self.workspace.page) and (faults := page.session.loop.plan.faults):
+            self.notice.warn(" ".join(faults), topic="plan")
+        else:
+            self.notice.resolve("plan")
 
     def _present_training(self) -> None:
         if (page := self.workspace.page) is None:
             return
-        self.status.present(page.session)
+        self._present_status()
         page.present_offers()
         if failure := page.session.loop.failure:
             self.report_bug(_TRAINING_FAILED, failure)

@@ -20,6 +20,7 @@ _TEXT_SIZES: Final = range(12, 49)
 
 class Menus(QObject):
     appearance_changed = Signal()
+    pool_toggled = Signal()
 
     def __init__(self, window: QMainWindow, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__(window)
@@ -49,6 +50,11 @@ class Menus(QObject):
         _add(menu, "&Larger text", partial(self._resize_text, 2), "Ctrl++", "Ctrl+=")
         _add(menu, "&Smaller text", partial(self._resize_text, -2), "Ctrl+-")
         menu.addSeparator()
+        self._pool = _add(menu, "&Pool", self.toggle_pool, "Ctrl+L")
+        self._pool.setCheckable(True)
+        self._pool.setChecked(preferences.show_pool)
+        self._need_project.addAction(self._pool)
+        menu.addSeparator()
         themes = QActionGroup(self)
         for theme in THEMES:
             action = _add(menu, f"{theme.capitalize()} theme", partial(self._set_theme, theme))
@@ -61,6 +67,11 @@ class Menus(QObject):
     def present(self) -> None:
         self._need_project.setEnabled(self._workspace.page is not None)
         self._recent.setEnabled(bool(self._preferences.recent))
+
+    def toggle_pool(self) -> None:
+        self._preferences.show_pool = not self._preferences.show_pool
+        self._pool.setChecked(self._preferences.show_pool)
+        self.pool_toggled.emit()
 
     def _add_for_project(
         self, menu: QMenu, text: str, run: Callable[[], object], *keys: str

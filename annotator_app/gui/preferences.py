@@ -35,6 +35,7 @@ class Preferences:
     theme: str = "system"
     text_size: int = 22
     geometry: str = ""
+    show_pool: bool = False
 
     @classmethod
     def load(cls) -> Self:

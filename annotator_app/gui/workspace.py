@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from annotator_app.corpus.writing import PROJECT_SUFFIX, is_project
 from annotator_app.errors import CancelledError, Progress, UserError
 from annotator_app.gui.annotation_page import AnnotationPage
-from annotator_app.gui.dialogs import ExportDialog, SettingsDialog
+from annotator_app.gui.dialogs import ExportDialog
 from annotator_app.gui.import_dialog import ImportDialog, NewProjectDialog
 from annotator_app.gui.preferences import FOLDERS, Preferences
 from annotator_app.gui.project_lock import lock_project
+from annotator_app.gui.settings_dialog import SettingsDialog
 from annotator_app.gui.tasks import run_task, wait_briefly
 from annotator_app.gui.widgets import message_box
 from annotator_app.gui.worker import Worker
@@ -39,6 +40,7 @@ _SMALL_PROJECT: Final = 2000
 
 class Workspace(QObject):
     page_changed = Signal()
+    settings_changed = Signal()
     news = Signal(str)
 
     def __init__(
@@ -123,6 +125,7 @@ class Workspace(QObject):
             self._work_as(dialog.annotator.text())
             if self._annotator != self._session.annotator:
                 self._reload()
+        self.settings_changed.emit()
 
     def close(self) -> bool:
         """False if work could not be saved, and the annotator would rather stay."""

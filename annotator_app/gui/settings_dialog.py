@@ -1,0 +1,69 @@
+"""The project's settings, and the name to work under."""
+
+from dataclasses import replace
+from typing import Final
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
+
+from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.strategy_picker import StrategyPicker
+from annotator_app.gui.study_editor import StudyEditor
+from annotator_app.gui.widgets import Choice, plain_label
+from annotator_app.project.records import Settings
+
+_ABOUT_NAMES: Final = (
+    "Another name is another annotator, with times, undo and an open sentence of their own."
+)
+
+
+class SettingsDialog(FormDialog):
+    def __init__(self, parent: QWidget, settings: Settings, annotator: str) -> None:
+        super().__init__(parent, "Settings", "Save")
+        self._settings = settings
+        self.annotator = QLineEdit(annotator)
+        self.suggestions = Choice({True: "The imported tags", False: "The model's tags"})
+        self.suggestions.select(settings.show_suggestions)
+        self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
+        self.idle.setValue(settings.idle_seconds)
+        self.strategy, self.study = StrategyPicker(settings.strategy), StudyEditor(settings)
+        self.tabs, self.remark = QTabWidget(), plain_label(wrap=True)
+        self.tabs.addTab(self.strategy, "&Order")
+        self.tabs.addTab(self.study, "S&tudy")
+        self.tabs.addTab(self._general_tab(), "&General")
+        self.form.addRow(self.tabs)
+        self.form.addRow(self.remark)
+        self.annotator.textChanged.connect(self._check)
+        self.study.changed.connect(self._check)
+        self._check()
+        if settings.study:
+            self.tabs.setCurrentWidget(self.study)
+        (self.study.orders if settings.study else self.strategy.order).setFocus()
+
+    def settings(self) -> Settings:
+        return replace(
+            self.study.applied_to(self._settings),
+            strategy=self.strategy.value(),
+            show_suggestions=self.suggestions.value(),
+            idle_seconds=self.idle.value(),
+        )
+
+    def _general_tab(self) -> QWidget:
+        form = QFormLayout(tab := QWidget())
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setVerticalSpacing(12)
+        form.addRow("&Work as", self.annotator)
+        form.addRow("", plain_label(_ABOUT_NAMES, quiet=True, wrap=True))
+        form.addRow("Where a file has tags, &show", self.suggestions)
+        form.addRow("Longest &idle time that counts", self.idle)
+        return tab
+
+    def _check(self) -> None:
+        n_orders, fault = len(self.study.names()), ""
+        if not self.annotator.text().strip():
+            fault = "Give a name to work under."
+        elif n_orders == 1:
+            fault = "A study needs at least two orders."
+        when = "A change of order applies from the next ranking. The open sentence stays as it is."
+        self.remark.setText(fault or ("The study decides the order." if n_orders else when))
+        self.strategy.setEnabled(not n_orders)
+        self.go.setEnabled(not fault)

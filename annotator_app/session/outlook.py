@@ -1,0 +1,56 @@
+"""Why the open sentence came, and which would come next."""
+
+from dataclasses import dataclass
+
+from annotator_app.session.session import Session
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """The numbers are None where no ranking gave them."""
+
+    words: tuple[str, ...]
+    strategy: str
+    benefit: float | None
+    cost: float | None
+    seconds: float | None
+    roi: float | None
+
+
+@dataclass(frozen=True)
+class Outlook:
+    strategy: str
+    """That of the upcoming sentences."""
+    next_strategy: str | None
+    """One that has been chosen, and takes over with the next ranking."""
+    current: Prospect | None
+    upcoming: list[Prospect]
+
+
+def outlook(session: Session, n: int) -> Outlook | None:
+    """None in a study, where the numbers would tell the annotator whose turn it is."""
+    loop = session.loop
+    if loop.plan.is_study or loop.serving.is_study:
+        return None
+    serving, chosen = loop.serving.strategies[0].name, loop.plan.strategies[0].name
+    upcoming = [
+        Prospect(
+            session.store.sentence(loop.sentence_ids[lease.sentence]).words,
+            serving,
+            lease.benefit,
+            lease.cost,
+            lease.seconds,
+            lease.roi,
+        )
+        for lease in loop.queue.upcoming(n)
+    ]
+    return Outlook(serving, None if chosen == serving else chosen, _current(session), upcoming)
+
+
+def _current(session: Session) -> Prospect | None:
+    if session.current is None or session.current.prediction.study_block:
+        return None
+    why = session.current.prediction
+    cost = why.benefit / why.roi if why.benefit and why.roi else None
+    words = session.current.sentence.words
+    return Prospect(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)
