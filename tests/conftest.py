@@ -1,5 +1,7 @@
 import gc
+import importlib
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,9 +11,11 @@ from PySide6.QtCore import QThread
 from annotator_app.cli import main
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
+from selection import BENEFITS, COSTS
 from tests.desk import Desk
 from tests.driver import Driver
 from tests.fakes import FakeClock
+from tests.samples import invented_language, write_conllu
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -95,6 +99,43 @@ def make_desk(tmp_path):
     yield make_desk
     for desk in desks:
         desk.store.close()
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """A tagged pool and a test file."""
+    return [
+        write_conllu(tmp_path / f"{name}.conllu", invented_language(size, seed=size))
+        for name, size in (("train", 150), ("test", 40))
+    ]
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Install a package of estimators as pip would, for this test and its child processes."""
+    site = tmp_path / "site"
+    (metadata := site / "third_party-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+
+    def install(modules, entry_points):
+        for name, source in modules.items():
+            (site / f"{name}.py").write_text(source)
+            monkeypatch.setitem(sys.modules, name, None)
+            del sys.modules[name]  # So that it is gone again afterwards.
+        (metadata / "METADATA").write_text("Name: third-party\nVersion: 1.0\n")
+        lines = (
+            line
+            for group, entries in entry_points.items()
+            for line in (f"[{group}]", *(f"{name} = {place}" for name, place in entries.items()))
+        )
+        (metadata / "entry_points.txt").write_text("\n".join(lines))
+        importlib.invalidate_caches()
+        for registry in (BENEFITS, COSTS):
+            monkeypatch.setattr(registry, "_kinds", dict(registry._kinds))
+            monkeypatch.setattr(registry, "_faults", None)
+
+    return install
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 from dataclasses import replace
 
 from annotator_app.corpus.reading import read_documents
@@ -18,7 +19,13 @@ TAGGED = [
     "she/PRON lit/VERB the/DET lamp/NOUN ./PUNCT",
 ]
 GOLD = dict(pair.split("/") for sentence in TAGGED for pair in sentence.split())
-UNTAGGED = [" ".join(pair.split("/")[0] for pair in sentence.split()) for sentence in TAGGED]
+
+
+def untagged(sentence):
+    return " ".join(pair.partition("/")[0] for pair in sentence.split())
+
+
+UNTAGGED = [untagged(sentence) for sentence in TAGGED]
 
 
 def write_conllu(path, sentences):
@@ -32,6 +39,23 @@ def write_conllu(path, sentences):
         lines.append("")
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
     return path
+
+
+def invented_language(n_sentences, seed=0):
+    """Sentences in which a word's ending and its neighbours give its tag away, but not always."""
+    draw = random.Random(seed)
+    endings = {"DET": "ae", "ADJ": "ei", "NOUN": "io", "VERB": "ou", "ADV": "ua"}
+
+    def word(tag):
+        stem = "".join(draw.choices("bdgklmnprst", k=1 if tag == "DET" else 2))
+        return f"{stem}{draw.choice(endings[tag])}/{tag}"
+
+    def tags():
+        return draw.choices(list(endings), k=1) + draw.choices(
+            ["DET NOUN", "DET ADJ NOUN", "VERB", "VERB ADV"], k=draw.randint(1, 7)
+        )
+
+    return [" ".join(map(word, " ".join(tags()).split())) for _ in range(n_sentences)]
 
 
 def make_project(

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from annotator_app.project import database
 from annotator_app.project.schema import MIGRATIONS
-from tests.samples import read_csv, read_jsonl
+from tests.samples import read_csv, read_jsonl, write_conllu
 
 PROJECTS = Path(__file__).with_name("projects")
 
@@ -24,3 +25,14 @@ def test_tags_times_undo_and_the_open_sentence_are_all_there(version, cli, launc
     assert (user.current.tags[0], user.current.stopwatch.active_seconds) == ("NEW", 4)
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.window.status.progress.text() == "2 of 6 sentences confirmed"
+
+
+def test_an_old_file_that_cannot_be_written_is_read_and_left_as_it_is(cli, tmp_path, monkeypatch):
+    project = Path(shutil.copy(PROJECTS / "version-1.roi", tmp_path))
+    connect = database._connect  # Permissions would not bind a superuser.
+    monkeypatch.setattr(database, "_connect", lambda uri: connect(uri.replace("=rw", "=ro")))
+    cli("timings", project, tmp_path / "log.csv")
+    assert len(read_csv(tmp_path / "log.csv")) == len(read_csv(PROJECTS / "version-1.csv"))
+    more = write_conllu(tmp_path / "more.conllu", ["more words"])
+    assert "read-only" in cli("add", project, more, fails=True)
+    assert project.read_bytes() == (PROJECTS / "version-1.roi").read_bytes()

@@ -38,7 +38,7 @@ class Curve:
     @property
     def best(self) -> Numbers:
         """The running maximum of the accuracy."""
-        return np.asarray(np.maximum.accumulate(self.accuracy))
+        return np.maximum.accumulate(self.accuracy)
 
     def cost_to_reach(self, levels: ArrayLike) -> Numbers:
         """When each accuracy is first reached; if it never is, the cost of the whole curve."""
@@ -47,7 +47,7 @@ class Curve:
         before = np.maximum(after - 1, 0)
         rise = best[after] - best[before]
         share = np.divide(wanted - best[before], rise, out=np.zeros_like(rise), where=rise > 0)
-        reached = self.cost[before] + share * (self.cost[after] - self.cost[before])
+        reached: Numbers = self.cost[before] + share * (self.cost[after] - self.cost[before])
         return np.where(wanted < levels, self.cost[-1], reached)
 
     def normalised_auc(self, budget: float) -> float:

@@ -29,6 +29,7 @@ _SETTINGS: Final[dict[Any, Any]] = {
 _COLOURS: Final = matplotlib.color_sequences["tab10"]
 _MARKERS: Final = "osD^vP*Xh<>"
 _DASHES: Final = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
+_ACCURACY_TICKS: Final = (20, 40, 50, 60, 70, 80, 85, 90, 92, 94, 95, 96, 97, 98, 99)
 _DEEPEST_LOSS: Final = -0.5
 """A strategy can cost many times what random does, and would flatten all the others."""
 
@@ -88,8 +89,20 @@ def _cost_reduction(axes: Axes, summary: Summary, styles: _Styles) -> None:
     for label, by_level in reductions.items():
         _line(axes, np.array(list(by_level)), by_level.values(), label, styles[label])
     axes.set_ylim(bottom=max(axes.get_ylim()[0], _DEEPEST_LOSS))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _stretch_high_accuracies(axes)
+
+
+def _stretch_high_accuracies(axes: Axes) -> None:
+    """Halving the errors is the same distance anywhere, so the costly last points get room."""
+    axes.set_xscale(
+        "function", functions=(lambda a: -np.log(1.01 - a), lambda x: 1.01 - np.exp(-x))
+    )
+    low, high = axes.dataLim.intervalx
+    axes.set_xlim(low - 0.002, high + 0.001)
+    if len(ticks := [p / 100 for p in _ACCURACY_TICKS if low <= p / 100 <= high]) > 2:
+        axes.set_xticks(ticks)
+    axes.xaxis.set_major_formatter(lambda accuracy, _: f"{100 * accuracy:.4g}%")
 
 
 def _line(

@@ -1,0 +1,156 @@
+"""Names, parameters, and estimators from other packages."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from selection import BENEFITS, COSTS, Estimator, Pool, Snapshot, Strategy, learn
+from tagger import NO_TAG, Text
+from tests.driver import accept_when_ready
+from tests.samples import TAGGED, UNTAGGED, make_project, read_csv
+
+EXAMPLE = Path(__file__).parents[1] / "docs" / "example-estimator"
+FAULTY = """
+from selection import Estimator
+
+class Giving(Estimator):
+    def score(self, candidates):
+        return {}
+"""
+
+
+@pytest.fixture
+def example(install):
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    source = (EXAMPLE / "doubtful_words.py").read_text()
+    install({"doubtful_words": source}, project["entry-points"])
+    return source
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("tve:committee=5/ehc", "tve/ehc"),
+        ("qbce:committee=5.0/n", "qbce:committee=5/n"),
+        ("lc/ehc-fixed:gamma=2.50,beta=3.8,alpha=1e1", "lc/ehc-fixed:alpha=10,gamma=2.5"),
+    ],
+)
+def test_a_name_keeps_the_parameters_that_differ_from_their_defaults(given, name):
+    assert Strategy(given).name == name
+    assert Strategy.of(*Strategy(given).estimators()) == Strategy(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("entropy/ehc", "no benefit estimator 'entropy': choose from nmlp, ate"),
+        ("nmlp/", "no cost estimator '': choose from ehc"),
+        ("nmlp/ehc/n", "BENEFIT/COST"),
+        ("tve:size=3/n", "no parameter 'size': choose from committee"),
+        ("lc:n=3/n", "it has none"),
+        ("tve:3/n", "expected NAME=NUMBER"),
+        ("tve:committee=1/n", "whole number from 2 to 15"),
+        ("tve:committee=2.5/n", "whole number from 2 to 15"),
+        ("tve:committee=nan/n", "whole number from 2 to 15"),
+        ("lc/ehc-fixed:beta=0", "beta must be a number from 0.001"),
+    ],
+)
+def test_a_wrong_name_is_refused_with_the_cause(name, cause):
+    with pytest.raises(ValueError, match=cause):
+        Strategy(name)
+
+
+def test_every_built_in_estimator_explains_itself():
+    for kind in (*BENEFITS.values(), *COSTS.values()):
+        assert kind.title
+        assert kind.explanation.endswith(".")
+        assert "2008" in kind.findings or "2015" in kind.findings
+
+
+def test_the_manual_shows_the_example_as_it_is(example):
+    assert example in (EXAMPLE.parent / "estimators.md").read_text("utf-8")
+
+
+def test_the_example_appears_in_the_help_and_runs_in_a_simulation(example, cli, corpus, tmp_path):
+    assert "[below=0.9]" in cli("simulate", "--help")
+    name = "doubtful:below=0.5/n"
+    cli("simulate", *corpus, "--out", tmp_path, "--strategy", name, "--seeds", 1, "--hours", 0.5)
+    assert {row["strategy"] for row in read_csv(tmp_path / "curves.csv")} == {name}
+
+
+def test_the_example_can_be_chosen_in_the_window(example, launch, tmp_path):
+    user = launch(make_project(tmp_path, [*TAGGED[:3], *UNTAGGED[3:]], "confirmed"))
+
+    def choose(dialog):
+        dialog.strategy.benefit.kind.setCurrentText("Doubtful words (doubtful)")
+        dialog.strategy.benefit.fields["below"].setValue(1)
+        accept_when_ready(dialog)
+
+    with user.answering(choose):
+        user.press("Ctrl+,")
+    user.await_model()
+    user.press("Ctrl+K")
+    prediction = user.current.prediction
+    assert (prediction.strategy, prediction.benefit) == ("doubtful:below=1/ehc", len(user.current))
+
+
+def test_a_package_that_does_not_load_is_reported_and_harms_nothing(install, cli):
+    entries = {"broken": "absent_module:X", "plain": "plain:X", "nmlp": "fine:Giving"}
+    modules = {"plain": "X = int", "fine": FAULTY.format(0)}
+    install(modules, {BENEFITS.group: entries})
+    assert "No module named 'absent_module'" in " ".join(cli("simulate", "--help").split())
+    assert "subclass of selection.Estimator" in BENEFITS.faults()["plain"]
+    assert "taken" in BENEFITS.faults()["nmlp"]
+    assert Strategy().estimators()[0].title == "Negative max log probability"
+    with pytest.raises(ValueError, match="'broken' could not be loaded"):
+        Strategy("broken/ehc")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "scores", "cause"),
+    [
+        ("odd/n", "[float('nan')]", "Giving gave nan"),
+        ("odd/n", "[1, 2]", r"shape \(2,\) for 1 sentences"),
+        ("lc/odd", "[0]", "a cost above zero"),
+    ],
+)
+def test_scores_that_cannot_be_ranked_are_refused(install, strategy, scores, cause):
+    entries = {"odd": "odd:Giving"}
+    install({"odd": FAULTY.format(scores)}, {BENEFITS.group: entries, COSTS.group: entries})
+    pool = Pool(Text.from_sentences([["a"], ["b"]]), [0, NO_TAG])
+    with pytest.raises(ValueError, match=cause):
+        learn(Snapshot(pool=pool, n_tags=2, strategy=Strategy(strategy)))
+
+
+def test_an_estimator_that_fails_in_a_simulation_is_named(install, cli, corpus, tmp_path):
+    install({"odd": FAULTY.format("1 / 0")}, {BENEFITS.group: {"odd": "odd:Giving"}})
+    arguments = ["--out", tmp_path, "--strategy", "odd/n", "--seeds", 1]
+    assert "odd/n failed with seed 0 (ZeroDivisionError" in cli(
+        "simulate", *corpus, *arguments, fails=True
+    )
+
+
+def test_a_notebook_can_register_an_estimator(install):
+    class Shortness(Estimator):
+        def score(self, candidates):
+            return 1 / candidates.text.lengths
+
+    install({}, {})
+    BENEFITS.register("short", Shortness)
+    pool = Pool(Text.from_sentences([["a"], ["b", "c"], ["d"]]), [0, *[NO_TAG] * 3])
+    ranking = learn(Snapshot(pool=pool, n_tags=2, strategy=Strategy("short/const"))).ranking
+    assert ranking.sentences.tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("name", ["elsewhere/ehc", "nmlp/true"])
+def test_a_project_whose_order_cannot_be_used_here_opens_and_keeps_it(name, launch, cli, tmp_path):
+    project = make_project(tmp_path, strategy=name)
+    assert json.loads(cli("status", project, "--json"))["strategy"] == "nmlp/ehc"
+    assert f"The order {name} cannot be used" in cli.stderr
+    user = launch(project)
+    assert "come by nmlp/ehc instead" in user.window.notice.label.text()
+    with user.answering(accept_when_ready):
+        user.press("Ctrl+,")
+    assert user.page.session.store.settings().strategy == name
