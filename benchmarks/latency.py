@@ -59,7 +59,9 @@ main(sys.argv[1:])
 """
 
 
-def make_project(corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags) -> None:
+def make_project(
+    corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags, strategy: str
+) -> None:
     (document,) = read_documents([corpus])
     shuffled = random.Random(0).sample(document.sentences, len(document.sentences))
     confirmed = replace(document, sentences=shuffled[:n_confirmed], digest="confirmed")
@@ -67,6 +69,7 @@ def make_project(corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags)
     create_project(path, Import([pool], Column.XPOS, rest), load_tagset("penn"))
     with Store.open(path) as store:
         add_documents(store, Import([confirmed], Column.XPOS, ExistingTags.CONFIRMED))
+        store.save_settings(replace(store.settings(), strategy=strategy))
 
 
 def idle(seconds: float) -> None:
@@ -78,9 +81,9 @@ def idle(seconds: float) -> None:
 
 
 class Typist(QObject):
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, *, show_pool: bool = False) -> None:
         super().__init__()
-        self.window = MainWindow(Preferences(), SystemClock())
+        self.window = MainWindow(Preferences(show_pool=show_pool), SystemClock())
         self.window.show()
         self.window.workspace.open(project)
         assert self.window.workspace.page is not None
@@ -137,8 +140,8 @@ def measure_first_start(project: Path) -> None:
     typist.close()
 
 
-def measure_typing(project: Path, n_sentences: int) -> None:
-    typist = Typist(project)
+def measure_typing(project: Path, n_sentences: int, *, show_pool: bool) -> None:
+    typist = Typist(project, show_pool=show_pool)
     typist.await_ranking()
     typist.page.session.skip()  # It may have been opened before there was a model to tag it.
     typist.page.session.advance()
@@ -172,6 +175,8 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--sentences", type=int, default=100, help="how many to confirm")
     parser.add_argument("--suggestions", action="store_true", help="keep the pool's tags as such")
+    parser.add_argument("--strategy", default="default")
+    parser.add_argument("--pool-view", action="store_true", help="keep it open while typing")
     arguments = parser.parse_args()
     rest = ExistingTags.SUGGESTIONS if arguments.suggestions else ExistingTags.IGNORE
     application = create_application()
@@ -181,10 +186,12 @@ def main() -> None:
         # The benchmark's projects are not to turn up among the user's recent ones.
         os.environ["XDG_CONFIG_HOME"] = folder
         new, used = Path(folder, "new.roi"), Path(folder, "used.roi")
-        make_project(arguments.corpora / "en_ewt" / "train.conllu", new, 1000, rest)
+        make_project(
+            arguments.corpora / "en_ewt" / "train.conllu", new, 1000, rest, arguments.strategy
+        )
         shutil.copy(new, used)
         measure_first_start(used)
-        measure_typing(used, arguments.sentences)
+        measure_typing(used, arguments.sentences, show_pool=arguments.pool_view)
         measure_opening("launch to first sentence, reopening", used)
         measure_opening("launch to first sentence, first opening", new)
 
