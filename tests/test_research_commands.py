@@ -1,6 +1,7 @@
 """`simulate` and `diagnose`, from the command line."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -122,6 +123,18 @@ def test_partly_tagged_sentences_are_left_out_and_ids_stay_text(cli, corpus, tmp
 )
 def test_mistakes_are_named(cli, corpus, tmp_path, options, cause):
     assert cause in cli("simulate", *corpus, "--out", tmp_path, *options, fails=True)
+
+
+def test_a_project_lends_its_column_to_the_test_file(cli, corpus, tmp_path):
+    for path in corpus:  # The xpos column gets the tags in lower case.
+        text = re.sub(r"\t([A-Z]+)\t_", lambda m: f"\t{m[1]}\t{m[1].lower()}", path.read_text())
+        path.write_text(text)
+    project = tmp_path / "xpos.roi"
+    cli("new", project, corpus[0], "--column=xpos", "--existing-tags=confirmed")
+    command = ["simulate", project, corpus[1], "--out", tmp_path, *SMALL]
+    cli(*command)
+    assert float(read_csv(tmp_path / "summary.csv")[0]["accuracy"]) > 0.5
+    assert "no tag in common" in cli(*command, "--column=upos", fails=True)
 
 
 def test_a_file_is_not_taken_for_the_folder(cli, corpus):

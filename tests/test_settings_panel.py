@@ -1,7 +1,8 @@
 """The settings dialog and the pool view, in the real window."""
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel
 
 from annotator_app.gui.preferences import Preferences
@@ -13,7 +14,7 @@ SENTENCES = invented_language(50)
 
 @pytest.fixture
 def user(launch, tmp_path):
-    sentences = [*SENTENCES[:20], *map(untagged, SENTENCES[20:]), "<b>bold</b> & =1+1"]
+    sentences = [*SENTENCES[:20], *map(untagged, SENTENCES[20:])]
     user = launch(make_project(tmp_path, sentences, "confirmed"))
     user.await_model()
     user.press("Ctrl+K")
@@ -78,6 +79,13 @@ def test_the_pool_view_shows_why_the_next_sentence_comes(user):
     assert not rows(user)
     user.press("Ctrl+P")
     assert len(rows(user)) == 21
+
+
+def test_a_sentence_in_the_pool_view_is_never_read_as_markup(launch, tmp_path):
+    user = launch(make_project(tmp_path, ["<b>bold &amp; =1+1"]))
+    user.press("Ctrl+L")
+    (item,) = user.window.pool.table.findItems("<b>bold &amp; =1+1", Qt.MatchFlag.MatchExactly)
+    assert QTextDocumentFragment.fromHtml(item.toolTip()).toPlainText() == item.text()
 
 
 @pytest.mark.parametrize("closed", [False, True])

@@ -9,7 +9,7 @@ from scipy import stats
 from annotator_app.corpus.tagset import load_tagset
 from annotator_app.project.database import Database
 from annotator_app.project.store import Store
-from annotator_app.session import learning_loop
+from annotator_app.session import learning_job
 from annotator_app.simulation.design import Design, Paper, Pay, Protocol
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.run import Run, simulate
@@ -111,15 +111,15 @@ def test_batches_grow_and_every_strategy_starts_from_the_same_five_sentences():
 
 
 def test_a_batch_comes_from_one_model_and_500_candidates_a_sentence(monkeypatch):
-    ranked, learn = [], learning_loop.learn
+    ranked, learn = [], learning_job.learn
 
     def spy(snapshot, **options):
         lesson = learn(snapshot, **options)
         ranked.append(len(lesson.ranking.sentences))
         return lesson
 
-    learning_loop.compile_kernels()
-    monkeypatch.setattr(learning_loop, "learn", spy)
+    learning_job.compile_kernels()
+    monkeypatch.setattr(learning_job, "learn", spy)
     pool = gold_of(invented_language(3200))
     _, versions = logged(Design(hours=1.5), "nmlp/ehc", "model_version", pool)
     assert ranked[:9] == [2500] * 7 + [3000] * 2

@@ -1,12 +1,15 @@
 """Names, parameters, and estimators from other packages."""
 
 import json
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from selection import BENEFITS, COSTS, Estimator, Pool, Snapshot, Strategy, learn
+from annotator_app.gui.strategy_picker import StrategyPicker
+from selection import BENEFITS, COSTS, Estimator, Parameter, Pool, Snapshot, Strategy, learn
 from tagger import NO_TAG, Text
 from tests.driver import accept_when_ready
 from tests.samples import TAGGED, UNTAGGED, make_project, read_csv
@@ -127,9 +130,50 @@ def test_scores_that_cannot_be_ranked_are_refused(install, strategy, scores, cau
 def test_an_estimator_that_fails_in_a_simulation_is_named(install, cli, corpus, tmp_path):
     install({"odd": FAULTY.format("1 / 0")}, {BENEFITS.group: {"odd": "odd:Giving"}})
     arguments = ["--out", tmp_path, "--strategy", "odd/n", "--seeds", 1]
-    assert "odd/n failed with seed 0 (ZeroDivisionError" in cli(
-        "simulate", *corpus, *arguments, fails=True
+    message = cli("simulate", *corpus, *arguments, fails=True)
+    assert message == "Error: The order odd/n failed (ZeroDivisionError: division by zero).\n"
+    arguments = ["--benefit=odd", "--candidates=20", "--sentences=5", "--seeds=1"]
+    assert "failed (ZeroDivisionError" in cli("diagnose", *corpus, *arguments, fails=True)
+
+
+def test_a_worker_that_dies_is_reported(install, cli, corpus, tmp_path):
+    source = FAULTY.format("__import__('os')._exit(1)")
+    install({"fatal": source}, {BENEFITS.group: {"fatal": "fatal:Giving"}})
+    command = ["simulate", *corpus, "--out", tmp_path, "--strategy=fatal/n", "--jobs=2"]
+    ended = subprocess.run(
+        [sys.executable, "-m", "annotator_app", *command], capture_output=True, text=True
     )
+    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1)
+    assert "A worker process died" in ended.stderr
+
+
+def test_the_tagger_goes_on_learning_while_an_estimator_fails(install, launch, tmp_path):
+    install({"odd": FAULTY.format("1 / 0")}, {BENEFITS.group: {"odd": "odd:Giving"}})
+    sentences = [*TAGGED[:3], *UNTAGGED[3:]]
+    user = launch(make_project(tmp_path, sentences, "confirmed", strategy="odd/n"))
+    user.await_model()
+    assert "odd/n failed (ZeroDivisionError" in user.window.notice.label.text()
+    user.press("Ctrl+K")
+    assert (user.current.prediction.strategy, None in user.current.tags) == ("nmlp/ehc", False)
+
+    def mend(dialog):
+        dialog.strategy.select("default")
+        accept_when_ready(dialog)
+
+    with user.answering(mend):
+        user.press("Ctrl+,")
+    assert user.window.notice.isHidden()
+
+
+def test_a_small_parameter_is_not_rounded_away_in_the_window(install, qtbot):
+    class Fine(BENEFITS["const"]):
+        step = Parameter(1e-5, "Step", minimum=1e-6, maximum=1)
+
+    install({}, {})
+    BENEFITS.register("fine", Fine)
+    qtbot.addWidget(picker := StrategyPicker("default"))
+    picker.benefit.kind.select(Fine)
+    assert picker.value() == "fine/ehc"
 
 
 def test_a_notebook_can_register_an_estimator(install):

@@ -59,12 +59,13 @@ def test_the_old_ranking_serves_until_the_new_one_is_ready(start):
     assert desk.current.prediction.strategy == "tve:committee=3/n"
 
 
-def test_a_job_that_began_before_the_change_is_not_taken_for_the_new_order(start):
+def test_a_job_that_began_before_the_change_gives_way(start):
     desk = start()
     desk.editor.confirm()
     change(desk, strategy="const/n")
     desk.runner.finish_one()
     assert outlook(desk.session, 1).strategy == "nmlp/ehc"
+    assert desk.session.loop.model_version == 1  # It was stopped, and is not waited for.
     desk.runner.finish_one()
     ahead = outlook(desk.session, 1)
     assert (ahead.strategy, ahead.upcoming[0].benefit) == ("const/n", 1)
@@ -119,24 +120,42 @@ def test_the_seed_decides_the_turns(start):
     assert orders[0] == orders[1] != orders[2]
 
 
-def test_an_undone_sentence_stays_with_the_order_that_served_it(start):
-    desk = start(study=ARMS, study_block=1)
-    first = desk.current.prediction
+def test_a_reopened_sentence_stays_with_the_order_that_served_it(start):
+    desk = start("random")
+    change(desk, study=ARMS)
+    desk.runner.finish_all()
+    desk.editor.retag()
     confirm(desk, 1)
-    assert desk.current.prediction.strategy != first.strategy
     desk.editor.undo()
-    again = desk.current.prediction
-    assert (again.strategy, again.study_block) == (first.strategy, 1)
+    confirm(desk, 1)
+    confirms = [row for row in desk.log() if row["action"] == "confirm"]
+    assert [(row["strategy"], row["study_block"]) for row in confirms] == [("random", "")] * 2
 
 
-def test_no_block_holds_two_orders_when_a_study_is_changed_or_ended(start):
+def test_an_undo_costs_no_order_its_turn(start):
+    desk = start(study=ARMS, study_block=1)
+    confirm(desk, 1)
+    desk.editor.undo()
+    confirm(desk, 3)
+    numbers, strategies, _ = zip(*blocks(desk), strict=True)
+    assert (numbers, sorted(strategies)) == ((1, 2, 3), sorted(ARMS))
+
+
+def test_a_changed_study_begins_a_new_round_and_an_ended_one_leaves_no_trace(start):
     desk = start(study=ARMS, study_block=10)
     confirm(desk, 2)
-    change(desk, study=("lc/n", "ate/n"))
-    desk.runner.finish_all()
-    confirm(desk, 2)
+    change(desk, study=(*ARMS, "ate/n"), study_block=1)
+    confirm(desk, 10)  # The open one, one while the rankings are made, and two rounds.
     change(desk, study=())
-    desk.runner.finish_all()
-    confirm(desk, 2)
-    assert [(number, size) for number, _, size in blocks(desk)] == [(1, 3), (2, 2)]
+    confirm(desk, 3)
+    (first, _, size), *rest = blocks(desk)
+    assert (first, size, [number for number, _, _ in rest]) == (1, 3, list(range(2, 11)))
+    for round_ in (rest[:4], rest[4:8]):
+        assert {strategy for _, strategy, _ in round_} == {*ARMS, "ate/n"}
     assert (desk.log()[-1]["strategy"], desk.log()[-1]["study_block"]) == ("nmlp/ehc", "")
+
+
+def test_a_study_that_lacks_an_estimator_is_suspended(start):
+    desk = start(study=("elsewhere/ehc", "random"))
+    assert "The study is suspended" in desk.session.loop.serving.warning
+    assert desk.current.prediction.strategy == "nmlp/ehc"

@@ -9,7 +9,6 @@ import typer
 
 from annotator_app import DISTRIBUTION
 from annotator_app.cli import research
-from annotator_app.cli.options import ColumnOption, JsonOption
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.reading import READERS, read_documents, tag_counts
 from annotator_app.corpus.sentence import Column
@@ -40,6 +39,7 @@ app = typer.Typer(
 _Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 _Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CoNLL-U or plain text.")]
 _Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
+_Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 _ExistingTags = Annotated[
     ExistingTags,
     typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
@@ -48,6 +48,7 @@ _Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
 ]
 _Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. UTF-8 if not given.")]
+_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -91,7 +92,7 @@ def _open(
 def _new(
     project: _Project,
     files: _Files,
-    column: ColumnOption = Column.UPOS,
+    column: _Column = Column.UPOS,
     tagset: Annotated[
         str | None,
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
@@ -137,7 +138,7 @@ def _report(imported: Import, tagset: Tagset) -> None:
 
 
 @app.command("status")
-def _status(project: _Project, as_json: JsonOption = False) -> None:
+def _status(project: _Project, as_json: _Json = False) -> None:
     """Show progress, and the cost model of the annotator who worked last."""
     with Store.open(project) as store:
         from annotator_app.session.plan import Plan
@@ -148,7 +149,7 @@ def _status(project: _Project, as_json: JsonOption = False) -> None:
         timings = timings_of(store, annotator) if annotator else []
         n_tags = len(store.tagset())
     cost, plan = fit_cost_model(timings), Plan.of(settings)
-    warn(plan.faults)
+    warn([plan.warning] if plan.warning else [])
     names = [strategy.name for strategy in plan.strategies]
     if as_json:
         about = {"column": settings.column, "strategy": names[0], "annotator": annotator}
@@ -220,12 +221,12 @@ def _tag(
 def _evaluate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U to train on.")],
     test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
-    column: ColumnOption = Column.UPOS,
+    column: _Column = Column.UPOS,
     sentences: Annotated[
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
-    as_json: JsonOption = False,
+    as_json: _Json = False,
 ) -> None:
     """Train the tagger on one file and score it on another."""
     with progress_bar("Training") as progress:

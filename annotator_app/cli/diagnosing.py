@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from annotator_app.cli.gold_files import read_gold, read_pool
+from annotator_app.cli.gold_files import column_for, read_pool, read_pool_and_test
 from annotator_app.cli.simulating import percent, strategy_named
 from annotator_app.cli.terminal import print_table, progress_bar, warn
 from annotator_app.corpus.sentence import Column
@@ -28,7 +28,7 @@ _HELD_OUT_SHARE: Final = 5
 def examine(
     data: Path,
     test: Path | None,
-    column: Column,
+    column: Column | None,
     timing: Paper,
     benefits: Sequence[str] | None,
     sizes: Sequence[int] | None,
@@ -38,8 +38,10 @@ def examine(
     names = list(benefits or (BENEFITS.names_of(kind)[0] for kind in BENEFITS.values()))
     for name in names:
         strategy_named(f"{name}/ehc")
-    pool = read_pool(data, column)
-    pool, held_out = (pool, read_gold(test, column)) if test else _hold_out(pool)
+    column = column_for([data, test or data], column)
+    pool, held_out = (
+        read_pool_and_test(data, test, column) if test else _hold_out(read_pool(data, column))
+    )
     fitting = sorted(set(sizes or [s for s in _SIZES if s + TOP <= len(pool)] or _SIZES[:1]))
     if (room := len(pool) - fitting[-1]) < TOP:
         raise UserError(

@@ -12,7 +12,7 @@ from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError
 from annotator_app.session.encoding import encode
-from annotator_app.session.learning_loop import compile_kernels
+from annotator_app.session.learning_job import compile_kernels
 from tagger import Text, TrainingOptions, train
 
 

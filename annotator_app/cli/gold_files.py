@@ -1,6 +1,9 @@
 """Reading the tagged data that experiments need."""
 
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.reading import read_documents, require_tags
@@ -12,9 +15,28 @@ from annotator_app.project.records import Status
 from annotator_app.project.store import Store
 from annotator_app.simulation.gold import Gold
 from annotator_app.wording import counted
+from tagger import NO_TAG
 
 
-def read_gold(path: Path, column: Column) -> Gold:
+def read_pool_and_test(train: Path, test: Path, column: Column) -> tuple[Gold, Gold]:
+    pool, held_out = read_pool(train, column), _read(test, column)
+    n_shared = np.count_nonzero(held_out.encoded(pool.tagset) != NO_TAG)
+    if not n_shared:
+        raise UserError(f"{train} and {test} have no tag in common. Is --column {column} right?")
+    if 2 * n_shared < np.count_nonzero(held_out.encoded(held_out.tagset) != NO_TAG):
+        warn([f"Most tags in {test} are not in {train}. Is --column {column} right?"])
+    return pool, held_out
+
+
+def column_for(paths: Sequence[Path], column: Column | None) -> Column:
+    """The one that was asked for, else that of a project among the files, else upos."""
+    if column or not (project := next(filter(is_project, paths), None)):
+        return column or Column.UPOS
+    with Store.open(project) as store:
+        return store.settings().column
+
+
+def _read(path: Path, column: Column) -> Gold:
     """A corpus file's sentences, or a project's confirmed ones."""
     with progress_bar("Reading") as progress:
         if not is_project(path):
@@ -31,7 +53,7 @@ def read_gold(path: Path, column: Column) -> Gold:
 
 def read_pool(path: Path, column: Column) -> Gold:
     """The sentences that a simulated annotator can finish."""
-    everything = read_gold(path, column)
+    everything = _read(path, column)
     if not (pool := everything.fully_tagged()):
         raise UserError(f"No sentence of {path} has a tag on every word.")
     if n_partial := len(everything) - len(pool):

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Final
 import typer
 from typer.core import TyperCommand
 
-from annotator_app.cli.options import ColumnOption, JsonOption
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, load_tagset
 from annotator_app.errors import UserError
@@ -15,6 +14,10 @@ from annotator_app.simulation.design import Design, Paper, Pay, Protocol
 
 _SEED_SENTENCES_OF_2015: Final = 100
 
+_Column = Annotated[
+    Column | None,
+    typer.Option(help="That holds the tags. A project's own, else upos, if not given."),
+]
 _Seeds = Annotated[int, typer.Option(min=1, help="Repeat with seeds 0 to N - 1.")]
 _Jobs = Annotated[
     int | None, typer.Option(min=1, help="Local processes. One for each core if not given.")
@@ -46,12 +49,13 @@ def simulate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U: the pool.")],
     test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for tables and plots.")],
-    column: ColumnOption = Column.UPOS,
+    column: _Column = None,
     strategy: Annotated[
         list[str] | None,
         typer.Option(
+            metavar="NAME",
             help="random, corpus-order, default, or BENEFIT/COST as in nmlp/ehc and "
-            "tve:committee=3/n. Give it once for each; random and default if not given."
+            "tve:committee=3/n. Give it once for each; random and default if not given.",
         ),
     ] = None,
     seeds: _Seeds = 5,
@@ -74,7 +78,7 @@ def simulate(
         typer.Option(min=0, help="Random, from scratch. 5 for batches, else 100, if not given."),
     ] = None,
     slowdown: Annotated[
-        float, typer.Option(help="How many times slower the simulated computer is than a laptop.")
+        float, typer.Option(help="Scales the time that a ranking takes. 1 is about the real speed.")
     ] = Design.slowdown,
     tagset: Annotated[
         str | None,
@@ -122,24 +126,27 @@ def diagnose(
         Path | None,
         typer.Argument(metavar="[TEST]", help="To score on. A fifth of DATA if not given."),
     ] = None,
-    column: ColumnOption = Column.UPOS,
+    column: _Column = None,
     sentences: Annotated[
         list[int] | None,
         typer.Option(
-            min=1, help="A training size. Give it once for each; 25 and 100 if not given."
+            min=1,
+            metavar="N",
+            help="A training size. Give it once for each; 25 and 100 if not given.",
         ),
     ] = None,
     candidates: Annotated[
         int, typer.Option(min=20, help="How many to try. Each takes one training.")
     ] = 200,
     benefit: Annotated[
-        list[str] | None, typer.Option(help="Give it once for each; all if not given.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Give it once for each; all if not given."),
     ] = None,
     seeds: _Seeds = 5,
     timing: Annotated[Paper, typer.Option(help="Whose timing model.")] = Paper.OF_2015,
     jobs: _Jobs = None,
     scheduler: _Scheduler = None,
-    as_json: JsonOption = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Test how well the estimators track true benefit and cost on your data."""
     from annotator_app.cli.diagnosing import examine, report

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotator_app.cli.gold_files import read_gold, read_pool
+from annotator_app.cli.gold_files import column_for, read_pool_and_test
 from annotator_app.cli.terminal import print_table, progress_bar, warn
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.writing import replacing
@@ -30,7 +30,7 @@ def strategy_named(name: str) -> Strategy:
 def run_experiment(
     train: Path,
     test: Path,
-    column: Column,
+    column: Column | None,
     design: Design,
     labels: Sequence[str],
     n_seeds: int,
@@ -38,7 +38,8 @@ def run_experiment(
     out: Path,
 ) -> None:
     strategies = {label: strategy_named(label) for label in labels}
-    pool, held_out = read_pool(train, column), read_gold(test, column)
+    column = column_for([train, test], column)
+    pool, held_out = read_pool_and_test(train, test, column)
     experiment = Experiment(pool, held_out, design, strategies, n_seeds)
     grid = Grid(experiment, out / "runs")
     if grid.n_done:

@@ -26,6 +26,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         super().__init__()
         self._preferences = preferences
+        self._plan_fault: str | None = None
         self.workspace = Workspace(self, preferences, clock, annotator or preferences.annotator)
         self.welcome, self.notice, self.status = WelcomePage(), Notice(), StatusLine()
         self._menus = Menus(self, self.workspace, preferences)
@@ -77,6 +78,7 @@ class MainWindow(QMainWindow):
         page = self.workspace.page
         self._menus.present()
         self.notice.hide()
+        self._plan_fault = None
         self.status.setVisible(page is not None)
         self._show_pool()
         self.setWindowTitle(f"{page.session.store.path.stem} — {NAME}" if page else NAME)
@@ -104,15 +106,18 @@ class MainWindow(QMainWindow):
 
     def _present_plan(self) -> None:
         self._present_status()
-        if (page := self.workspace.page) and (faults := page.session.loop.plan.faults):
-            self.notice.warn(" ".join(faults), topic="plan")
-        else:
+        page = self.workspace.page
+        fault = page.session.loop.serving.warning if page else None
+        if fault is None:
             self.notice.resolve("plan")
+        elif fault != self._plan_fault:  # Once dismissed, it is not to return with each ranking.
+            self.notice.warn(f"{fault} File ▸ Settings has the other orders.", topic="plan")
+        self._plan_fault = fault
 
     def _present_training(self) -> None:
         if (page := self.workspace.page) is None:
             return
-        self._present_status()
+        self._present_plan()
         page.present_offers()
         if failure := page.session.loop.failure:
             self.report_bug(_TRAINING_FAILED, failure)

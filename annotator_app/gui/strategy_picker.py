@@ -65,7 +65,9 @@ class EstimatorBox(QGroupBox):
         self.fields = {}
         for name, parameter in estimator.parameters().items():
             field = self.fields[name] = QDoubleSpinBox()
-            field.setDecimals(0 if isinstance(parameter.default, int) else 3)
+            numbers = parameter.minimum, parameter.maximum, estimator.values[name]
+            whole = isinstance(parameter.default, int)
+            field.setDecimals(0 if whole else max(3, *map(_decimals, numbers)))
             field.setRange(parameter.minimum, parameter.maximum)
             field.setValue(estimator.values[name])
             field.setAccessibleName(parameter.title)
@@ -77,6 +79,10 @@ class EstimatorBox(QGroupBox):
     def _choose_kind(self) -> None:
         self.select(self.kind.value()())
         self.changed.emit()
+
+
+def _decimals(number: float) -> int:
+    return len(f"{number:.12f}".partition(".")[2].rstrip("0"))
 
 
 def _title(kind: type[Estimator], registry: Registry) -> str:

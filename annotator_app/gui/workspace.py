@@ -26,7 +26,7 @@ from annotator_app.project.importing import add_documents, create_project
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import export_timings
 from annotator_app.session.autotagging import export
-from annotator_app.session.learning_loop import compile_kernels
+from annotator_app.session.learning_job import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
 from annotator_app.wording import counted

@@ -38,6 +38,8 @@ class Settings:
     study_block: int = 10
     """How many sentences a turn lasts."""
     study_seed: int = 0
+    study_after: int = 0
+    """The last block of any earlier study, so that this one begins with a whole round."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,15 +70,6 @@ class Prediction:
     beta: float
     gamma: float
     study_block: int | None = None
-
-
-@dataclass(frozen=True)
-class Block:
-    """A strategy's turn in a study, and how many sentences it has served."""
-
-    number: int
-    strategy: str
-    sentences: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,11 +2,10 @@
 
 import csv
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 
 from annotator_app.corpus.writing import as_cells, replacing
 from annotator_app.errors import Progress, UserError, no_progress
-from annotator_app.project.records import Block
 from annotator_app.project.store import Store
 
 _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
@@ -56,24 +55,26 @@ def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int
     return rows[::-1]
 
 
-def latest_block(store: Store, annotator: str) -> Block | None:
+def latest_block(store: Store, annotator: str) -> tuple[int, int]:
+    """The annotator's last block of a study, and its sentences that were confirmed or skipped."""
     rows = store.database.rows(
-        f"""SELECT v.study_block, v.strategy, count(DISTINCT v.sentence_id) FROM {_VISITS}
+        f"""SELECT v.study_block, count(*) FROM {_VISITS}
             WHERE v.study_block IS NOT NULL AND a.name = ?
+              AND e.kind IN ('confirm', 'skip') AND e.id NOT IN undone_event
             GROUP BY v.study_block ORDER BY v.study_block DESC LIMIT 1""",
         (annotator,),
     )
-    return Block(*rows[0]) if rows else None
+    return rows[0] if rows else (0, 0)
 
 
-def served_in_study(store: Store, annotator: str, sentence_id: int) -> tuple[str, int] | None:
-    """The strategy and the block of the annotator's last visit to it, if that was in a study."""
+def served_by(store: Store, annotator: str, sentence_id: int) -> tuple[str, int | None] | None:
+    """The strategy and the study block of the annotator's last visit to a sentence."""
     rows = store.database.rows(
         f"""SELECT v.strategy, v.study_block FROM {_VISITS}
             WHERE v.sentence_id = ? AND a.name = ? ORDER BY v.event_id DESC LIMIT 1""",
         (sentence_id, annotator),
     )
-    return rows[0] if rows and rows[0][1] is not None else None
+    return rows[0] if rows else None
 
 
 def latest_annotator(store: Store) -> str | None:
@@ -83,13 +84,14 @@ def latest_annotator(store: Store) -> str | None:
     return name
 
 
-def latest_model_version(store: Store) -> int:
+def highest(store: Store, column: Literal["model_version", "study_block"]) -> int:
+    """Of all visits, finished or under way; 0 if there is none."""
     return int(
         store.database.value(
-            """SELECT max(version) FROM (
-                   SELECT 0 AS version
-                   UNION ALL SELECT max(model_version) FROM visit
-                   UNION ALL SELECT json_extract(json, '$.prediction.model_version') FROM draft)"""
+            f"""SELECT max(number) FROM (
+                    SELECT 0 AS number
+                    UNION ALL SELECT max({column}) FROM visit
+                    UNION ALL SELECT json_extract(json, '$.prediction.{column}') FROM draft)"""
         )
     )
 

@@ -1,11 +1,9 @@
 """When to retrain, and what to do with the result. Any number of sessions can share one loop."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -13,9 +11,10 @@ from numpy.typing import NDArray
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset
-from annotator_app.errors import CancelledError, Progress
+from annotator_app.errors import CancelledError
 from annotator_app.project.records import Settings, Status
 from annotator_app.session.encoding import EncodedProject, encode
+from annotator_app.session.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.plan import Plan
 from selection import (
     CostModel,
@@ -25,10 +24,8 @@ from selection import (
     Snapshot,
     Timing,
     fit_cost_model,
-    learn,
-    pretag,
 )
-from tagger import Model, Text
+from tagger import Model
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
@@ -48,7 +45,8 @@ class LearningLoop:
 
     Attributes:
         plan: What the settings ask for.
-        serving: The plan whose rankings are at hand. It lags `plan` by one job.
+        serving: The plan whose rankings are at hand. It lags `plan` by one job, and is the
+            default one while an estimator of `plan` fails.
         max_candidates, true_cost: For a simulation. See `Snapshot`.
         model: The latest, or None before the first.
         failure: What the last job raised, if it did.
@@ -130,10 +128,9 @@ class LearningLoop:
         if self.plan.strategies != old_plan.strategies:
             self._generation += 1
             self._outdated = True
-        if self.plan.strategies == self.serving.strategies:
-            self.serving = self.plan
-        elif all(strategy.is_baseline for strategy in self.plan.strategies):
-            self._serve_plan()
+        strategies = self.plan.strategies
+        if strategies == self.serving.strategies or all(s.is_baseline for s in strategies):
+            self._serve(self.plan)
 
     @contextmanager
     def holding(self) -> Iterator[None]:
@@ -145,10 +142,12 @@ class LearningLoop:
             self._held = False
 
     def refresh(self) -> None:
-        """Start a job if one is due. One that is running goes on to its end."""
+        """Start a job if one is due. Only a change of strategy stops one that is running."""
         if self._outdated and not self.busy and not self._held:
             self._outdated, self.busy = False, True
-            job = partial(_learn, self.snapshot(), self._stop_if_closed)
+            job = partial(
+                run_job, self.snapshot(), partial(self._stop_if_unwanted, self._generation)
+            )
             self._runner.submit(job, partial(self._receive, self._generation))
 
     def close(self) -> None:
@@ -156,48 +155,45 @@ class LearningLoop:
         self._closed = True
         self.on_change = lambda: None
 
-    def _stop_if_closed(self, share: float) -> None:
+    def _stop_if_unwanted(self, generation: int, share: float) -> None:
         if self._closed:
             raise CancelledError
+        if generation != self._generation:
+            raise SupersededError
 
-    def _serve_plan(self) -> None:
-        if self.serving.strategies != self.plan.strategies:
-            self.queue.use(self.plan.strategies[0])
-        self.serving = self.plan
+    def _serve(self, plan: Plan) -> None:
+        if plan.strategies != self.serving.strategies:
+            self.queue.use(plan.strategies[0])
+        self.serving = plan
 
     def _make_pool(self) -> Pool:
         suggestions = self._project.imported if self._settings.show_suggestions else None
         return Pool(self._project.text, self._project.tags, suggestions)
 
-    def _receive(self, generation: int, outcome: Lesson | Exception) -> None:
+    def _receive(self, generation: int, outcome: Learnt | Exception | None) -> None:
         self.busy = False
         if self._closed:
             return
         if isinstance(outcome, Exception):
             _log.error("Training failed", exc_info=outcome)
             self.failure = outcome
-        else:
+        elif outcome:
             self.failure = None
-            self._cost_models |= outcome.cost_models
-            self.model = outcome.model
-            self._last_version += outcome.model is not None
+            self._cost_models |= outcome.lesson.cost_models
+            self.model = outcome.lesson.model
+            self._last_version += self.model is not None
             if generation == self._generation:
-                self._serve_plan()
-                self.queue.install(outcome.ranking)
-                for rival, ranking in outcome.rivals.items():
-                    self.queue.install(ranking, rival)
+                self._install(*outcome)
         self.refresh()
         self.on_change()
 
-
-def _learn(snapshot: Snapshot, progress: Progress) -> Lesson:
-    compile_kernels()
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return learn(snapshot, progress=progress, executor=threads)
-
-
-@cache
-def compile_kernels() -> None:
-    """Pre-tag once on the worker, so that doing it for a key never waits for the compiler."""
-    snapshot = Snapshot(pool=Pool(Text.from_sentences([["word"]]), [0]), n_tags=1)
-    pretag(snapshot, 0, learn(snapshot).model)
+    def _install(self, lesson: Lesson, error: Exception | None) -> None:
+        if error:
+            names = " or ".join(s.name for s in self.plan.strategies if not s.is_baseline)
+            cause = f"The order {names} failed ({type(error).__name__}: {error})."
+            self._serve(Plan.instead(cause, self._settings))
+        else:
+            self._serve(self.plan)
+        self.queue.install(lesson.ranking)
+        for rival, ranking in lesson.rivals.items():
+            self.queue.install(ranking, rival)

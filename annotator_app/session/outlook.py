@@ -44,7 +44,12 @@ def outlook(session: Session, n: int) -> Outlook | None:
         )
         for lease in loop.queue.upcoming(n)
     ]
-    return Outlook(serving, None if chosen == serving else chosen, _current(session), upcoming)
+    return Outlook(
+        serving,
+        None if chosen == serving or loop.serving.fault else chosen,
+        _current(session),
+        upcoming,
+    )
 
 
 def _current(session: Session) -> Prospect | None:

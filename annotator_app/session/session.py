@@ -1,6 +1,6 @@
 """One annotator at work on one project."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
@@ -16,19 +16,14 @@ from annotator_app.project.records import (
     StoredSentence,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import (
-    latest_block,
-    latest_model_version,
-    ordinary_timings,
-    served_in_study,
-)
+from annotator_app.project.timing_log import highest, latest_block, ordinary_timings, served_by
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.plan import Turn
 from annotator_app.session.proposal import Proposal, blank, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
-from selection import CostModel, Lease, Timing
+from selection import CostModel, Lease, Strategy, Timing
 
 _RECENT_TIMINGS: Final = 320
 
@@ -64,7 +59,7 @@ class Session:
     ) -> Self:
         """A session with a loop of its own. This is the slow part, and may run on any thread."""
         project = encode_project(store, progress)
-        loop = LearningLoop(project, store.settings(), runner, latest_model_version(store))
+        loop = LearningLoop(project, store.settings(), runner, highest(store, "model_version"))
         return cls(store, loop, clock, annotator)
 
     @property
@@ -188,6 +183,9 @@ class Session:
 
     def change_settings(self, settings: Settings) -> None:
         """They bear on the sentences to come, and not on the open one's tags."""
+        if _study_design(settings) != _study_design(self.settings):
+            self.save()
+            settings = replace(settings, study_after=highest(self.store, "study_block"))
         self.store.save_settings(settings)
         self.settings = settings
         if self.current:
@@ -203,7 +201,7 @@ class Session:
 
     def _open_next(self, pretag: bool) -> None:
         loop, turn = self.loop, self._next_turn()
-        if (lease := loop.queue.lease(turn.strategy)) is None:
+        if (lease := loop.queue.lease(Strategy(turn.strategy))) is None:
             return
         try:
             sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
@@ -212,31 +210,26 @@ class Session:
                 if pretag
                 else blank(len(sentence.words))
             )
-            self._open(sentence, proposal, lease, turn.strategy.name, turn.study_block)
+            self._open(sentence, proposal, lease, turn)
         except UserError:
             loop.queue.release(lease.sentence)
             raise
 
     def _next_turn(self) -> Turn:
         plan = self.loop.serving
-        if not plan.is_study:
-            return Turn(plan.strategies[0])
-        return plan.next_turn(self.annotator, latest_block(self.store, self.annotator))
+        if plan.is_study and plan == self.loop.plan:
+            return plan.next_turn(self.annotator, *latest_block(self.store, self.annotator))
+        return Turn(plan.strategies[0].name)
 
     def _open(
-        self,
-        sentence: StoredSentence,
-        proposal: Proposal,
-        lease: Lease | None,
-        strategy: str,
-        study_block: int | None,
+        self, sentence: StoredSentence, proposal: Proposal, lease: Lease | None, turn: Turn
     ) -> None:
         loop, cost_model = self.loop, self.cost_model
         words = zip(sentence.tags, proposal.confidence, strict=True)
         expected_corrections = sum(1 - confidence for own, confidence in words if not own)
         prediction = Prediction(
-            strategy=strategy,
-            study_block=study_block,
+            strategy=turn.strategy,
+            study_block=turn.study_block,
             reason=lease.reason if lease else "reopened",
             benefit=lease.benefit if lease else None,
             roi=lease.roi if lease else None,
@@ -257,10 +250,10 @@ class Session:
 
     def _reopen(self, sentence: StoredSentence, tags: Tags | None) -> None:
         loop, index = self.loop, self.loop.index_of[sentence.id]
-        # In a study, all the time spent on a sentence goes to the strategy that served it.
-        origin = served_in_study(self.store, self.annotator, sentence.id)
-        strategy, block = origin or (loop.serving.strategies[0].name, None)
-        self._open(sentence, propose(loop, index, tags), None, strategy, block)
+        # All the time spent on a sentence goes to the strategy that served it.
+        origin = served_by(self.store, self.annotator, sentence.id)
+        turn = Turn(*origin) if origin else Turn(loop.serving.strategies[0].name)
+        self._open(sentence, propose(loop, index, tags), None, turn)
         loop.queue.claim(index)
 
     def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
@@ -324,6 +317,10 @@ class Session:
         if point_at_change:
             changed = (n for n, tag in enumerate(sentence.tags) if tag != before.tags[n])
             current.cursor = next(changed, current.cursor)
+
+
+def _study_design(settings: Settings) -> tuple[object, ...]:
+    return settings.study, settings.study_block, settings.study_seed
 
 
 def _agrees(known: Tags, tags: Tags) -> bool:

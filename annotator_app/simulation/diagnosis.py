@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.corpus.tagset import Tagset
-from annotator_app.errors import Progress
+from annotator_app.errors import Progress, UserError
 from annotator_app.simulation.annotator import SimulatedAnnotator
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.measures import Estimate, Numbers, mean_of
@@ -87,12 +87,10 @@ class Examination:
         return [_diagnosis(size, [trials[size, seed] for seed in seeds]) for size in sizes]
 
     def trial(self, size: int, seed: int) -> Trial:
-        """A shuffle of the pool gives the training set, the candidates, and sentences to time."""
+        """A shuffle of the pool gives the training set, and then the candidates."""
         order = np.random.default_rng(seed).permutation(len(self.pool))
-        drawn = self.pool.select(order[: 2 * size + self.n_candidates].tolist())
-        training, candidates, timed = np.split(
-            np.arange(len(drawn)), [size, size + self.n_candidates]
-        )
+        drawn = self.pool.select(order[: size + self.n_candidates].tolist())
+        training, candidates = np.split(np.arange(len(drawn)), [size])
         tagset, text = self.pool.tagset, drawn.text
         annotator = SimulatedAnnotator(drawn, self.timing, seed)
         model = _train(drawn, training, tagset, seed)
@@ -101,11 +99,8 @@ class Examination:
             self.test.accuracy_of(_train(drawn, np.r_[training, one], tagset, seed), tagset)
             for one in candidates
         ]
-
-        def effort(sentences: NDArray[np.int64]) -> tuple[NDArray[np.int64], Numbers]:
-            return annotator.effort(sentences, model.decode(text.select(sentences)).tags, tagset)
-
-        timings = list(map(Timing, text.lengths[timed], *effort(timed)))
+        shown = model.decode(text.select(candidates)).tags
+        _, true_cost = annotator.effort(candidates, shown, tagset)
         known = np.where(
             np.arange(text.n_words) < text.offsets[size], drawn.encoded(tagset), NO_TAG
         )
@@ -113,15 +108,18 @@ class Examination:
         snapshot = Snapshot(
             pool=Pool(text, known),
             n_tags=len(tagset),
-            timings={"": timings},
+            timings={"": _timings(drawn, training, annotator, tagset, seed)},
             seed=seed,
             rivals=list(strategies.values()),
         )
-        lesson = learn(snapshot)
+        try:
+            lesson = learn(snapshot)
+        except Exception as error:  # Most likely a third party's.
+            raise UserError(f"An estimator failed ({type(error).__name__}: {error}).") from error
         return Trial(
             accuracy,
             np.array(accuracies) - accuracy,
-            effort(candidates)[1],
+            true_cost,
             lesson.ranking.cost[_places(lesson.ranking, candidates)],
             {
                 name: lesson.rivals[s].benefit[_places(lesson.rivals[s], candidates)]
@@ -134,6 +132,21 @@ def _train(gold: Gold, sentences: NDArray[np.int64], tagset: Tagset, seed: int) 
     tags = gold.encoded(tagset)[gold.text.word_indices(sentences)]
     options = TrainingOptions(epochs=_EPOCHS, seed=seed)
     return train(gold.text.select(sentences), tags, len(tagset), options)
+
+
+def _timings(
+    gold: Gold,
+    training: NDArray[np.int64],
+    annotator: SimulatedAnnotator,
+    tagset: Tagset,
+    seed: int,
+) -> list[Timing]:
+    """As if half had been tagged from scratch, and the rest corrected from what those taught."""
+    first, rest = np.array_split(training, 2)
+    blank = np.full(gold.text.select(first).n_words, NO_TAG, np.int32)
+    pretagged = _train(gold, first, tagset, seed).decode(gold.text.select(rest)).tags
+    effort = annotator.effort(training, np.r_[blank, pretagged], tagset)
+    return list(map(Timing, gold.text.lengths[training], *effort))
 
 
 def _places(ranking: Ranking, sentences: NDArray[np.int64]) -> NDArray[np.int64]:

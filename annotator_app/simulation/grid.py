@@ -11,7 +11,7 @@ from pathlib import Path
 
 from annotator_app import DISTRIBUTION
 from annotator_app.corpus.writing import replacing
-from annotator_app.errors import Progress, UserError, file_errors
+from annotator_app.errors import Progress, file_errors
 from annotator_app.simulation.design import Design, Pay
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.results import Result
@@ -74,7 +74,7 @@ class Grid:
     def complete(self, workers: Workers, progress: Progress) -> Results:
         experiment = self._experiment
         tasks = {
-            name: partial(_run, experiment.pool, experiment.test, experiment.design, *run)
+            name: partial(simulate, experiment.pool, experiment.test, experiment.design, *run)
             for name, run in self._runs.items()
             if name not in self._done
         }
@@ -92,14 +92,3 @@ class Grid:
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{name}.json"
-
-
-def _run(pool: Gold, test: Gold, design: Design, strategy: Strategy, seed: int) -> Result:
-    try:
-        return simulate(pool, test, design, strategy, seed)
-    except UserError:
-        raise
-    except Exception as error:  # Most likely from a third party's estimator.
-        raise UserError(
-            f"{strategy.name} failed with seed {seed} ({type(error).__name__}: {error})."
-        ) from error

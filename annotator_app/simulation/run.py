@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.corpus.tagset import Tagset
+from annotator_app.errors import UserError
 from annotator_app.project.database import Database
 from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.records import Settings
@@ -70,6 +71,7 @@ class Run:
         add_documents(store, Import([pool.untagged()]))
         self._session = Session.load(store, self._runner, self._clock, _NAME)
         self._loop = self._session.loop
+        self._loop.on_change = self._insist_on_the_strategy
         if self._strategy.needs_simulation:
             self._loop.true_cost = self._true_cost
         self._served: list[Served] = []
@@ -178,6 +180,10 @@ class Run:
     def _confirm(self, session: Session) -> None:
         self._confirmed_words += len(session.current or ())
         self._annotator.correct_and_confirm(session)
+
+    def _insist_on_the_strategy(self) -> None:
+        if fault := self._loop.serving.fault:
+            raise UserError(fault)
 
     def _delay(self) -> float:
         tagged, all_words = self._confirmed_words, self._pool.text.n_words

@@ -1,6 +1,8 @@
 """Doing independent pieces of work in parallel: on this machine, or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Final, TypeVar
@@ -29,9 +31,15 @@ class Workers:
         """Each task's result, as soon as it is done."""
         if not tasks:
             return
-        with self._backend(len(tasks)):
+        with self._backend(len(tasks)), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")  # On stopping early.
             parallel = Parallel(return_as="generator_unordered", batch_size=1)
-            yield from parallel(delayed(_keyed)(key, task) for key, task in tasks.items())
+            try:
+                yield from parallel(delayed(_keyed)(key, task) for key, task in tasks.items())
+            except BrokenExecutor as error:
+                raise UserError(
+                    "A worker process died, perhaps for lack of memory. Try fewer --jobs."
+                ) from error
 
     @contextmanager
     def _backend(self, n_tasks: int) -> Iterator[None]:

@@ -1,0 +1,49 @@
+"""What the worker does with a snapshot."""
+
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from annotator_app.errors import CancelledError, Progress
+from selection import Lesson, Pool, Snapshot, Strategy, learn, pretag
+from tagger import Text
+
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # The window keeps a log. A command says it in one line.
+
+
+class SupersededError(CancelledError):
+    """The job ranks by a strategy that is no longer wanted."""
+
+
+class Learnt(NamedTuple):
+    lesson: Lesson
+    error: Exception | None = None
+    """What an estimator raised, so that the lesson is the default strategy's."""
+
+
+def run_job(snapshot: Snapshot, progress: Progress) -> Learnt | None:
+    compile_kernels()
+    with ThreadPoolExecutor(os.cpu_count()) as threads, suppress(SupersededError):
+        try:
+            return Learnt(learn(snapshot, progress=progress, executor=threads))
+        except CancelledError:
+            raise
+        except Exception as error:
+            # A third party's estimator is not to take the tagger down with it. If the fault lies
+            # elsewhere, this fails too.
+            lesson = learn(replace(snapshot, strategy=Strategy(), rivals=()), progress=progress)
+            _log.warning("An estimator failed", exc_info=error)
+            return Learnt(lesson, error)
+    return None
+
+
+@cache
+def compile_kernels() -> None:
+    """Pre-tag once on the worker, so that doing it for a key never waits for the compiler."""
+    snapshot = Snapshot(pool=Pool(Text.from_sentences([["word"]]), [0]), n_tags=1)
+    pretag(snapshot, 0, learn(snapshot).model)
