@@ -9,6 +9,8 @@ from hypothesis import settings
 from PySide6.QtCore import QThread
 
 from annotator_app.cli import main
+from annotator_app.corpus.layout import Layout
+from annotator_app.corpus.reading import read_documents
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
 from selection import BENEFITS, COSTS
@@ -99,6 +101,18 @@ def make_desk(tmp_path):
     yield make_desk
     for desk in desks:
         desk.store.close()
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read a file of this content. Further options are those of a `Layout`."""
+
+    def read(content, name="file.txt", file_format=None, encoding=None, **layout):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_documents([path], file_format, encoding, layout=Layout(**layout))[0]
+
+    return read
 
 
 @pytest.fixture

@@ -70,6 +70,20 @@ def make_project(
     return path
 
 
+def split(document):
+    return [" ".join(sentence.words) for sentence in document.sentences]
+
+
+def tagged(document):
+    """In the form that `write_conllu` takes."""
+    return [
+        " ".join(
+            f"{word}/{tag}" if tag else word for word, tag in zip(s.words, s.upos, strict=True)
+        )
+        for s in document.sentences
+    ]
+
+
 def read_jsonl(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 

@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 
 import conllu as reference
 import pytest
@@ -7,29 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator_app.corpus import conllu
+from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.reading import read_documents, warnings_about
 from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.source import Source
 from annotator_app.corpus.tagset import load_tagset, tagset_for
 from annotator_app.errors import UserError
-from tests.samples import read_jsonl
+from tests.samples import read_jsonl, split
 
 TREEBANKS = "wsj brown en_ewt wo_wtb mt_mudt ug_udt la_perseus vi_vtb zh_gsdsimp hbo_ptnk"
 ROW = "{}\t{}\t_\t{}\t_\t_\t_\t_\t_\t_\n"
 TWO_SENTENCES = f"# a\n{ROW.format(1, 'é', 'X')}\n# b\n{ROW.format(1, 'b', '_')}\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="file.txt", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_documents([path], **options)[0]
-
-    return read
-
-
-def split(document):
-    return [" ".join(sentence.words) for sentence in document.sentences]
 
 
 def round_trip(cli, source, folder, *options):
@@ -75,12 +62,10 @@ def test_the_validators_cases_are_read_without_loss_or_refused_by_line(shared):
 
 
 def test_awkward_inputs_give_the_expected_result_or_are_refused(shared, cli, tmp_path):
-    other_formats = ("slashes.txt", "underscores.txt", "excel-unicode.txt")
     for name, expected in json.loads((shared / "inputs" / "expected.json").read_bytes()).items():
         source, project = shared / "inputs" / name, tmp_path / f"{name}.roi"
-        if name.endswith("sv") or name in other_formats or "error" in expected:
-            message = cli("new", project, source, fails=True)
-            assert expected.get("error", "only CoNLL-U and plain text") in message
+        if "error" in expected:
+            assert expected["error"] in cli("new", project, source, fails=True)
             assert not project.exists()
             continue
         cli("new", project, source)
@@ -129,7 +114,7 @@ def test_two_untidy_files_export_as_one_valid_one(cli, tmp_path):
         (ROW.format(1, "", "X"), "line 1: the word is empty"),
         (ROW.format(1, "a", ""), "line 1: the UPOS column is empty"),
         (TWO_SENTENCES.encode("cp1252"), "line 2: this is not utf-8"),
-        ("# a".encode("utf-16-le"), "line 1: a null character"),
+        ("# a\0", "line 1: a null character"),
         (TWO_SENTENCES.replace("\n", "\r"), "line 1: lines end in carriage returns"),
         ("# only a comment\n", "holds no sentences"),
     ],
@@ -137,38 +122,6 @@ def test_two_untidy_files_export_as_one_valid_one(cli, tmp_path):
 def test_a_bad_file_is_refused_by_name_and_line(read, content, message):
     with pytest.raises(UserError, match=rf"bad\.conllu.* {message}"):
         read(content, "bad.conllu")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "rain,NOUN\nfalls,VERB\n",
-        "rain NN B-NP\nfalls VBZ B-VP\n",
-        "rain;n\nfalls;v\n" * 9,
-        "( (S (NP rain) (VP falls)) )",
-        "<?xml version='1.0'?>\n<TEI>rain</TEI>",
-        '{"words": ["rain"]}',
-    ],
-)
-def test_other_formats_are_not_taken_for_prose(read, text):
-    with pytest.raises(UserError, match="looks like"):
-        read(text)
-
-
-def test_of_the_native_files_only_raw_text_is_read_whatever_their_names(shared, read):
-    accepted = []
-    for path in sorted((shared / "corpora" / "native").iterdir()):
-        with suppress(UserError):
-            read(path.read_bytes())
-            accepted.append(path.name)
-    assert accepted == ["wsj_0003.txt"]
-
-
-def test_encodings_are_marked_or_named(read):
-    assert split(read("żaba śpi".encode("utf-16"))) == ["żaba śpi"]
-    assert split(read("żaba śpi".encode("cp1250"), encoding="cp1250")) == ["żaba śpi"]
-    with pytest.raises(UserError, match="no text encoding called 'klingon'"):
-        read("a", encoding="klingon")
 
 
 @pytest.mark.parametrize(
@@ -213,7 +166,41 @@ def test_no_character_of_prose_is_lost_and_its_conllu_reads_back(tmp_path_factor
     sentences = read_documents([path], "text")[0].sentences
     assert "".join(word for s in sentences for word in s.words) == "".join(f"a {text}".split())
     source = "".join(sentence.conllu for sentence in sentences)
-    assert list(conllu.read(source, path, lambda _: None)) == sentences
+    assert list(conllu.read(Source(path, source.encode()))) == sentences
+
+
+def test_the_treebank_tokenizer_splits_clitics_and_rewrites_nothing(read):
+    document = read('"Don’t," said Mr. Lamp\'s son (twice).', tokenizer=Tokenizer.TREEBANK)
+    assert split(document) == ['" Do n’t , " said Mr. Lamp \'s son ( twice ) .']
+
+
+def test_text_that_is_already_split_is_left_as_it_is(read):
+    document = read("we do n't know .\nthe U.S. ( a 3/4 share ) left !\n")
+    assert (document.format, split(document)[0]) == ("tokens", "we do n't know .")
+    assert read("It rained all day.\n" * 20 + "Oh no. Not again.").format == "lines"
+    assert read("It rained. We left.\n" * 20).format == "text"
+
+
+PLUS = "# global.columns = ID FORM UPOS MINE\n1\té\tX\ta\n\n# sent_id = b\n1\tb\t_\t*\n\n"
+
+
+def test_conllu_plus_keeps_its_own_columns(read, cli, tmp_path):
+    assert [s.upos for s in read(PLUS, "a.cupt").sentences] == [("X",), (None,)]
+    assert round_trip(cli, tmp_path / "a.cupt", tmp_path) == PLUS.encode()
+    cli("new", tmp_path / "x.roi", tmp_path / "a.cupt", "--column=xpos")
+    assert "no XPOS column, so one is added" in cli.stderr
+    cli("export", tmp_path / "x.roi", tmp_path / "x.conllu")
+    _, second = reference.parse((tmp_path / "x.conllu").read_text("utf-8"))
+    assert dict(second[0]) == {"id": 1, "form": "b", "upos": "_", "mine": "*", "xpos": None}
+
+
+def test_files_with_different_columns_are_not_run_together(cli, tmp_path):
+    (plus := tmp_path / "a.cupt").write_text(PLUS, "utf-8")
+    (usual := tmp_path / "b.conllu").write_text(TWO_SENTENCES, "utf-8")
+    cli("new", project := tmp_path / "p.roi", plus, usual)
+    assert "a file for each" in cli("export", project, tmp_path / "all.conllu", fails=True)
+    cli("export", project, tmp_path / "out", "--per-file")
+    assert (tmp_path / "out" / "a.conllu").read_text("utf-8") == PLUS
 
 
 def test_spacing_is_kept(read):

@@ -1,13 +1,17 @@
 import threading
 
 import pytest
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
+from PySide6.QtWidgets import QApplication
 
+from annotator_app.corpus.reading import read_documents
+from annotator_app.corpus.sentence import Column
 from annotator_app.gui import workspace
 from annotator_app.gui.preferences import Preferences
 from annotator_app.project.exporting import Unconfirmed
 from tests.driver import accept_when_ready, cancel_task, choose_file, read_message
-from tests.samples import TAGGED, make_project, read_csv, read_jsonl, write_conllu
+from tests.samples import TAGGED, make_project, read_csv, read_jsonl, tagged, write_conllu
 
 
 @pytest.fixture
@@ -41,7 +45,7 @@ def test_the_preview_names_a_fault_and_another_encoding_mends_it(launch, tmp_pat
             return False
         assert "old.txt, line 1" in dialog.warning.text()
         assert not dialog.go.isEnabled()
-        dialog.encoding.setCurrentText("cp1252")
+        dialog.options.encoding.setCurrentText("cp1252")
         return True
 
     with user.answering(mend, accept_when_ready):
@@ -209,3 +213,62 @@ def test_damaged_preferences_give_the_defaults(user_folders, content):
     (file,) = user_folders.rglob("preferences.json")
     file.write_text(content)
     assert Preferences.load() == Preferences()
+
+
+def drop(window, *paths):
+    data, place = QMimeData(), QPointF(window.rect().center())
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    rest = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
+    for event in (QDragEnterEvent(place, *rest), QDropEvent(place, *rest)):
+        QApplication.sendEvent(window, event)
+        assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
+
+
+def test_dropped_files_start_a_project_and_then_add_to_it(launch, tmp_path, qtbot):
+    (first := tmp_path / "first.txt").write_text("rain/NOUN falls/VERB")
+    (folder := tmp_path / "more").mkdir()
+    for name in "ab":
+        (folder / f"{name}.tsv").write_text(f"{name}\tX\n")
+    user = launch()
+    for path, total in ((first, 1), (folder, 3)):
+        with user.answering(accept_when_ready):
+            drop(user.window, path)
+            progress = f"0 of {total} sentences confirmed"
+            qtbot.waitUntil(lambda: user.window.status.progress.text() == progress)  # noqa: B023
+    assert user.current.tags == ("NOUN", "VERB")
+
+
+def test_the_preview_shows_what_was_detected_and_takes_another_view(launch, tmp_path):
+    (source := tmp_path / "notes.csv").write_text("word;gloss;tag\npluie;rain;NN\n")
+    user = launch()
+
+    def override(dialog):
+        if not dialog.go.isEnabled():
+            return False
+        options = dialog.options
+        assert options.separator.currentText() == "Automatic: semicolon"
+        assert options.encoding.lineEdit().placeholderText() == "Automatic: utf-8"
+        assert options.roles.placeholderText() == "Automatic: word,skip,tag"
+        options.roles.setText("skip,wor")
+        assert ("Name the columns" in dialog.warning.text(), dialog.go.isEnabled()) == (True, False)
+        options.roles.setText("skip,word,tag")
+        dialog.tag_column.select(Column.XPOS)
+        return True
+
+    with user.answering(override, accept_when_ready):
+        user.window.workspace.open(source)
+    assert "1\train\t_\t_\tNN\t" in user.current.sentence.conllu
+
+
+def test_a_spreadsheet_for_each_file_from_the_menu(launch, project, tmp_path):
+    user = launch(project)
+    (folder := tmp_path / "out").mkdir()
+
+    def choose_options(dialog):
+        dialog.file_format.select("xlsx")
+        dialog.per_file.setChecked(True)
+        dialog.go.click()
+
+    with user.answering(choose_options, choose_file(folder)):
+        user.press("Ctrl+E")
+    assert tagged(read_documents([folder / "corpus.xlsx"])[0]) == TAGGED

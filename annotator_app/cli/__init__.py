@@ -1,5 +1,6 @@
 """The command line."""
 
+import logging
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -10,6 +11,8 @@ from typing import Final
 from annotator_app import DISTRIBUTION
 from annotator_app.cli.commands import WINDOW_COMMAND, app
 from annotator_app.errors import UserError
+from annotator_app.folders import FOLDERS
+from annotator_app.log import log_to_file
 
 _OWN_OPTIONS: Final = ("--help", "-h", "--version")
 
@@ -22,6 +25,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except UserError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
+    except Exception as error:
+        print(f"Error: {_explain(error)}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this."
+    log_to_file()
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return (
+        f"Something went wrong ({type(error).__name__}: {error}). "
+        f"The details are in the log, in {FOLDERS.user_log_dir}."
+    )
 
 
 def _with_command(arguments: Sequence[str]) -> list[str]:

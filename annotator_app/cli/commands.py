@@ -8,14 +8,15 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli import research
+from annotator_app.cli import options, research
 from annotator_app.cli.terminal import progress_bar, warn
-from annotator_app.corpus.reading import READERS, read_documents, tag_counts
+from annotator_app.corpus.nltk_data import is_nltk_name
+from annotator_app.corpus.reading import joined, read_document, tag_counts
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
-from annotator_app.corpus.writing import WRITERS, replacing, writer_for
+from annotator_app.corpus.writers import WRITERS, writer_for
 from annotator_app.errors import file_errors
-from annotator_app.project.exporting import Unconfirmed, describe_counts
+from annotator_app.project.exporting import Export, Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
     Import,
@@ -37,17 +38,15 @@ app = typer.Typer(
 )
 
 _Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
-_Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CoNLL-U or plain text.")]
+_Files = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="A file, a folder, or nltk:NAME.")
+]
 _Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 _Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 _ExistingTags = Annotated[
     ExistingTags,
     typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
 ]
-_Format = Annotated[
-    str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
-]
-_Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. UTF-8 if not given.")]
 _Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -76,11 +75,13 @@ def _overview(
 
 @app.command(WINDOW_COMMAND)
 def _open(
-    path: Annotated[Path | None, typer.Argument(help="A project, or a corpus file.")] = None,
+    path: Annotated[
+        Path | None, typer.Argument(help="A project, or a corpus file or folder.")
+    ] = None,
     annotator: Annotated[str | None, typer.Option(help="The name to work under.")] = None,
 ) -> None:
     """Open the window. The word 'open' can be left out."""
-    if path:
+    if path and not is_nltk_name(path):
         with file_errors("open", path):
             path.stat()
     from annotator_app.gui.application import run
@@ -98,13 +99,17 @@ def _new(
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
     ] = None,
     existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
-    file_format: _Format = None,
-    encoding: _Encoding = None,
+    file_format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header: options.Header = None,
+    columns: options.Columns = None,
+    tokenizer: options.Tokenizing = None,
 ) -> None:
     """Make a project from corpus files."""
     refuse_existing(project)
-    with progress_bar("Reading") as progress:
-        documents = read_documents(files, file_format, encoding, progress)
+    layout = options.layout_of(column, separator, header, columns, tokenizer)
+    documents = options.read(files, file_format, encoding, layout)
     imported = Import(documents, column, existing_tags)
     found = tag_counts(documents, column)
     title, tags = (tagset, load_tagset(tagset)) if tagset else tagset_for(found)
@@ -119,14 +124,18 @@ def _add(
     project: _Project,
     files: _Files,
     existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
-    file_format: _Format = None,
-    encoding: _Encoding = None,
+    file_format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header: options.Header = None,
+    columns: options.Columns = None,
+    tokenizer: options.Tokenizing = None,
 ) -> None:
     """Add corpus files to a project."""
     with Store.open(project) as store:
-        with progress_bar("Reading") as progress:
-            documents = read_documents(files, file_format, encoding, progress)
-        imported, tagset = Import(documents, store.settings().column, existing_tags), store.tagset()
+        layout = options.layout_of(store.settings().column, separator, header, columns, tokenizer)
+        documents = options.read(files, file_format, encoding, layout)
+        imported, tagset = Import(documents, layout.column, existing_tags), store.tagset()
         with progress_bar("Importing") as progress:
             add_documents(store, imported, progress)
     _report(imported, tagset)
@@ -180,13 +189,28 @@ def _export(
         str | None,
         typer.Option("--format", help=f"{', '.join(WRITERS)}. By OUT's extension if not given."),
     ] = None,
+    per_file: Annotated[
+        bool, typer.Option("--per-file", help="OUT is a folder, with a file for each imported one.")
+    ] = False,
+    mark_status: Annotated[
+        bool, typer.Option("--mark-status", help="In CoNLL-U, say each sentence's in a comment.")
+    ] = False,
 ) -> None:
     """Write the corpus, in corpus order."""
     with Store.open(project) as store, progress_bar("Exporting") as progress:
         from annotator_app.session.autotagging import export
 
-        counts = export(store, out, unconfirmed, file_format, progress)
-    print(f"Wrote {describe_counts(counts)} to {out}.")
+        written = export(
+            store,
+            out,
+            unconfirmed,
+            file_format,
+            progress,
+            per_file=per_file,
+            mark_status=mark_status,
+        )
+    warn(written.warnings())
+    print(f"Wrote {written.summary()} to {out}.")
 
 
 @app.command("timings")
@@ -200,27 +224,34 @@ def _timings(project: _Project, out: _Out) -> None:
 @app.command("tag")
 def _tag(
     project: _Project,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CoNLL-U or plain text.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file, a folder, or nltk:NAME.")],
     out: _Out,
-    file_format: _Format = None,
-    encoding: _Encoding = None,
+    file_format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header: options.Header = None,
+    columns: options.Columns = None,
+    tokenizer: options.Tokenizing = None,
 ) -> None:
     """Tag other text with the project's tagger."""
-    write = writer_for(out)
-    with Store.open(project) as store, progress_bar("Training") as progress:
+    writer = writer_for(out)
+    with Store.open(project) as store:
         from annotator_app.session.autotagging import Autotagger
 
-        (document,) = read_documents([file], file_format, encoding)
-        tagger, column = Autotagger(store, progress), store.settings().column
-    with replacing(out) as stream:
-        write(tagger.tag(document.sentences, column), stream)
+        column = store.settings().column
+        layout = options.layout_of(column, separator, header, columns, tokenizer)
+        document = joined(options.read([file], file_format, encoding, layout), file.name)
+        with progress_bar("Training") as progress:
+            tagger = Autotagger(store, progress)
+    (written := Export(writer, column)).write(out, tagger.tag(document.sentences, column))
+    warn([*document.notes, *written.warnings()])
     print(f"Wrote {counted(len(document.sentences), 'sentence')}, {column} predicted, to {out}.")
 
 
 @app.command("evaluate")
 def _evaluate(
-    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U to train on.")],
-    test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
+    test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
     column: _Column = Column.UPOS,
     sentences: Annotated[
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
@@ -230,7 +261,8 @@ def _evaluate(
 ) -> None:
     """Train the tagger on one file and score it on another."""
     with progress_bar("Training") as progress:
-        training, held_out = read_documents([train, test])
+        training, held_out = read_document(train, column), read_document(test, column)
+        warn([*training.notes, *held_out.notes])
         from annotator_app.cli.evaluation import evaluate
 
         result = evaluate(training, held_out, column, sentences, seed, progress)

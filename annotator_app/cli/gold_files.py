@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from annotator_app.cli.terminal import progress_bar, warn
-from annotator_app.corpus.reading import read_documents, require_tags
+from annotator_app.corpus.reading import read_document, require_tags
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import fault_of_new_tag
 from annotator_app.corpus.writing import is_project
@@ -40,7 +40,8 @@ def _read(path: Path, column: Column) -> Gold:
     """A corpus file's sentences, or a project's confirmed ones."""
     with progress_bar("Reading") as progress:
         if not is_project(path):
-            (document,) = read_documents([path], progress=progress)
+            document = read_document(path, column, progress)
+            warn(document.notes)
             require_tags(document, column)
             return Gold.of_document(document, column)
         with Store.open(path) as store:

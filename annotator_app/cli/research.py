@@ -46,8 +46,8 @@ class ListsEstimators(TyperCommand):
 
 
 def simulate(
-    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Tagged CoNLL-U: the pool.")],
-    test: Annotated[Path, typer.Argument(metavar="TEST", help="Tagged CoNLL-U to score on.")],
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus: the pool.")],
+    test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for tables and plots.")],
     column: _Column = None,
     strategy: Annotated[
@@ -120,7 +120,7 @@ def simulate(
 
 def diagnose(
     data: Annotated[
-        Path, typer.Argument(metavar="DATA", help="Tagged CoNLL-U, or a project (.roi).")
+        Path, typer.Argument(metavar="DATA", help="A tagged corpus, or a project (.roi).")
     ],
     test: Annotated[
         Path | None,

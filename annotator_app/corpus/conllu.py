@@ -1,25 +1,54 @@
-"""CoNLL-U. A sentence keeps its source text, so whatever is not edited comes back unchanged."""
+"""CoNLL-U. A sentence keeps its source text, so whatever is not edited comes back unchanged.
+
+In CoNLL-U Plus a file's first line declares its columns. Each of its sentences is given that line,
+so that it can be understood alone, and writing takes the repeats away again.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Final, TextIO
 
-from annotator_app.corpus.decoding import BOM, line_error
-from annotator_app.corpus.sentence import Column, Sentence, TaggedSentence, Tags
-from annotator_app.errors import Progress
+from annotator_app.corpus import limits
+from annotator_app.corpus.decoding import BOM
+from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
+from annotator_app.corpus.source import Source
+from annotator_app.errors import UserError
 
-_N_FIELDS: Final = 10
-_FORM: Final = 1
-_FIELD_OF: Final = {Column.UPOS: 3, Column.XPOS: 4}
+_Fields = tuple[str, ...]
+
+STANDARD: Final[_Fields] = (
+    "ID",
+    "FORM",
+    "LEMMA",
+    "UPOS",
+    "XPOS",
+    "FEATS",
+    "HEAD",
+    "DEPREL",
+    "DEPS",
+    "MISC",
+)
 _NOTHING: Final = "_"
+_DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=([^\r\n]*)(\r?\n)?")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
-_WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*", re.MULTILINE)
+_TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9][^\r\n]*", re.MULTILINE)
+_WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)
 _FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
 _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
 _PREDICTED: Final = "# tags = predicted"
 _PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
+_STATUS_LINE: Final = re.compile(rf"^# tag_status = (?:{'|'.join(Provenance)})\r?\n", re.MULTILINE)
+_OTHER_COMMENT: Final = re.compile(r"^#(?! *(?:sent_id|text|tags|tag_status) *=)", re.MULTILINE)
+
+
+@dataclass(slots=True)
+class Word:
+    form: str
+    lemma: str | None
+    upos: str | None
+    xpos: str | None
+    is_spaced: bool = True
 
 
 @dataclass
@@ -28,31 +57,47 @@ class _Block:
     rows: list[list[str]] = field(default_factory=list)
     ended: bool = False
 
-    def sentence(self, default_name: str) -> Sentence:
-        source = "".join(self.lines)
-        return Sentence(
-            _comment(source, "sent_id") or default_name,
-            tuple(row[_FORM] for row in self.rows),
-            self._tags(Column.UPOS),
-            self._tags(Column.XPOS),
-            source,
-        )
-
-    def _tags(self, column: Column) -> Tags:
-        at = _FIELD_OF[column]
+    def tags(self, fields: _Fields, column: Column) -> Tags:
+        if column.name not in fields:
+            return (None,) * len(self.rows)
+        at = fields.index(column.name)
         return tuple(None if row[at] == _NOTHING else row[at] for row in self.rows)
 
 
-def read(text: str, path: Path, progress: Progress) -> Iterator[Sentence]:
+def fields_of(text: str) -> _Fields:
+    declared = _DECLARATION.match(text)
+    return tuple(declared[1].split()) if declared else STANDARD
+
+
+def read(source: Source) -> Iterator[Sentence]:
+    text = source.text
     if "\r" in text and "\n" not in text:
-        raise line_error(path, 1, "lines end in carriage returns, but CoNLL-U needs line feeds")
-    for number, block in enumerate(_blocks(text, path, progress), 1):
-        yield block.sentence(f"{path.stem}-{number}")
+        raise source.error(1, "lines end in carriage returns, but CoNLL-U needs line feeds")
+    fields, declared = fields_of(text), _DECLARATION.match(text)
+    if fields[:1] != ("ID",) or "FORM" not in fields:
+        raise source.error(1, "the columns must begin with ID, and have FORM")
+    if lacks_column := source.layout.column.name not in fields:
+        source.note(f"has no {source.layout.column.name} column, so one is added")
+    form = fields.index("FORM")
+    for number, block in enumerate(_blocks(source, fields), 1):
+        own = "".join(block.lines)
+        if declared and fields != STANDARD and not _DECLARATION.match(own):
+            own = declared[0].lstrip(BOM) + own
+        name = _comment(own, "sent_id")
+        yield Sentence(
+            name or f"{source.stem}-{number}",
+            tuple(row[form] for row in block.rows),
+            block.tags(fields, Column.UPOS),
+            block.tags(fields, Column.XPOS),
+            _with_field(own, source.layout.column.name) if lacks_column else own,
+            has_own_name=bool(name),
+        )
 
 
-def _blocks(text: str, path: Path, progress: Progress) -> Iterator[_Block]:
-    block = _Block()
+def _blocks(source: Source, fields: _Fields) -> Iterator[_Block]:
+    block, text = _Block(), source.text
     comments: list[str] = []  # After a blank line: the next sentence's, if there is one.
+    checked = [(name, fields.index(name)) for name in ("FORM", "UPOS", "XPOS") if name in fields]
     for number, match in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text), 1):
         line = match[0]
         content = line.lstrip(BOM).rstrip("\r\n")
@@ -60,37 +105,53 @@ def _blocks(text: str, path: Path, progress: Progress) -> Iterator[_Block]:
             (comments or block.lines).append(line)
             block.ended = bool(block.rows)
         elif content.startswith("#"):
+            if "global.columns" in content and fields_of(content) not in (fields, STANDARD):
+                raise source.error(number, "columns can be declared only in the first line")
             (comments if block.ended else block.lines).append(line)
         else:
             if block.ended:
                 yield block
-                progress(match.start() / len(text))
+                source.progress(match.start() / len(text))
                 block, comments = _Block(comments), []
-            fields = content.split("\t")
-            if fault := _fault(fields, len(block.rows) + 1):
-                raise line_error(path, number, fault)
+            row = content.split("\t", limits.COLUMNS)
+            if fault := _fault(row, len(fields), checked, len(block.rows) + 1):
+                raise source.error(number, fault)
             block.lines.append(line)
-            if fields[0].isdigit():
-                block.rows.append(fields)
+            if row[0].isdigit():
+                block.rows.append(row)
     if block.rows:
         block.lines += comments
         yield block
 
 
-def _fault(fields: list[str], expected_id: int) -> str | None:
-    if len(fields) != _N_FIELDS:
-        return f"CoNLL-U has {_N_FIELDS} columns divided by tabs, but this line has {len(fields)}"
-    if fields[0] != str(expected_id):
-        if _RANGE_OR_EMPTY_NODE.fullmatch(fields[0]):
+def _fault(
+    row: list[str], n_fields: int, checked: Sequence[tuple[str, int]], expected_id: int
+) -> str | None:
+    if len(row) != n_fields:
+        return f"CoNLL-U has {n_fields} columns divided by tabs, but this line has {len(row)}"
+    if row[0] != str(expected_id):
+        if _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
             return None
-        hint = " (is a blank line missing before this sentence?)" if fields[0] == "1" else ""
-        return f"expected word number {expected_id}, but found {fields[0][:20]!r}{hint}"
-    if not fields[_FORM].strip(" "):
-        return "the word is empty"
-    for column, at in _FIELD_OF.items():
-        if not fields[at].strip(" "):
-            return f"the {column.name} column is empty; write _ for no tag"
-    return None
+        hint = " (is a blank line missing before this sentence?)" if row[0] == "1" else ""
+        return f"expected word number {expected_id}, but found {row[0][:20]!r}{hint}"
+    values = []
+    for name, at in checked:
+        if not row[at].strip(" "):
+            is_word = name == "FORM"
+            return (
+                "the word is empty"
+                if is_word
+                else f"the {name} column is empty; write _ for no tag"
+            )
+        values.append(row[at])
+    return limits.fault_of_size(expected_id, *values)
+
+
+def _with_field(source: str, name: str) -> str:
+    declared = _DECLARATION.match(source)
+    assert declared is not None
+    head, rest = source[: declared.end(1)].rstrip(), source[declared.end(1) :]
+    return f"{head} {name}" + _TOKEN_LINE.sub(rf"\g<0>\t{_NOTHING}", rest)
 
 
 def _comment(source: str, key: str) -> str | None:
@@ -100,30 +161,52 @@ def _comment(source: str, key: str) -> str | None:
 
 def running_text(source: str) -> str:
     """The sentence as a reader would see it."""
-    forms = (line.split("\t")[_FORM] for line in _WORD_LINE.findall(source))
+    form = fields_of(source).index("FORM")
+    forms = (line.split("\t")[form] for line in _WORD_LINE.findall(source))
     return _comment(source, "text") or " ".join(forms)
 
 
-def compose(name: str, text: str, words: Sequence[str], spaced: Sequence[bool]) -> Sentence:
-    """An untagged sentence from another format. `spaced` says which words a space follows."""
-    lines = [f"# sent_id = {name}", f"# text = {text}"]
-    for number, (word, space) in enumerate(zip(words, spaced, strict=True), 1):
-        misc = _NOTHING if space else "SpaceAfter=No"
-        lines.append("\t".join([str(number), word, *[_NOTHING] * (_N_FIELDS - 3), misc]))
-    untagged = (None,) * len(words)
-    return Sentence(name, tuple(words), untagged, untagged, "\n".join(lines) + "\n\n")
+def compose(
+    name: str, words: Sequence[Word], *, has_own_name: bool, is_predicted: bool
+) -> Sentence:
+    """A sentence from another format."""
+    text = "".join(word.form + " " * word.is_spaced for word in words).rstrip(" ")
+    lines = [f"# sent_id = {name}", f"# text = {text}", *[_PREDICTED] * is_predicted]
+    lines += (
+        f"{number}\t{word.form}\t{word.lemma or '_'}\t{word.upos or '_'}\t{word.xpos or '_'}"
+        f"\t_\t_\t_\t_\t{'_' if word.is_spaced else 'SpaceAfter=No'}"
+        for number, word in enumerate(words, 1)
+    )
+    forms, upos, xpos = zip(*((word.form, word.upos, word.xpos) for word in words), strict=True)
+    return Sentence(name, forms, upos, xpos, "\n".join(lines) + "\n\n", has_own_name)
+
+
+def renamed(source: str, old: str, new: str) -> str:
+    return source.replace(f"# sent_id = {old}\n", f"# sent_id = {new}\n", 1)
 
 
 def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = False) -> str:
     """`source` with the tags in their column. A word with None keeps what it has there."""
-    remaining = iter(tags)
+    remaining, at = iter(tags), fields_of(source).index(column.name)
 
     def retag(line: re.Match[str]) -> str:
-        fields, at = line[0].split("\t"), _FIELD_OF[column]
-        fields[at] = next(remaining) or (_NOTHING if clear_others else fields[at])
-        return "\t".join(fields)
+        row = line[0].split("\t")
+        row[at] = next(remaining) or (_NOTHING if clear_others else row[at])
+        return "\t".join(row)
 
     return _WORD_LINE.sub(retag, source)
+
+
+def extras(source: str, column: Column) -> set[str]:
+    """The names of all that it holds besides its id, its words and their tags in `column`."""
+    rows = [line.split("\t") for line in _TOKEN_LINE.findall(source)]
+    columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
+    found = {name for name, values in columns if set(values) != {_NOTHING}}
+    if len(rows) > len(_WORD_LINE.findall(source)):
+        found.add("multiword tokens or empty nodes")
+    if _OTHER_COMMENT.search(source):
+        found.add("comments")
+    return found - {"ID", "FORM", column.name}
 
 
 def is_predicted(source: str) -> bool:
@@ -135,16 +218,34 @@ def unmarked(source: str) -> str:
 
 
 def marked_as_predicted(source: str) -> str:
-    if is_predicted(source):
+    return source if is_predicted(source) else _commented(source, _PREDICTED)
+
+
+def with_status(source: str, status: Provenance, *, always: bool) -> str:
+    """Say where its tags come from. Unless `always`, only to correct an earlier export's word."""
+    if not (always or ("# tag_status" in source and _STATUS_LINE.search(source))):
         return source
-    return _FIRST_TOKEN_LINE.sub(rf"{_PREDICTED}\1\n\g<0>", source, count=1)
+    return _commented(_STATUS_LINE.sub("", source), f"# tag_status = {status}")
+
+
+def _commented(source: str, comment: str) -> str:
+    return _FIRST_TOKEN_LINE.sub(rf"{comment}\1\n\g<0>", source, count=1)
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
-    previous = None
+    previous, fields = None, STANDARD
     for sentence in sentences:
         source = sentence.conllu
-        if previous is not None:
+        if previous is None:
+            fields = fields_of(source)
+        else:
+            if fields_of(source) != fields:
+                raise UserError(
+                    f"Sentence {sentence.name} has other CoNLL-U Plus columns than those before, "
+                    "and one file cannot hold both. Export a file for each source file."
+                )
+            if fields != STANDARD:
+                source = _DECLARATION.sub("", source, count=1)
             # Where two files meet, the first may lack its blank line and the second have a BOM.
             source = source.lstrip(BOM)
             if not _ENDS_IN_BLANK_LINE.search(previous):

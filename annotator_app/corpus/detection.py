@@ -3,61 +3,123 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.decoding import BOM
+import regex
+
+from annotator_app.corpus import conllu, delimited, word_tag
+from annotator_app.corpus.decoding import BOM, split_lines
+from annotator_app.corpus.plain_text import is_hard_wrapped
+from annotator_app.corpus.segmenting import SENTENCE_END
+from annotator_app.corpus.source import Source
 from annotator_app.errors import UserError
 
-_OTHER_SUFFIX: Final = re.compile(
-    r"\.([ct]sv|xlsx?|jsonl?|xml|html?|mrg|pos|vrt|docx?|odt|rtf|pdf|gz|zip|roi)", re.IGNORECASE
-)
+_FORMAT_OF_SUFFIX: Final = {
+    **dict.fromkeys((".conllu", ".conllup", ".cupt"), "conllu"),
+    **dict.fromkeys((".csv", ".tsv", ".vrt", ".vert"), "columns"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    ".mrg": "mrg",
+}
+_ZIP: Final = b"PK\3\4"
+_OTHER_KINDS: Final = {
+    _ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
+    b"%PDF": "is a PDF. Save its text as plain text",
+    b"{\\rtf": "is rich text. Save it as plain text",
+    b"\xd0\xcf\x11\xe0": "is an old or a password-protected office file. Save it as text or .xlsx",
+    b"SQLite format": "is a project or another database. Export its corpus first",
+    b"BZh9": "is packed with bzip2. Unpack it first",
+    b"\xfd7zXZ": "is packed with xz. Unpack it first",
+}
 _SAMPLE_CHARACTERS: Final = 20_000
 _MOST: Final = 0.7
 # With spaces for its tabs it is still meant as CoNLL-U, and that reader will say what is wrong.
-_CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){6,}|1(?: +\S+){8} +(?:_|\S+=\S+)")
-_MARKUP: Final = re.compile(
-    r"\(\s*\(?[A-Z][A-Z0-9=-]*\s+\(|<[?!]?[A-Za-z][^<>]*>\s*<|\[?\s*\{\s*\""
-)
-_TAB_COLUMNS: Final = re.compile(r"[^\t]{1,40}\t\S+(?:\t.*)?")
-_OTHER_COLUMNS: Final = re.compile(r"\S{1,40}(?:[ ,;]\S+){0,3}[ ,;](\S*[^\W\d]\S*)")
-_WORD_AND_TAG: Final = re.compile(r".+[/_][^/_]+|[\[\]]|=+")
+_CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){8,9}|1(?: +\S+){8} +(?:_|\S+=\S+)")
+_TREE: Final = re.compile(r"(?:\*x\*.*\s*)*+\(\s*\(?[A-Z][A-Z0-9=-]*\s*\(")
+_JSON: Final = re.compile(r"\[?\s*\{\s*\"")
+_XML: Final = re.compile(r"<[?!]?[A-Za-z][^<>]*>\s*<|<\?xml")
+_CHUNK_OR_RULE: Final = re.compile(r"\[ .* \]|={5,}")
+_TAB_COLUMNS: Final = re.compile(r"[^\t]{1,60}\t.*")
+_OTHER_COLUMNS: Final = re.compile(r"\S{1,40}(?:[ ,;|] ?\S+){0,3}[ ,;|] ?(\S*[^\W\d]\S*)")
+_ATTACHED_MARK: Final = regex.compile(r"\p{L}{5}[.,;?!](?: |$)")
+_ATTACHED_STOP: Final = regex.compile(rf"(?r)\p{{L}}(?:{SENTENCE_END.pattern})$")
+_INNER_END: Final = regex.compile(rf"(?:{SENTENCE_END.pattern})\s*[\p{{L}}\p{{Pi}}\"]")
 
 
-def refuse_by_name(path: Path) -> None:
-    if _OTHER_SUFFIX.fullmatch(path.suffix):
-        raise _unsupported(path, f"is a {path.suffix} file")
-
-
-def detect_format(path: Path, text: str) -> str:
-    sample = text[:_SAMPLE_CHARACTERS].lstrip(BOM).strip()
-    lines = [line.strip() for line in sample.split("\n") if line.strip() and line[0] != "#"]
-    if path.suffix.lower() == ".conllu" or (lines and _CONLLU_LINE.fullmatch(lines[0])):
+def detect_format(source: Source) -> str:
+    if source.data.startswith(_ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
+        return "xlsx"
+    for signature, kind in _OTHER_KINDS.items():
+        if source.data.startswith(signature):
+            raise UserError(f"{source.path} {kind}.")
+    sample = source.text[:_SAMPLE_CHARACTERS].lstrip(BOM).strip()
+    lines = [line.strip() for line in delimited.sample_lines(source)]
+    first = next((line for line in lines if not line.startswith("#")), "")
+    if (declared := conllu.fields_of(sample)) != conllu.STANDARD:
+        return "conllu" if declared[:1] == ("ID",) else "columns"
+    if _CONLLU_LINE.fullmatch(first):
         return "conllu"
-    if _MARKUP.match(sample):
-        raise _unsupported(path, "looks like bracketed trees, XML or JSON")
-    if _most(_TAB_COLUMNS, lines) or _ends_in_a_column_of_tags(lines):
-        raise _unsupported(path, "looks like columns of words and tags")
-    if _most(_WORD_AND_TAG, sample.split()):
-        raise _unsupported(path, "looks like word/TAG text")
-    return "text"
+    if source.suffix in _FORMAT_OF_SUFFIX:
+        return _FORMAT_OF_SUFFIX[source.suffix]
+    if _XML.match(sample) and not _is_columns(lines):
+        raise UserError(
+            f"{source.path} looks like XML or HTML, of which only vertical files, with a word to a "
+            "line, can be read. If it is plain text, name its format."
+        )
+    if _is_word_and_tag(lines):
+        return "pos" if any(map(_CHUNK_OR_RULE.fullmatch, lines)) else "tagged"
+    if _JSON.match(first):
+        return "jsonl"
+    if _TREE.match(sample):
+        return "mrg"
+    if _is_columns(lines):
+        return "columns"
+    return _kind_of_text([line.strip() for line in split_lines(sample)])
 
 
-def _most(pattern: re.Pattern[str], strings: Sequence[str]) -> bool:
-    return sum(bool(pattern.fullmatch(string)) for string in strings) > _MOST * len(strings)
+def _is_word_and_tag(lines: Sequence[str]) -> bool:
+    kept = (line for line in lines if not line.startswith(("*x*", "=====")))
+    tokens = [t for line in kept for t in word_tag.TOKEN.findall(line) if t not in ("[", "]")]
+    tags = word_tag.tags_among(tokens, word_tag.likeliest_separator(tokens))
+    in_capitals = sum(tag.isalpha() and tag.isupper() for tag in tags)
+    is_partly_tagged = in_capitals > max(0.25 * len(tokens), 2) and not _has_tabs(lines)
+    return len(tags) > _MOST * len(tokens) or is_partly_tagged
 
 
-def _ends_in_a_column_of_tags(lines: Sequence[str]) -> bool:
-    """Short lines of verse end in all sorts of words. Tags are in capitals, or repeat."""
-    rows = (_OTHER_COLUMNS.fullmatch(line) for line in lines if len(line) < 200)
+def _has_tabs(lines: Sequence[str]) -> bool:
+    """Lines with tabs in them, and perhaps untagged words between."""
+    n_tabbed = sum(bool(_TAB_COLUMNS.fullmatch(line)) for line in lines)
+    n_lone = sum(len(line.split()) == 1 for line in lines)
+    return n_tabbed > 0 and n_tabbed + n_lone > _MOST * len(lines)
+
+
+def _is_columns(lines: Sequence[str]) -> bool:
+    if _has_tabs(lines) or delimited.separator_of_header(lines, "\t;,|"):
+        return True
+    n_lone_marks = sum(bool(SENTENCE_END.fullmatch(line)) for line in lines)
+    if n_lone_marks and sum(" " not in line for line in lines) > 0.95 * len(lines) > 2:
+        return True
+    # Short lines of verse end in all sorts of words. Tags are in capitals, or repeat.
+    rows = (_OTHER_COLUMNS.fullmatch(line) for line in lines if not _is_prose(line))
     ends = Counter(row[1] for row in rows if row)
     in_capitals = sum(count for end, count in ends.items() if end.isupper())
     is_tags = in_capitals > _MOST * ends.total() or ends.total() > 5 * len(ends)
-    return len(lines) > 1 and ends.total() > _MOST * len(lines) and is_tags
+    is_regular = delimited.guess_separator(lines) is not None
+    return len(lines) > 1 and ends.total() > _MOST * len(lines) and is_tags and is_regular
 
 
-def _unsupported(path: Path, finding: str) -> UserError:
-    return UserError(
-        f"{path} {finding}, and only CoNLL-U and plain text can be read. "
-        "If it is one of those, name its format."
-    )
+def _is_prose(line: str) -> bool:
+    return len(line) > 100 or (line.count(" ") > 1 and bool(_ATTACHED_STOP.search(line)))
+
+
+def _kind_of_text(lines: Sequence[str]) -> str:
+    filled = list(filter(None, lines))
+    if len(filled) < 2 or is_hard_wrapped(lines):
+        return "text"
+    n_with_two = sum(bool(_INNER_END.search(line)) for line in filled)
+    n_lone_ends = sum(any(map(SENTENCE_END.fullmatch, line.split()[-2:])) for line in filled)
+    n_attached = sum(bool(_ATTACHED_MARK.search(line)) for line in filled)
+    n_lone_inner = sum(any(map(SENTENCE_END.fullmatch, line.split()[:-2])) for line in filled)
+    if n_lone_ends > 0.5 * len(filled) and max(n_attached, n_lone_inner) <= 0.15 * len(filled):
+        return "tokens"
+    is_unbroken = len(filled) == len(lines) >= 10
+    return "lines" if is_unbroken and n_with_two <= 0.05 * len(filled) else "text"

@@ -1,64 +1,92 @@
-"""Untagged text: prose, or a sentence a line."""
+"""Untagged text: prose, a sentence a line, or that with its words already split."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count, pairwise
-from pathlib import Path
-from typing import Final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Final, NamedTuple
 
 import regex
 
-from annotator_app.corpus import conllu
+from annotator_app.corpus import limits
+from annotator_app.corpus.composing import Composer
 from annotator_app.corpus.decoding import BOM, split_lines
+from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.segmenting import SENTENCE_END, Segmenter, Span
 from annotator_app.corpus.sentence import Sentence
-from annotator_app.errors import Progress
+from annotator_app.corpus.source import Source
+from annotator_app.corpus.word_tag import TOKEN
 
-_SPACES: Final = regex.compile(rf"[\s\u200b{BOM}]+")
+_ODD_SPACES: Final = regex.compile(rf"(?! [^\s\u200b{BOM}])[\s\u200b{BOM}]+")
 _ENDS_A_SENTENCE: Final = regex.compile(rf"(?r)(?:{SENTENCE_END.pattern})$")
+_LONGEST_RUN: Final = 20 * limits.CHARACTERS_IN_A_WORD
+_ENDLESS_RUN: Final = regex.compile(rf"(?<!\S)\S{{{_LONGEST_RUN}}}")
 
 
-def read_prose(text: str, path: Path, progress: Progress) -> Iterator[Sentence]:
-    lines = _lines(text)
-    if _is_hard_wrapped(lines):
-        lines = [run.strip().replace("\n", " ") for run in "\n".join(lines).split("\n\n")]
-    segmenter = Segmenter(lines, progress)
-    return _sentences(lines, segmenter.sentences, segmenter, path, progress)
+class _Paragraph(NamedTuple):
+    line: int
+    text: str
 
 
-def read_lines(text: str, path: Path, progress: Progress) -> Iterator[Sentence]:
-    lines = _lines(text)
-    segmenter = Segmenter(lines, progress)
-    return _sentences(lines, lambda line: [(0, len(line))], segmenter, path, progress)
+def read_prose(source: Source) -> Iterator[Sentence]:
+    paragraphs = _lines(source)
+    if is_hard_wrapped([line.text for line in paragraphs]):
+        runs = (list(run) for _, run in groupby(paragraphs, lambda line: bool(line.text)))
+        paragraphs = [_Paragraph(run[0].line, " ".join(line.text for line in run)) for run in runs]
+    segmenter = _segmenter(source, paragraphs)
+    return _sentences(source, paragraphs, segmenter.sentences, segmenter)
 
 
-def _lines(text: str) -> list[str]:
-    return [_SPACES.sub(" ", line).strip() for line in split_lines(text)]
+def read_lines(source: Source) -> Iterator[Sentence]:
+    lines = _lines(source)
+    return _sentences(source, lines, lambda line: [(0, len(line))], _segmenter(source, lines))
 
 
-def _is_hard_wrapped(lines: list[str]) -> bool:
+def read_tokens(source: Source) -> Iterator[Sentence]:
+    composer = Composer(source)
+    for number, line in source.lines():
+        for token in TOKEN.finditer(line):
+            composer.add(number, token[0])
+        yield from composer.finish()
+
+
+def is_hard_wrapped(lines: Sequence[str]) -> bool:
     """Whether the text marks its sentence ends, and most of its lines break somewhere else."""
     broken = [line for line, following in pairwise(lines) if line and following]
     at_sentence_end = sum(bool(_ENDS_A_SENTENCE.match(line)) for line in broken)
-    marks = sum(len(SENTENCE_END.findall(line)) for line in lines)
-    return 2 * at_sentence_end < len(broken) <= 5 * marks
+    if 2 * at_sentence_end >= len(broken):
+        return False
+    return len(broken) <= 5 * sum(1 for line in lines for _ in SENTENCE_END.finditer(line))
+
+
+def _lines(source: Source) -> list[_Paragraph]:
+    """Of a run of blank ones, only the first."""
+    lines: list[_Paragraph] = []
+    for number, line in enumerate(split_lines(source.text), 1):
+        if len(line) >= _LONGEST_RUN and _ENDLESS_RUN.search(line):
+            fault = f"there is no space in {_LONGEST_RUN:,} characters, which is the limit"
+            raise source.error(number, f"{fault}. Words must be separated by spaces")
+        if (text := _ODD_SPACES.sub(" ", line).strip()) or (lines and lines[-1].text):
+            lines.append(_Paragraph(number, text))
+    return lines
+
+
+def _segmenter(source: Source, paragraphs: Sequence[_Paragraph]) -> Segmenter:
+    tokenizer = source.layout.tokenizer or Tokenizer.UNICODE
+    source.found(tokenizer=tokenizer)
+    return Segmenter([paragraph.text for paragraph in paragraphs], tokenizer, source.progress)
 
 
 def _sentences(
-    paragraphs: list[str],
+    source: Source,
+    paragraphs: Sequence[_Paragraph],
     split: Callable[[str], Iterable[Span]],
     segmenter: Segmenter,
-    path: Path,
-    progress: Progress,
 ) -> Iterator[Sentence]:
-    numbers = count(1)
-    stem = _SPACES.sub("_", path.stem)
-    for done, paragraph in enumerate(paragraphs):
-        for span in split(paragraph):
-            progress((done + span[0] / max(len(paragraph), 1)) / len(paragraphs))
-            if words := segmenter.words(paragraph, span):
-                yield conllu.compose(
-                    f"{stem}-{next(numbers)}",
-                    paragraph[words[0][0] : words[-1][1]],
-                    [paragraph[start:stop] for start, stop in words],
-                    [paragraph[stop : stop + 1] in ("", " ") for _, stop in words],
-                )
+    composer = Composer(source)
+    for done, (line, text) in enumerate(paragraphs):
+        for span in split(text):
+            source.progress((done + span[0] / max(len(text), 1)) / len(paragraphs))
+            for start, stop in segmenter.words(text, span):
+                composer.add(line, text[start:stop])
+                if text[stop : stop + 1] not in ("", " "):
+                    composer.join()
+            yield from composer.finish()

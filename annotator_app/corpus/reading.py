@@ -1,32 +1,58 @@
-"""Reading a corpus file in whichever format it has."""
+"""Reading corpus files in whichever formats they have."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
-from annotator_app.corpus import conllu, plain_text
-from annotator_app.corpus.decoding import read_text
-from annotator_app.corpus.detection import detect_format, refuse_by_name
+from annotator_app.corpus import (
+    conllu,
+    delimited,
+    jsonl,
+    limits,
+    nltk_data,
+    penn,
+    plain_text,
+    word_tag,
+    xlsx,
+)
+from annotator_app.corpus.detection import detect_format
+from annotator_app.corpus.gathering import files_in
+from annotator_app.corpus.layout import Layout
 from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.source import Source
+from annotator_app.corpus.unpacking import read_bytes
 from annotator_app.errors import Progress, UserError, no_progress, part_of
+from annotator_app.wording import counted, listed
 
 
 class Reader(NamedTuple):
     title: str
-    read: Callable[[str, Path, Progress], Iterator[Sentence]]
+    read: Callable[[Source], Iterator[Sentence]]
 
 
 READERS: Final[Mapping[str, Reader]] = {
     "conllu": Reader("CoNLL-U", conllu.read),
+    "columns": Reader("Columns, a word a line", delimited.read),
+    "csv": Reader("Columns with commas", partial(delimited.read, separator=",")),
+    "tsv": Reader("Columns with tabs", partial(delimited.read, separator="\t")),
+    "xlsx": Reader("Excel workbook", xlsx.read),
+    "tagged": Reader("word/TAG text", word_tag.read),
+    "mrg": Reader("Penn bracketed trees", penn.read_trees),
+    "pos": Reader("Penn tagged text", penn.read_tagged),
+    "jsonl": Reader("JSON Lines", jsonl.read),
     "text": Reader("Plain text", plain_text.read_prose),
     "lines": Reader("Plain text, a sentence a line", plain_text.read_lines),
+    "tokens": Reader("Tokenised text, a sentence a line", plain_text.read_tokens),
 }
 
+_Item = TypeVar("_Item")
+
+_NLTK: Final = "nltk"
 _LONG_SENTENCE: Final = 300
 _LONG_MEAN_WORD: Final = 7
 _UNSPACED_SCRIPT: Final = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
@@ -40,6 +66,14 @@ class Document:
     format: str
     digest: str
     sentences: Sequence[Sentence]
+    encoding: str | None = None
+    layout: Layout = field(default_factory=Layout)
+    notes: Sequence[str] = ()
+    """On what was guessed or left out."""
+
+    @property
+    def format_title(self) -> str:
+        return "NLTK data" if self.format == _NLTK else READERS[self.format].title
 
     @property
     def n_words(self) -> int:
@@ -58,33 +92,124 @@ def read_documents(
     file_format: str | None = None,
     encoding: str | None = None,
     progress: Progress = no_progress,
+    layout: Layout | None = None,
 ) -> list[Document]:
+    """A path is a file, a folder, or `nltk:NAME`. What is not given is detected, file by file."""
     if file_format is not None and file_format not in READERS:
         raise UserError(f"There is no format {file_format!r}: choose from {', '.join(READERS)}.")
-    share = 1 / len(paths)
-    return [
-        _read(path, file_format, encoding, part_of(progress, n * share, (n + 1) * share))
-        for n, path in enumerate(paths)
-    ]
+    documents = []
+    for path, part in _shares(paths, progress):
+        open_source = partial(Source, encoding=encoding, layout=layout, progress=part)
+        if path.is_dir():
+            found = _read_folder(path, file_format, open_source, part)
+        elif nltk_data.is_nltk_name(path) and not path.exists():
+            found = _read_nltk(path, open_source, part)
+        else:
+            found = [_read(open_source(path, read_bytes(path)), file_format)]
+        if not any(document.sentences for document in found):
+            raise UserError(f"{path} holds no sentences.")
+        documents += found
+    return documents
 
 
-def _read(
-    path: Path, file_format: str | None, encoding: str | None, progress: Progress
-) -> Document:
-    if file_format is None:
-        refuse_by_name(path)
-    text = read_text(path, encoding)
-    file_format = file_format or detect_format(path, text)
-    # A file name may hold bytes that are no text, and sentences are named after it.
-    named = path.with_name(path.name.encode(errors="replace").decode())
-    sentences = list(READERS[file_format].read(text, named, progress))
-    if not sentences:
-        raise UserError(f"{path} holds no sentences.")
-    return Document(named.name, file_format, hashlib.sha256(text.encode()).hexdigest(), sentences)
+def _shares(items: Sequence[_Item], progress: Progress) -> Iterator[tuple[_Item, Progress]]:
+    for n, item in enumerate(items):
+        progress(n / len(items))
+        yield item, part_of(progress, n / len(items), (n + 1) / len(items))
+
+
+def _read_folder(
+    folder: Path, file_format: str | None, open_source: Callable[..., Source], progress: Progress
+) -> list[Document]:
+    files, others = files_in(folder)
+    documents = []
+    for file, part in _shares(files, progress):
+        name = file.relative_to(folder).as_posix()
+        documents.append(
+            _read(open_source(file, read_bytes(file), name=name, progress=part), file_format)
+        )
+    return _worth_importing(folder, documents, [other.name for other in others])
+
+
+def _read_nltk(
+    path: Path, open_source: Callable[..., Source], progress: Progress
+) -> list[Document]:
+    corpus, documents = nltk_data.Corpus(path), []
+    for file_id, part in _shares(corpus.file_ids(), progress):
+        name = f"{corpus.name}/{file_id}"
+        source = open_source(
+            path / file_id, corpus.raw(file_id), name=name, encoding="utf-8", progress=part
+        )
+        documents.append(
+            _document(source, _NLTK, corpus.read_tagged(source, file_id))
+            if corpus.is_tagged
+            else _read(source, "text")
+        )
+    return _worth_importing(path, documents, [])
+
+
+def _worth_importing(
+    whole: Path, documents: Sequence[Document], others: list[str]
+) -> list[Document]:
+    """One empty or repeated file is no reason to refuse hundreds."""
+    kept: dict[str, Document] = {}
+    for document in documents:
+        if not document.sentences or kept.setdefault(document.digest, document) is not document:
+            others.append(document.name)
+    if not (kept and others):
+        return list(kept.values())
+    first, *rest = kept.values()
+    extent = counted(len(others), "file")
+    note = f"Left out {extent} of {whole}, as no corpus, empty or repeated: {listed(others)}."
+    return [replace(first, notes=[note, *first.notes]), *rest]
+
+
+def _read(source: Source, file_format: str | None) -> Document:
+    file_format = file_format or detect_format(source)
+    return _document(source, file_format, READERS[file_format].read(source))
+
+
+def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Document:
+    sentences, n_words, tags = [], 0, set[str | None]()
+    for sentence in read:
+        sentences.append(sentence)
+        n_words += len(sentence.words)
+        tags.update(sentence.tags(source.layout.column))
+        if n_words > limits.WORDS_IN_A_FILE:
+            most = f"{limits.WORDS_IN_A_FILE:,} words"
+            raise UserError(f"{source.path} has more than {most}, which is the limit.")
+        if len(tags) > limits.TAGS and len(tags - {None}) > limits.TAGS:
+            raise UserError(
+                f"{source.path} has more than {limits.TAGS:,} different tags, which is the limit. "
+                "Is the right column taken for them?"
+            )
+    is_binary = file_format == "xlsx"
+    digest = hashlib.sha256(source.data if is_binary else source.text.encode()).hexdigest()
+    encoding = None if is_binary else source.encoding
+    return Document(
+        source.name, file_format, digest, sentences, encoding, source.layout, source.notes
+    )
+
+
+def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:
+    """All that a path holds, as one."""
+    first, *rest = documents = read_documents(
+        [path], progress=progress, layout=Layout(column=column)
+    )
+    return joined(documents, path.name) if rest else first
+
+
+def joined(documents: Sequence[Document], name: str) -> Document:
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    notes = [note for document in documents for note in document.notes]
+    return replace(documents[0], name=name, sentences=sentences, notes=notes)
 
 
 def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:
-    return sum((document.tag_counts[column] for document in documents), Counter())
+    counts: Counter[str] = Counter()
+    for document in documents:
+        counts.update(document.tag_counts[column])
+    return counts
 
 
 def require_tags(document: Document, column: Column) -> None:
@@ -94,8 +219,9 @@ def require_tags(document: Document, column: Column) -> None:
 
 
 def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[str]:
-    """What was read as asked, but is probably not what was meant."""
+    """What was guessed or left out, or was read as asked but is probably not what was meant."""
     for document in documents:
+        yield from document.notes
         if not document.tag_counts[column] and document.tag_counts[column.other]:
             yield (
                 f"{document.name} has tags in its {column.other} column, "
@@ -104,7 +230,9 @@ def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[st
         longest = max(len(sentence.words) for sentence in document.sentences)
         if longest > _LONG_SENTENCE:
             yield f"{document.name} has a sentence of {longest:,} words. Are sentence ends marked?"
-        if document.format != "conllu" and _seems_unspaced(document.sentences[:200]):
+        if document.format in ("text", "lines", "tokens") and _seems_unspaced(
+            document.sentences[:200]
+        ):
             yield f"{document.name} seems to have no spaces between words. Segment it first."
 
 

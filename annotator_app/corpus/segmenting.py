@@ -1,11 +1,14 @@
 """Splitting raw text into sentences and words, in any script, with nothing downloaded."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Final
 
 import regex
 
+from annotator_app.corpus import limits
+from annotator_app.corpus.layout import Tokenizer
 from annotator_app.errors import Progress
 
 Span = tuple[int, int]
@@ -43,8 +46,9 @@ _WORD: Final = regex.compile(
 class Segmenter:
     """NLTK's Punkt, trained on the text at hand, decides full stops. Other marks need no model."""
 
-    def __init__(self, paragraphs: Sequence[str], progress: Progress) -> None:
+    def __init__(self, paragraphs: Sequence[str], tokenizer: Tokenizer, progress: Progress) -> None:
         # Importing NLTK takes about a second, and only raw text needs it.
+        from nltk.tokenize.destructive import NLTKWordTokenizer
         from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
 
         trainer = PunktTrainer()
@@ -56,6 +60,7 @@ class Segmenter:
         parameters.abbrev_types |= _ABBREVIATIONS
         self._abbreviations: set[str] = parameters.abbrev_types
         self._punkt = PunktSentenceTokenizer(parameters)
+        self._treebank = NLTKWordTokenizer() if tokenizer is Tokenizer.TREEBANK else None
 
     def sentences(self, paragraph: str) -> Iterator[Span]:
         spans = self._punkt.span_tokenize(paragraph.translate(_STRAIGHT_QUOTES))
@@ -74,8 +79,21 @@ class Segmenter:
         return pairwise([*cuts, len(paragraph)])
 
     def words(self, paragraph: str, sentence: Span) -> list[Span]:
+        """One more than a sentence may have, at most."""
+        spans = self._unicode_words(paragraph, sentence)
+        if self._treebank and len(spans) <= limits.WORDS_IN_A_SENTENCE:
+            # It gives spans, so nothing is rewritten. They fail where it has confused quotes.
+            text = paragraph[slice(*sentence)].replace("’", "'")
+            with suppress(ValueError, IndexError):
+                found = self._treebank.span_tokenize(text)
+                return [(sentence[0] + start, sentence[0] + stop) for start, stop in found]
+        return spans
+
+    def _unicode_words(self, paragraph: str, sentence: Span) -> list[Span]:
         spans: list[Span] = []
         for match in _WORD.finditer(paragraph, *sentence):
+            if len(spans) > limits.WORDS_IN_A_SENTENCE:
+                break
             start, stop = match.span()
             inner_stop = match[0] == "." and stop < sentence[1] and spans and spans[-1][1] == start
             if inner_stop and self._is_abbreviation(paragraph, spans[-1]):

@@ -1,6 +1,6 @@
 """The one in-memory form that every reader gives and every writer takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 Tags = tuple[str | None, ...]
@@ -29,6 +29,7 @@ class Sentence:
     xpos: Tags
     conllu: str
     """Its CoNLL-U exactly as read, comments and blank lines included."""
+    has_own_name: bool = field(default=True, compare=False)
 
     def tags(self, column: Column) -> Tags:
         return self.upos if column is Column.UPOS else self.xpos
@@ -53,3 +54,5 @@ class TaggedSentence:
     tags: Tags
     conllu: str
     status: Provenance
+    tag_status: tuple[Provenance, ...]
+    """Of each word, which is never PARTIAL."""

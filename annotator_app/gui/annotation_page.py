@@ -100,7 +100,8 @@ class AnnotationPage(QWidget):
             self._save_timer.start()
             if not quietly:
                 self.failed.emit(
-                    f"{error} Your latest changes are kept here until it can be saved."
+                    f"{error} Your latest changes are kept here until it can be saved. "
+                    "File ▸ Save as goes on in a copy elsewhere."
                 )
             return False
         self._save_timer.stop()

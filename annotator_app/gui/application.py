@@ -5,10 +5,8 @@ import logging
 import os
 import signal
 import sys
-from contextlib import suppress
 from functools import partial
 from importlib.resources import files
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 from typing import Final
@@ -20,7 +18,8 @@ from PySide6.QtWidgets import QApplication
 from annotator_app import DISTRIBUTION, NAME
 from annotator_app.errors import UserError
 from annotator_app.gui.main_window import MainWindow
-from annotator_app.gui.preferences import FOLDERS, Preferences
+from annotator_app.gui.preferences import Preferences
+from annotator_app.log import log_to_file
 from annotator_app.session.stopwatch import SystemClock
 
 _SWITCH_SECONDS: Final = 0.0002
@@ -30,7 +29,7 @@ add up over the calls of one repaint."""
 
 def run(path: Path | None, annotator: str | None) -> int:
     _require_display()
-    _log_to_file()
+    log_to_file()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would not run until a key.
     application = create_application()
     window = MainWindow(Preferences.load(), SystemClock(), annotator)
@@ -62,18 +61,13 @@ def _require_display() -> None:
         raise UserError(f"There is no display for the window. See {DISTRIBUTION} --help.")
 
 
-def _log_to_file() -> None:
-    with suppress(OSError):
-        FOLDERS.user_log_path.mkdir(parents=True, exist_ok=True)
-        file = FOLDERS.user_log_path / f"{DISTRIBUTION}.log"
-        logging.basicConfig(
-            handlers=[RotatingFileHandler(file, maxBytes=2**20, backupCount=2, encoding="utf-8")],
-            format="%(asctime)s %(levelname)s %(name)s: %(message)s",
-        )
-
-
 def _survive(
     window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, trace))
+    if page := window.workspace.page:
+        try:
+            page.save()
+        except Exception:
+            logging.getLogger(__name__).exception("The open sentence could not be saved")
     window.report_bug("Something went wrong", error)

@@ -1,8 +1,7 @@
 """The small dialogs."""
 
-from typing import Final
-
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
@@ -12,13 +11,11 @@ from PySide6.QtWidgets import (
 )
 
 from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
-from annotator_app.corpus.writing import WRITERS
+from annotator_app.corpus.writers import WRITERS
 from annotator_app.gui.keys import BINDINGS
 from annotator_app.gui.widgets import Choice, plain_label, scaled
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.session.proposal import N_ALTERNATIVES
-
-_FORMAT_TITLES: Final = {"conllu": "CoNLL-U", "jsonl": "JSON Lines"}
 
 
 class FormDialog(QDialog):
@@ -71,7 +68,7 @@ class AddTagDialog(FormDialog):
 class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Export corpus", "Export…")
-        self.file_format = Choice({name: _FORMAT_TITLES.get(name, name) for name in WRITERS})
+        self.file_format = Choice({name: writer.title for name, writer in WRITERS.items()})
         self.unconfirmed = Choice(
             {
                 Unconfirmed.KEEP: "Keep them as imported",
@@ -81,8 +78,16 @@ class ExportDialog(FormDialog):
         )
         self.form.addRow("&Format", self.file_format)
         self.form.addRow("&Unconfirmed sentences", self.unconfirmed)
+        self.per_file = QCheckBox("A file for &each imported file, in a folder")
+        self.mark_status = QCheckBox("Say in a &comment whether each sentence is confirmed")
+        self.form.addRow("", self.per_file)
+        self.form.addRow("", self.mark_status)
+        self.file_format.currentIndexChanged.connect(self._enable)
         self.form.addRow(plain_label("Every tag that a person set is always exported.", quiet=True))
         self.file_format.setFocus()
+
+    def _enable(self) -> None:
+        self.mark_status.setEnabled(WRITERS[self.file_format.value()].keeps_everything)
 
 
 class KeysDialog(FormDialog):

@@ -1,49 +1,35 @@
 """A look at corpus files before they are imported, into a new project or the open one."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import Final
 
-from platformdirs import user_documents_path
 from PySide6.QtWidgets import (
-    QComboBox,
     QFileDialog,
     QHBoxLayout,
     QLineEdit,
     QWidget,
 )
 
-from annotator_app.corpus.reading import READERS, Document, read_documents, tag_counts
+from annotator_app.corpus.nltk_data import PREFIX, is_nltk_name
+from annotator_app.corpus.reading import Document, read_documents, tag_counts
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
-from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.import_preview import ImportPreview
+from annotator_app.gui.location_field import LocationField
+from annotator_app.gui.reading_options import AUTOMATIC, ReadingOptions
 from annotator_app.gui.tasks import Task, TaskBar
 from annotator_app.gui.widgets import Choice, button, plain_label
 from annotator_app.gui.worker import Worker
-from annotator_app.project.importing import ExistingTags, Import, refuse_existing
-
-_ENCODINGS: Final = (
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "gb18030",
-)
-_AUTOMATIC: Final = "Automatic"
+from annotator_app.project.importing import ExistingTags, Import
+from annotator_app.wording import listed
 
 
 class ImportDialog(FormDialog):
-    """The files are read on the worker, and read again when the format or encoding changes."""
+    """The files are read on the worker, and read again when an option changes."""
 
     def __init__(
         self,
@@ -55,14 +41,11 @@ class ImportDialog(FormDialog):
         *,
         verb: str = "Import",
     ) -> None:
-        super().__init__(parent, f"Import {', '.join(path.name for path in paths)}", verb)
+        super().__init__(parent, f"Import {listed([path.name for path in paths], 3)}", verb)
         self._worker, self._paths, self._column, self._tagset = worker, paths, column, tagset
         self._reading: Task[list[Document]] | None = None
         self._documents: list[Document] = []
-        titles: dict[str | None, str] = {name: reader.title for name, reader in READERS.items()}
-        self.file_format = Choice({None: _AUTOMATIC, **titles})
-        self.encoding = QComboBox(editable=True)
-        self.encoding.addItems([_AUTOMATIC, *_ENCODINGS])
+        self.options = ReadingOptions(self, self.form)
         self.existing_tags = Choice(
             {
                 ExistingTags.SUGGESTIONS: "Suggestions: show them for correction",
@@ -73,23 +56,17 @@ class ImportDialog(FormDialog):
         self.preview = ImportPreview()
         self.summary, self.warning = plain_label(wrap=True), plain_label(wrap=True)
         self._bar = TaskBar()
-        self.form.addRow("&Format", self.file_format)
-        self.form.addRow("&Encoding", self.encoding)
         self.form.addRow("E&xisting tags", self.existing_tags)
         for place, widget in enumerate((self.preview, self._bar, self.summary, self.warning), 1):
             self.body.insertWidget(place, widget, stretch=widget is self.preview)
-        self.resize(780, 600)
-        self.file_format.setFocus()
-        self.file_format.currentIndexChanged.connect(self._read)
-        self.encoding.currentTextChanged.connect(self._read)
+        self.resize(780, 660)
+        self.options.file_format.setFocus()
+        self.options.changed.connect(self._read)
         self.existing_tags.currentIndexChanged.connect(self._present)
         self._read()
 
     def imported(self) -> Import:
-        return Import(self._documents, self.column(), self.existing_tags.value())
-
-    def column(self) -> Column:
-        return self._column
+        return Import(self._documents, self._column, self.existing_tags.value())
 
     def tagset(self) -> Tagset:
         return self._tagset
@@ -104,12 +81,16 @@ class ImportDialog(FormDialog):
 
     def _read(self) -> None:
         self._stop_reading()
-        encoding = self.encoding.currentText().strip()
-        options = (self.file_format.value(), None if encoding == _AUTOMATIC else encoding)
-        self._reading = task = Task(partial(read_documents, self._paths, *options))
         self._documents = []
         self.go.setEnabled(False)
         self.preview.present([])
+        try:
+            layout = self.options.layout(self._column)
+        except UserError as error:
+            self._fail(error)
+            return
+        options = (self.options.file_format.value(), self.options.encoding_name())
+        self._reading = task = Task(partial(read_documents, self._paths, *options, layout=layout))
         self.summary.setText("Reading…")
         self._warn([])
         self._bar.follow(task)
@@ -118,23 +99,29 @@ class ImportDialog(FormDialog):
     def _receive(self, task: Task[list[Document]], outcome: list[Document] | Exception) -> None:
         if task.cancelled:
             return
-        self._bar.finish()
         if isinstance(outcome, Exception):
-            self.summary.setText("Nothing can be imported yet.")
-            self._warn([str(outcome)])
+            self._fail(outcome)
             if not isinstance(outcome, UserError):
                 raise outcome
             return
+        self._bar.finish()
         self._documents = outcome
-        self._on_read()
+        self.options.present(outcome)
         self._present()
         self.go.setEnabled(True)
+        self._on_read()
+
+    def _fail(self, error: Exception) -> None:
+        self._bar.finish()
+        self.options.present([])
+        self.summary.setText("Nothing can be imported yet.")
+        self._warn([str(error)])
 
     def _on_read(self) -> None:
         """For a subclass to adapt its fields to what was read."""
 
     def _found(self) -> Counter[str]:
-        return tag_counts(self._documents, self.column())
+        return tag_counts(self._documents, self._column)
 
     def _present(self) -> None:
         if not self._documents:
@@ -142,10 +129,11 @@ class ImportDialog(FormDialog):
         imported, found = self.imported(), self._found()
         shows_tags = imported.existing_tags is not ExistingTags.IGNORE
         self.form.setRowVisible(self.existing_tags, bool(found))
-        self.preview.present(self._documents[0].sentences, imported.column if shows_tags else None)
-        formats = ", ".join(dict.fromkeys(READERS[d.format].title for d in self._documents))
+        sentences = (sentence for document in self._documents for sentence in document.sentences)
+        self.preview.present(sentences, imported.column if shows_tags else None)
+        files = f"{len(self._documents):,} files, " if len(self._documents) > 1 else ""
         tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
-        self.summary.setText(f"{formats}: {imported.size()}, {tags}.")
+        self.summary.setText(f"{files}{imported.size()}, {tags}.")
         self._warn(imported.warnings(self.tagset()))
 
     def _warn(self, warnings: Sequence[str]) -> None:
@@ -158,50 +146,49 @@ class NewProjectDialog(ImportDialog):
         self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
     ) -> None:
         super().__init__(parent, worker, paths, Column.UPOS, Tagset({}), verb="Create project")
-        self.setWindowTitle(f"New project from {', '.join(path.name for path in paths)}")
+        self.setWindowTitle(f"New project from {listed([path.name for path in paths], 3)}")
         self.tag_column = Choice(
             {Column.UPOS: "UPOS: universal tags", Column.XPOS: "XPOS: the language's own tags"}
         )
         built_in: dict[Tagset | None, str] = {
             load_tagset(name): title for name, title in BUILT_IN.items()
         }
-        self.tagsets = Choice({None: _AUTOMATIC, **built_in})
-        self.location = QLineEdit(str(_free_name_for(paths[0])))
-        self.form.insertRow(2, "Tag &column", self.tag_column)
+        self.tagsets = Choice({None: AUTOMATIC, **built_in})
+        self.location, first = LocationField(), paths[0]
+        folder = None if is_nltk_name(first) else first.resolve().parent
+        self.location.suggest(
+            folder, Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
+        )
+        self._may_switch_column = True
+        self.form.insertRow(self.form.rowCount() - 1, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
-        self.form.addRow("Save as", _with_button(self.location, "Choose…", self._choose_location))
+        self.form.addRow("Save as", self.location)
         self.annotator = QLineEdit(annotator)
         self.form.addRow("Your &name", self.annotator)
-        self.setTabOrder(self.encoding, self.tag_column)
-        self.tag_column.currentIndexChanged.connect(self._present)
+        self.setTabOrder(self.options.tokenizer, self.tag_column)
+        self.tag_column.currentIndexChanged.connect(self._choose_column)
         self.tagsets.currentIndexChanged.connect(self._present)
-
-    def column(self) -> Column:
-        return self.tag_column.value()
 
     def tagset(self) -> Tagset:
         return self.tagsets.value() or tagset_for(self._found())[1]
 
-    def path(self) -> Path:
-        text = os.path.expanduser(self.location.text().strip())  # noqa: PTH111 - it never raises
-        return Path(text if text.endswith(PROJECT_SUFFIX) else text + PROJECT_SUFFIX)
-
     def accept(self) -> None:
-        try:
-            if not self.location.text().strip():
-                raise UserError("The project needs a name to be saved as.")
-            refuse_existing(self.path())
-        except UserError as error:
-            self._warn([str(error)])
+        if fault := self.location.fault():
+            self._warn([fault])
         else:
             super().accept()
 
+    def _choose_column(self) -> None:
+        self._column, self._may_switch_column = self.tag_column.value(), False
+        self._read()  # Most formats put their tags in whichever column is chosen.
+
     def _on_read(self) -> None:
-        if not self._found() and tag_counts(self._documents, self.column().other):
-            self.tag_column.select(self.column().other)
+        is_empty = not self._found() and tag_counts(self._documents, self._column.other)
+        if is_empty and self._may_switch_column:
+            self.tag_column.select(self._column.other)
 
     def _present(self) -> None:
-        self.tagsets.setItemText(0, f"{_AUTOMATIC}: {tagset_for(self._found())[0]}")
+        self.tagsets.setItemText(0, f"{AUTOMATIC}: {tagset_for(self._found())[0]}")
         super()._present()
 
     def _load_tagset(self) -> None:
@@ -214,24 +201,6 @@ class NewProjectDialog(ImportDialog):
             else:
                 self.tagsets.add(tagset, f"{Path(name).name} ({len(tagset):,} tags)")
                 self.tagsets.select(tagset)
-
-    def _choose_location(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self,
-            "Save the project as",
-            self.location.text(),
-            f"Projects (*{PROJECT_SUFFIX})",
-            options=QFileDialog.Option.DontConfirmOverwrite,
-        )
-        if name:
-            self.location.setText(name)
-
-
-def _free_name_for(source: Path) -> Path:
-    folder = source.resolve().parent
-    folder = folder if os.access(folder, os.W_OK) else user_documents_path()
-    names = (f"{source.stem}{f'-{n}' if n > 1 else ''}{PROJECT_SUFFIX}" for n in count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
 
 
 def _with_button(field: QWidget, text: str, on_click: Callable[[], None]) -> QHBoxLayout:

@@ -1,6 +1,7 @@
 """The first sentences of a file, a word to a cell, so that one can see how it was split."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 from typing import Final
 
 from PySide6.QtCore import Qt
@@ -27,9 +28,9 @@ class ImportPreview(QTableWidget):
         self.horizontalHeader().hide()
         self.horizontalHeader().setMaximumSectionSize(_WIDEST_CELL)
 
-    def present(self, sentences: Sequence[Sentence], column: Column | None = None) -> None:
+    def present(self, sentences: Iterable[Sentence], column: Column | None = None) -> None:
         """With a column, its tags go under the words."""
-        shown = sentences[:_N_SENTENCES]
+        shown = list(islice(sentences, _N_SENTENCES))
         self.clear()
         self.setRowCount(len(shown))
         self.setColumnCount(min(max((len(s.words) for s in shown), default=0), _N_WORDS))

@@ -1,16 +1,19 @@
 """The main window. It only arranges."""
 
+from functools import partial
+from pathlib import Path
 from typing import Final
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app import NAME
+from annotator_app.folders import FOLDERS
 from annotator_app.gui.menus import Menus
 from annotator_app.gui.notice import Notice
 from annotator_app.gui.pool_view import PoolView
-from annotator_app.gui.preferences import FOLDERS, Preferences
+from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.status_line import StatusLine
 from annotator_app.gui.theme import apply_theme
 from annotator_app.gui.welcome_page import WelcomePage
@@ -42,6 +45,7 @@ class MainWindow(QMainWindow):
         self.pool = PoolView(self)
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.pool)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's list of docks.
+        self.setAcceptDrops(True)
         self.resize(1200, 700)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
 
@@ -50,6 +54,7 @@ class MainWindow(QMainWindow):
         self.welcome.project_chosen.connect(self.workspace.open)
         self.workspace.page_changed.connect(self._show_page)
         self.workspace.news.connect(self.notice.tell)
+        self.workspace.backups.failed.connect(partial(self.notice.warn, topic="backup"))
         self._menus.appearance_changed.connect(self._apply_appearance)
         self.workspace.settings_changed.connect(self._present_plan)
         self._menus.pool_toggled.connect(self._show_pool)
@@ -63,6 +68,17 @@ class MainWindow(QMainWindow):
             f"The details are in the log, in {FOLDERS.user_log_dir}.",
             topic=doing,
         )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_of(event):
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the original.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        # Later, or the file manager would hang for as long as the preview is open.
+        QTimer.singleShot(0, self, partial(self.workspace.take, *_files_of(event)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.workspace.close():
@@ -134,3 +150,7 @@ class MainWindow(QMainWindow):
         apply_theme(self._preferences.theme)
         if page := self.workspace.page:
             page.view.set_text_size(self._preferences.text_size)
+
+
+def _files_of(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

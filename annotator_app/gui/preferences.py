@@ -8,13 +8,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Final, Self
 
-from platformdirs import PlatformDirs
-
-from annotator_app import DISTRIBUTION
 from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
+from annotator_app.folders import FOLDERS
 
-FOLDERS: Final = PlatformDirs(DISTRIBUTION, appauthor=False)
 _N_RECENT: Final = 8
 
 

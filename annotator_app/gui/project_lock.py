@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from annotator_app.errors import UserError
-from annotator_app.gui.preferences import FOLDERS
+from annotator_app.folders import FOLDERS
 
 
 def lock_project(path: Path) -> QLockFile:

@@ -28,7 +28,7 @@ class WelcomePage(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.open_button = QCommandLinkButton(
-            "&Open a file…", "A CoNLL-U or plain-text file to tag, or a project to go on with"
+            "&Open a file…", "A text, table or treebank to tag, or a project. Or drop it here"
         )
         self.demo_button = QCommandLinkButton(
             "Try the &demo", "A short English story, whose opening has model-labelled tags"

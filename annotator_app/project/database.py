@@ -1,5 +1,6 @@
 """A connection to a project file: upgrades, transactions, and faults in plain words."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from annotator_app import NAME
-from annotator_app.errors import UserError
+from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.schema import APPLICATION_ID, MIGRATIONS
 
 _Parameters = Sequence[object] | Mapping[str, object]
@@ -15,6 +16,7 @@ _Parameters = Sequence[object] | Mapping[str, object]
 _IN_MEMORY: Final = ":memory:"
 _LOCK_WAIT_MS: Final = 3000
 _BRIEF_LOCK_WAIT_MS: Final = 10
+_PAGES_A_TURN: Final = 256
 _FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
                                 (SELECT uuid FROM event ORDER BY id DESC LIMIT 1),
                                 (SELECT max(id) FROM word), (SELECT max(id) FROM tag)"""
@@ -27,8 +29,14 @@ _ENVIRONMENT_FAULTS: Final = {
     sqlite3.SQLITE_IOERR: "the disk reported an error",
     sqlite3.SQLITE_NOTADB: _NOT_A_PROJECT,
     sqlite3.SQLITE_PERM: "permission was denied",
-    sqlite3.SQLITE_READONLY: "it is read-only, or has been moved",
+    sqlite3.SQLITE_READONLY: "it is read-only, or its folder is",
 }
+_SIGNS_OF_DAMAGE: Final = (
+    "no such table",
+    "no such column",
+    "Could not decode",
+    "unsupported file",
+)
 _UNWRITABLE: Final = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
 
 
@@ -42,12 +50,12 @@ class Database:
         """
         self.path = becoming or path or Path(_IN_MEMORY)
         self._file = path.resolve() if path else None
+        self._inode = _inode(self._file)
         mode = "rwc" if becoming else "rw"
         with self._plain_errors():
             self._connection = _connect(
                 f"{self._file.as_uri()}?mode={mode}" if self._file else _IN_MEMORY
             )
-        self._inode = _inode(self._file)
         try:
             if path and not becoming and self.value("PRAGMA application_id") != APPLICATION_ID:
                 raise self._error(_NOT_A_PROJECT)
@@ -87,7 +95,7 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        if _inode(self._file) not in (None, self._inode):
+        if self._inode and _inode(self._file) not in (None, self._inode):
             self._follow_replacement()
         self.execute("BEGIN IMMEDIATE")
         try:
@@ -106,11 +114,36 @@ class Database:
         finally:
             self.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
 
+    def fingerprint(self) -> tuple[object, ...]:
+        """It differs between two projects, and changes with any work."""
+        return tuple(self.rows(_FINGERPRINT)[0])
+
+    def is_sound(self) -> bool:
+        return bool(self.value("PRAGMA quick_check(1)") == "ok")
+
+    def copy_to(self, path: Path, progress: Progress = no_progress) -> None:
+        """To a scratch file. It reads in short turns, and starts again if the project changes.
+
+        This works even when the project's file has lost its name, or its disk is full.
+        """
+        with self._plain_errors(path.parent), closing(_connect(path.resolve().as_uri())) as copy:
+            # Or the copy would be synced while the project is still held.
+            copy.execute("PRAGMA synchronous = OFF")
+            copy.execute("PRAGMA journal_mode = OFF")
+            self._connection.backup(
+                copy,
+                pages=_PAGES_A_TURN,
+                progress=lambda _, left, total: progress(1 - left / max(total, 1)),
+                sleep=0.05,
+            )
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+
     def _follow_replacement(self) -> None:
         """Sync tools swap a file for a copy. Go on in the copy, if it holds the same work."""
         with closing(Database(self._file)) as other:
-            if other.rows(_FINGERPRINT) != self.rows(_FINGERPRINT):
-                raise self._error("it has been replaced by a different version, so open it again")
+            if other.fingerprint() != self.fingerprint():
+                raise self._error("it has been replaced by a different version")
             self._connection, other._connection = other._connection, self._connection
             self._inode = other._inode
 
@@ -144,14 +177,22 @@ class Database:
             self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+    def _plain_errors(self, destination: Path | None = None) -> Iterator[None]:
         """Explain the environment's faults, and let the program's own pass as they are."""
         try:
             yield
-        except sqlite3.Error as error:
-            if _primary_code(error) not in _ENVIRONMENT_FAULTS:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            code = _primary_code(error)
+            if isinstance(error, UnicodeDecodeError) or str(error).startswith(_SIGNS_OF_DAMAGE):
+                code = sqlite3.SQLITE_CORRUPT
+            if code not in _ENVIRONMENT_FAULTS:
                 raise
-            raise self._error(_ENVIRONMENT_FAULTS[_primary_code(error)]) from error
+            fault = _ENVIRONMENT_FAULTS[code]
+            if destination:
+                raise UserError(f"Cannot copy {self.path} to {destination}: {fault}.") from error
+            if self._file and self._inode and not _inode(self._file):
+                fault = "it has been moved or deleted, or its drive is gone"
+            raise self._error(fault) from error
 
     def _error(self, fault: str) -> UserError:
         return UserError(f"Cannot use {self.path}: {fault}.")

@@ -1,15 +1,23 @@
 """Writing a project's corpus. Every tag that a person set is always in it."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from annotator_app.corpus import conllu
+from annotator_app.corpus.decoding import read_text
 from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags, overlaid
-from annotator_app.corpus.writing import Writer, replacing
-from annotator_app.errors import Progress, no_progress
-from annotator_app.project.records import Status, StoredSentence
+from annotator_app.corpus.source import stem_of
+from annotator_app.corpus.writers import Writer
+from annotator_app.corpus.writing import check_replaceable, replacing
+from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
+from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.wording import counted
 
@@ -23,40 +31,102 @@ class Unconfirmed(StrEnum):
     OMIT = "omit"
 
 
+@dataclass
+class Export:
+    """Writes sentences, and keeps account of them and of what the format has left out."""
+
+    writer: Writer
+    column: Column
+    mark_status: bool = False
+    counts: Counter[Provenance] = field(default_factory=Counter)
+    _extras: set[str] = field(default_factory=set)
+
+    def write(self, path: Path, sentences: Iterator[TaggedSentence]) -> None:
+        with replacing(path) as out:
+            self.writer.write(map(self._accounted, sentences), out)
+
+    def summary(self) -> str:
+        counts = self.counts
+        parts = ", ".join(f"{counts[status]:,} {status}" for status in Provenance if counts[status])
+        return counted(counts.total(), "sentence") + (f" ({parts})" if parts else "")
+
+    def warnings(self) -> list[str]:
+        names = (
+            "MISC, such as spacing" if name == "MISC" else name for name in sorted(self._extras)
+        )
+        lost = "; ".join([*self.writer.lacks, *names])
+        return [f"{self.writer.title} leaves out: {lost}. CoNLL-U can hold it all."] if lost else []
+
+    def _accounted(self, sentence: TaggedSentence) -> TaggedSentence:
+        self.counts[sentence.status] += 1
+        if not self.writer.keeps_everything:
+            self._extras |= conllu.extras(sentence.conllu, self.column)
+            return sentence
+        marked = conllu.with_status(sentence.conllu, sentence.status, always=self.mark_status)
+        return replace(sentence, conllu=marked)
+
+
 def export_corpus(
-    store: Store, path: Path, write: Writer, finish: Finisher, progress: Progress = no_progress
-) -> Counter[Provenance]:
-    counts: Counter[Provenance] = Counter()
-    column = store.settings().column
-
-    def sentences() -> Iterator[TaggedSentence]:
-        for batch in store.batches(progress):
-            for sentence in finish(batch, column):
-                counts[sentence.status] += 1
-                yield sentence
-
-    with replacing(path) as out:
-        write(sentences(), out)
-    return counts
+    store: Store, path: Path, export: Export, finish: Finisher, progress: Progress = no_progress
+) -> None:
+    batches = store.batches(progress)
+    export.write(path, (s for batch in batches for s in finish(batch, export.column)))
 
 
-def describe_counts(counts: Counter[Provenance]) -> str:
-    parts = ", ".join(f"{counts[status]:,} {status}" for status in Provenance if counts[status])
-    return counted(counts.total(), "sentence") + (f" ({parts})" if parts else "")
+def export_by_source(
+    store: Store, folder: Path, export: Export, finish: Finisher, progress: Progress = no_progress
+) -> None:
+    """A file for each imported one. None appears until all are complete."""
+    sources, total = store.sources(), store.end_position()
+    names = _file_names(sources, export.writer.suffix)
+    for name in names:
+        check_replaceable(folder / name)
+        if _digest(folder / name) in {source.digest for source in sources}:
+            raise UserError(f"Will not write {folder / name}: it is a file that was imported.")
+    with file_errors("write", folder):
+        folder.mkdir(exist_ok=True)
+        with TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as scratch:
+            for source, name in zip(sources, names, strict=True):
+                span = source.positions
+                batches = store.batches(
+                    part_of(progress, span.start / total, span.stop / total), span
+                )
+                sentences = (s for batch in batches for s in finish(batch, export.column))
+                export.write(Path(scratch, name), sentences)
+            for name in names:
+                Path(scratch, name).replace(folder / name)
+
+
+def _file_names(sources: Sequence[SourceFile], suffix: str) -> list[str]:
+    names: dict[str, str] = {}  # By their lower case, which many disks do not tell apart.
+    for source in sources:
+        stem = stem_of(source.name).lstrip(".")[:120]
+        choices = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        name = next(choice for choice in choices if choice.casefold() not in names)
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _digest(path: Path) -> str | None:
+    with suppress(UserError):
+        if path.is_file():
+            data = path.read_bytes() if path.suffix == ".xlsx" else read_text(path).encode()
+            return hashlib.sha256(data).hexdigest()
+    return None
 
 
 def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
         tags = overlaid(sentence.tags, sentence.imported)
         source = conllu.retagged(_source(sentence), column, tags)
-        yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
+        yield _tagged(sentence, tags, source, Provenance.IMPORTED)
 
 
 def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
         if any(tags := sentence.tags):
             source = conllu.retagged(_source(sentence), column, tags, clear_others=True)
-            yield TaggedSentence(sentence.name, sentence.words, tags, source, _provenance(sentence))
+            yield _tagged(sentence, tags, source, Provenance.UNTAGGED)
 
 
 def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[Tags]]) -> Finisher:
@@ -65,12 +135,26 @@ def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[T
     def finish(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
         completed = complete([s.words for s in batch], [s.tags for s in batch])
         for sentence, tags in zip(batch, completed, strict=True):
-            source, status = conllu.retagged(_source(sentence), column, tags), _provenance(sentence)
+            source = conllu.retagged(_source(sentence), column, tags)
+            tagged = _tagged(sentence, tags, source, Provenance.PREDICTED)
             if tags != sentence.tags:
-                source, status = conllu.marked_as_predicted(source), Provenance.PREDICTED
-            yield TaggedSentence(sentence.name, sentence.words, tags, source, status)
+                source = conllu.marked_as_predicted(source)
+                tagged = replace(tagged, conllu=source, status=Provenance.PREDICTED)
+            yield tagged
 
     return finish
+
+
+def _tagged(
+    sentence: StoredSentence, tags: Tags, source: str, others: Provenance
+) -> TaggedSentence:
+    """`others` is the status of the tags that nobody vouches for."""
+    by_word = tuple(
+        Provenance.CONFIRMED if own else others if tag else Provenance.UNTAGGED
+        for own, tag in zip(sentence.tags, tags, strict=True)
+    )
+    status = _provenance(sentence)
+    return TaggedSentence(sentence.name, sentence.words, tags, source, status, by_word)
 
 
 def _source(sentence: StoredSentence) -> str:

@@ -2,15 +2,18 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain, count
 from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.conllu import is_predicted
+from annotator_app.corpus import limits
+from annotator_app.corpus.conllu import is_predicted, renamed
 from annotator_app.corpus.reading import Document, tag_counts, warnings_about
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.corpus.writing import scratch_beside
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
@@ -20,6 +23,7 @@ from annotator_app.project.store import Store
 from annotator_app.wording import counted
 
 _LISTED_TAGS: Final = 20
+_LISTED_WARNINGS: Final = 8
 
 
 class ExistingTags(StrEnum):
@@ -48,8 +52,11 @@ class Import:
         words = sum(document.n_words for document in self.documents)
         return f"{counted(sentences, 'sentence')}, {counted(words, 'word')}"
 
+    def formats(self) -> str:
+        return ", ".join(dict.fromkeys(document.format_title for document in self.documents))
+
     def summary(self) -> str:
-        summary = f"Imported {self.size()}."
+        summary = f"Imported {self.size()} ({self.formats()})."
         if tagged := tag_counts(self.documents, self.column).total():
             fate = _WHAT_BECAME_OF_TAGS[self.existing_tags]
             summary += f" The {tagged:,} existing {self.column} tags {fate}."
@@ -57,6 +64,8 @@ class Import:
 
     def warnings(self, tagset: Tagset) -> list[str]:
         warnings = list(warnings_about(self.documents, self.column))
+        if (n_more := len(warnings) - _LISTED_WARNINGS) > 1:
+            warnings[_LISTED_WARNINGS:] = [f"There are {n_more:,} more remarks on the files."]
         outside = _tags_outside(tagset, tag_counts(self.documents, self.column))
         if outside and self.existing_tags is not ExistingTags.IGNORE:
             warnings.append(f"These tags are not in the tagset, and join it: {outside}.")
@@ -83,22 +92,31 @@ def refuse_existing(path: Path) -> None:
             raise UserError(f"Cannot create {path}: there is no folder {path.parent}.")
 
 
-def create_project(
-    path: Path, imported: Import, tagset: Tagset, progress: Progress = no_progress
-) -> None:
-    """The file is built under another name, so it appears whole or not at all."""
+@contextmanager
+def creating(path: Path) -> Iterator[Path]:
+    """Another name to build a project under, so that it appears whole or not at all."""
     refuse_existing(path)
     with file_errors("create", path), scratch_beside(path) as scratch:
-        with Store(Database(scratch, becoming=path)) as store, store.database.transaction():
-            identity = f'"{uuid.uuid4()}"'
-            store.database.execute("INSERT INTO setting VALUES ('project_id', ?)", (identity,))
-            store.save_settings(Settings(column=imported.column))
-            store.add_tags(tagset.descriptions)
-            add_documents(store, imported, progress)
+        yield scratch
         refuse_existing(path)
         # SQLite would play back a journal left by an earlier project of this name.
         path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
         scratch.rename(path)
+
+
+def create_project(
+    path: Path, imported: Import, tagset: Tagset, progress: Progress = no_progress
+) -> None:
+    with (
+        creating(path) as scratch,
+        Store(Database(scratch, becoming=path)) as store,
+        store.database.transaction(),
+    ):
+        identity = f'"{uuid.uuid4()}"'
+        store.database.execute("INSERT INTO setting VALUES ('project_id', ?)", (identity,))
+        store.save_settings(Settings(column=imported.column))
+        store.add_tags(tagset.descriptions)
+        add_documents(store, imported, progress)
 
 
 def add_documents(store: Store, imported: Import, progress: Progress = no_progress) -> None:
@@ -108,8 +126,33 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
         if imported.existing_tags is not ExistingTags.IGNORE:
             found = tag_counts(imported.documents, imported.column)
             store.add_tags(Tagset.of(found).descriptions)
-        for n, document in enumerate(imported.documents):
+            if len(store.tagset()) > limits.TAGS:
+                raise UserError(
+                    f"The project would have more than {limits.TAGS:,} tags, the limit."
+                )
+        for n, document in enumerate(_with_free_names(store, imported.documents)):
             _add(store, document, imported, part_of(progress, n * share, (n + 1) * share))
+
+
+def _with_free_names(store: Store, documents: Sequence[Document]) -> Iterator[Document]:
+    """Ids that a file gives stay, even if they clash. Those made from its name are told apart."""
+    taken = {name for (name,) in store.database.rows("SELECT name FROM sentence")}
+    for document in documents:
+        made = [sentence.name for sentence in document.sentences if not sentence.has_own_name]
+        endings = chain([""], (f"-{n}" for n in count(2)))
+        ending = next(e for e in endings if taken.isdisjoint(name + e for name in made))
+        sentences = (
+            [_renamed(s, ending) for s in document.sentences] if ending else document.sentences
+        )
+        taken.update(sentence.name for sentence in sentences)
+        yield replace(document, sentences=sentences)
+
+
+def _renamed(sentence: Sentence, ending: str) -> Sentence:
+    if sentence.has_own_name:
+        return sentence
+    name = sentence.name + ending
+    return replace(sentence, name=name, conllu=renamed(sentence.conllu, sentence.name, name))
 
 
 def _add(store: Store, document: Document, imported: Import, progress: Progress) -> None:

@@ -42,6 +42,14 @@ class Settings:
     """The last block of any earlier study, so that this one begins with a whole round."""
 
 
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    digest: str
+    positions: range
+    """Of its sentences, in the whole corpus."""
+
+
 @dataclass(frozen=True, slots=True)
 class StoredSentence:
     id: int

@@ -13,7 +13,7 @@ from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError, file_errors, no_progress
 from annotator_app.project.database import Database
-from annotator_app.project.records import Settings, Status, StoredSentence
+from annotator_app.project.records import Settings, SourceFile, Status, StoredSentence
 
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
@@ -95,9 +95,18 @@ class Store:
     def sentence(self, sentence_id: int) -> StoredSentence:
         return self._select("s.id = ?", (sentence_id,))[0]
 
-    def batches(self, progress: Progress = no_progress) -> Iterator[list[StoredSentence]]:
-        """Every sentence, in corpus order."""
-        return (self._select(_IN_TURN, turn) for turn in self._turns(progress))
+    def sources(self) -> list[SourceFile]:
+        rows = self.database.rows(
+            """SELECT source.name, sha256, min(position), max(position) + 1
+               FROM source JOIN sentence ON source_id = source.id GROUP BY source.id ORDER BY 3"""
+        )
+        return [SourceFile(name, digest, range(*span)) for name, digest, *span in rows]
+
+    def batches(
+        self, progress: Progress = no_progress, positions: range | None = None
+    ) -> Iterator[list[StoredSentence]]:
+        """Every sentence, or those at some positions, in corpus order."""
+        return (self._select(_IN_TURN, turn) for turn in self._turns(progress, positions))
 
     def outlines(self, progress: Progress = no_progress) -> Iterator[Outline]:
         """As `batches`, but only what the model needs, which makes opening faster."""
@@ -134,11 +143,13 @@ class Store:
         )
         return conllu.running_text(sources.get(-1, "")), conllu.running_text(sources.get(1, ""))
 
-    def _turns(self, progress: Progress) -> Iterator[tuple[int, int]]:
-        end = self.end_position()
-        for start in range(0, end, _SENTENCES_A_TURN):
-            progress(start / end)
-            yield start, start + _SENTENCES_A_TURN
+    def _turns(
+        self, progress: Progress, positions: range | None = None
+    ) -> Iterator[tuple[int, int]]:
+        positions = range(self.end_position()) if positions is None else positions
+        for start in positions[::_SENTENCES_A_TURN]:
+            progress((start - positions.start) / len(positions))
+            yield start, min(start + _SENTENCES_A_TURN, positions.stop)
 
     def _select(self, condition: str, parameters: tuple[int, ...]) -> list[StoredSentence]:
         # One statement, so that a sentence's status and its tags are from the same moment.

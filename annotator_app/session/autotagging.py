@@ -1,6 +1,5 @@
 """A project's tagger at work with nobody correcting it: for export, and on other text."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -14,10 +13,10 @@ from annotator_app.corpus.sentence import (
     Tags,
     overlaid,
 )
-from annotator_app.corpus.writing import writer_for
+from annotator_app.corpus.writers import writer_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
-from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.exporting import Export, Unconfirmed
 from annotator_app.project.store import Store
 from annotator_app.session.encoding import decode, encode, encode_project
 from tagger import NO_TAG, Text, TrainingOptions, train
@@ -50,7 +49,10 @@ class Autotagger:
         completed = self.complete(words, [(None,) * len(sentence) for sentence in words])
         for sentence, tags in zip(sentences, completed, strict=True):
             source = conllu.retagged(sentence.conllu, column, tags)
-            yield TaggedSentence(sentence.name, sentence.words, tags, source, Provenance.PREDICTED)
+            status = Provenance.PREDICTED
+            yield TaggedSentence(
+                sentence.name, sentence.words, tags, source, status, (status,) * len(tags)
+            )
 
 
 def export(
@@ -59,12 +61,21 @@ def export(
     unconfirmed: Unconfirmed = Unconfirmed.KEEP,
     file_format: str | None = None,
     progress: Progress = no_progress,
-) -> Counter[Provenance]:
-    """Write the corpus, training a tagger first if its predictions are wanted."""
-    write = writer_for(path, file_format)
+    *,
+    per_file: bool = False,
+    mark_status: bool = False,
+) -> Export:
+    """Write the corpus, training a tagger first if its predictions are wanted.
+
+    With `per_file`, `path` is a folder.
+    """
+    writer = writer_for(path, file_format or ("conllu" if per_file else None))
+    account = Export(writer, store.settings().column, mark_status)
     if unconfirmed is Unconfirmed.PREDICT:
         finish = exporting.predict(Autotagger(store, part_of(progress, 0, 0.6)).complete)
         progress = part_of(progress, 0.6, 1)
     else:
         finish = exporting.keep if unconfirmed is Unconfirmed.KEEP else exporting.omit
-    return exporting.export_corpus(store, path, write, finish, progress)
+    write = exporting.export_by_source if per_file else exporting.export_corpus
+    write(store, path, account, finish, progress)
+    return account

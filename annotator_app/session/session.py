@@ -174,6 +174,11 @@ class Session:
         self._journal.record(self._unsaved, self.current.draft() if self.current else None)
         self._unsaved = []
 
+    def save_into(self, copy: Store) -> None:
+        """Give a copy of the project the edits that this one could not take."""
+        draft = self.current.draft() if self.current else None
+        Journal(copy.database, self.annotator).record(self._unsaved, draft)
+
     def add_tag(self, name: str, description: str = "") -> None:
         tagset = self.loop.tagset
         if fault := fault_of_new_tag(name, tagset.index):

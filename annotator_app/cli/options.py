@@ -1,0 +1,61 @@
+"""The options of every command that reads corpus files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator_app.cli.terminal import progress_bar
+from annotator_app.corpus.layout import (
+    SEPARATORS,
+    Layout,
+    Role,
+    Tokenizer,
+    parse_roles,
+    parse_separator,
+)
+from annotator_app.corpus.reading import READERS, Document, read_documents
+from annotator_app.corpus.sentence import Column
+
+Format = Annotated[
+    str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
+]
+Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. Detected if not given.")]
+Separator = Annotated[
+    str | None,
+    typer.Option(help=f"Of columns, or in word/TAG: a character, or {', '.join(SEPARATORS)}."),
+]
+Header = Annotated[
+    bool | None, typer.Option("--header/--no-header", help="Whether a table's first row is one.")
+]
+Columns = Annotated[
+    str | None,
+    typer.Option(help=f"What a table's columns hold, with commas, from: {', '.join(Role)}."),
+]
+Tokenizing = Annotated[
+    Tokenizer | None, typer.Option(help="For raw text. treebank splits English as in do n't.")
+]
+
+
+def layout_of(
+    column: Column,
+    separator: str | None,
+    header: bool | None,
+    columns: str | None,
+    tokenizer: Tokenizer | None,
+) -> Layout:
+    return Layout(
+        separator=None if separator is None else parse_separator(separator),
+        header=header,
+        roles=None if columns is None else parse_roles(columns),
+        tokenizer=tokenizer,
+        column=column,
+    )
+
+
+def read(
+    paths: Sequence[Path], file_format: str | None, encoding: str | None, layout: Layout
+) -> list[Document]:
+    with progress_bar("Reading") as progress:
+        return read_documents(paths, file_format, encoding, progress, layout)

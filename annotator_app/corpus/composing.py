@@ -1,0 +1,82 @@
+"""Sentences from the words of any format but CoNLL-U."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from annotator_app.corpus import conllu, limits
+from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.source import Source
+from annotator_app.corpus.tagset import fault_of_new_tag
+
+_NOT_IN_A_FIELD: Final = re.compile("[\t\n\r\0\ud800-\udfff]")
+_NO_TAG: Final = (None, "", "_")
+
+
+class Composer:
+    """Takes words one at a time, and checks each while its line is known.
+
+    Attributes:
+        name: The id of the sentence under way, if the file gives one.
+        is_predicted: Whether the file says that a model wrote some of its tags.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._words: list[conllu.Word] = []
+        self._known_tags: dict[str | None, str | None] = dict.fromkeys(_NO_TAG)
+        self._n_sentences = 0
+        self.name: str | None = None
+        self.is_predicted = False
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def add(
+        self,
+        line: int,
+        word: str,
+        tag: str | None = None,
+        *,
+        upos: str | None = None,
+        xpos: str | None = None,
+        lemma: str | None = None,
+    ) -> None:
+        """`tag` goes to the layout's column."""
+        if self._source.layout.column is Column.UPOS:
+            upos = upos or tag
+        else:
+            xpos = xpos or tag
+        if fault := limits.fault_of_size(len(self._words) + 1, word, upos, xpos):
+            raise self._source.error(line, fault)
+        if not word.strip(" "):
+            raise self._source.error(line, "the word is empty")
+        if _NOT_IN_A_FIELD.search(word) or (lemma and _NOT_IN_A_FIELD.search(lemma)):
+            fault = f"a word cannot hold a tab or a line break, as {word[:30]!r} or its lemma does"
+            raise self._source.error(line, fault)
+        self._words.append(conllu.Word(word, lemma, self._tag(upos, line), self._tag(xpos, line)))
+
+    def join(self) -> None:
+        """Say that no space follows the last word."""
+        if self._words:
+            self._words[-1].is_spaced = False
+
+    def finish(self) -> Iterator[Sentence]:
+        """The sentence under way, if it has any words."""
+        if not self._words:
+            return
+        self._n_sentences += 1
+        given = _NOT_IN_A_FIELD.sub(" ", self.name or "").strip()
+        name = given or f"{self._source.stem}-{self._n_sentences}"
+        sentence = conllu.compose(
+            name, self._words, has_own_name=bool(given), is_predicted=self.is_predicted
+        )
+        self._words, self.name, self.is_predicted = [], None, False
+        yield sentence
+
+    def _tag(self, tag: str | None, line: int) -> str | None:
+        if tag not in self._known_tags:
+            if fault := fault_of_new_tag(tag or "", ()):
+                raise self._source.error(line, fault)
+            self._known_tags[tag] = tag
+        return self._known_tags[tag]

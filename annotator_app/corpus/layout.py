@@ -1,0 +1,78 @@
+"""What can be said of how a file is laid out."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final
+
+from annotator_app.corpus.sentence import Column
+from annotator_app.errors import UserError
+
+SEPARATORS: Final = {
+    "tab": "\t",
+    "semicolon": ";",
+    "comma": ",",
+    "bar": "|",
+    "space": " ",
+    "slash": "/",
+    "underscore": "_",
+}
+
+
+class Role(StrEnum):
+    """What a column of a table holds."""
+
+    WORD = "word"
+    TAG = "tag"
+    UPOS = "upos"
+    XPOS = "xpos"
+    LEMMA = "lemma"
+    SENTENCE = "sentence"
+    """Anything that changes where a sentence begins."""
+    SENTENCE_ID = "sentence_id"
+    INDEX = "index"
+    """The word's number, which is 1 where a sentence begins."""
+    STATUS = "status"
+    SKIP = "skip"
+
+
+class Tokenizer(StrEnum):
+    UNICODE = "unicode"
+    TREEBANK = "treebank"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """None stands for what is to be detected, or after reading, for what does not apply."""
+
+    separator: str | None = None
+    header: bool | None = None
+    roles: tuple[Role, ...] | None = None
+    tokenizer: Tokenizer | None = None
+    column: Column = Column.UPOS
+    """Where tags go that the file does not call UPOS or XPOS."""
+
+
+def parse_separator(text: str) -> str:
+    separator = SEPARATORS.get(text.lower(), "\t" if text == r"\t" else text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise UserError(f"A separator is one character, or one of {', '.join(SEPARATORS)}.")
+    return separator
+
+
+def name_of_separator(separator: str) -> str:
+    return next((name for name, known in SEPARATORS.items() if known == separator), separator)
+
+
+def parse_roles(text: str) -> tuple[Role, ...]:
+    """From such as `sentence,word,skip,tag`."""
+    try:
+        roles = tuple(Role(name.strip().lower()) for name in text.split(","))
+    except ValueError:
+        raise UserError(
+            f"Name the columns in order, with commas, from {', '.join(Role)}."
+        ) from None
+    if Role.WORD not in roles:
+        raise UserError("One of the columns must be the word.")
+    if twice := next((r for r in roles if r is not Role.SKIP and roles.count(r) > 1), None):
+        raise UserError(f"Only one column can be the {twice}.")
+    return roles

@@ -1,0 +1,80 @@
+"""Past a limit a file is refused by name; at it, it is read."""
+
+import gzip
+import io
+import tracemalloc
+import zipfile
+
+import pytest
+
+from annotator_app.corpus import limits
+from annotator_app.corpus.reading import read_documents
+from annotator_app.errors import UserError
+
+ROW = "{}\t{}\t_\t{}" + "\t_" * 6 + "\n"
+SENTENCE_OF = {
+    "conllu": lambda pairs: "".join(ROW.format(n, *pair) for n, pair in enumerate(pairs, 1)),
+    "tsv": lambda pairs: "".join(f"{word}\t{tag}\n" for word, tag in pairs),
+    "tagged": lambda pairs: " ".join(f"{word}/{tag}" for word, tag in pairs),
+    "mrg": lambda pairs: "(S " + "".join(f"({tag} {word})" for word, tag in pairs) + ")",
+    "text": lambda pairs: " ".join(word for word, _ in pairs),
+}
+SHAPES = {
+    "WORDS_IN_A_SENTENCE": lambda n: [("a", "X")] * n,
+    "CHARACTERS_IN_A_WORD": lambda n: [("a" * n, "X")],
+    "CHARACTERS_IN_A_TAG": lambda n: [("a", "X" * n)],
+    "TAGS": lambda n: [(f"a{tag}", f"X{tag}") for tag in range(n)],
+}
+
+
+@pytest.mark.parametrize(
+    ("file_format", "name"),
+    [(f, name) for f in SENTENCE_OF for name in SHAPES if f != "text" or "WORD" in name],
+)
+def test_each_limit_is_exact(read, file_format, name):
+    limit = getattr(limits, name)
+    at, past = (SENTENCE_OF[file_format](SHAPES[name](n)) for n in (limit, limit + 1))
+    assert read(at, file_format=file_format).n_words == len(SHAPES[name](limit))
+    with pytest.raises(UserError, match=f"more than {limit:,}"):
+        read(past, file_format=file_format)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.mrg", "(S " * 100_000, "nested more than 1,000 deep"),
+        ("a.jsonl", "[" * 100_000, "nested too deeply"),
+        ("a.csv", "a," * 100_000, "more than 200 columns"),
+        ("a.txt", "a" * 200_000, "no space in 100,000 characters"),
+    ],
+    ids=lambda value: value[:8],
+)
+def test_endless_things_are_refused(read, name, text, message):
+    with pytest.raises(UserError, match=message):
+        read(text, name)
+
+
+def zipped(data):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", data)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, zipped])
+def test_a_bomb_is_refused_without_being_held(read, pack):
+    bomb = pack(b" " * (limits.SMALL_BYTES + 1))
+    import openpyxl  # noqa: F401 - so that its import is not counted
+
+    tracemalloc.start()
+    with pytest.raises(UserError, match="200 times its size"):
+        read(bomb)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < limits.SMALL_BYTES / 4
+
+
+def test_a_file_that_is_too_large_is_not_read(tmp_path):
+    with (path := tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(limits.BYTES + 1)
+    with pytest.raises(UserError, match="larger than 1,024 MB"):
+        read_documents([path])
