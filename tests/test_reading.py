@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator_app.corpus import conllu
+from annotator_app.corpus.checks import warnings_about
 from annotator_app.corpus.layout import Tokenizer
-from annotator_app.corpus.reading import read_documents, warnings_about
+from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.tagset import load_tagset, tagset_for

@@ -73,6 +73,7 @@ def test_one_table_in_many_forms(read, text, name):
         ("<b>\tX\n#\tX\n'=a\tX\n", ["<b>/X #/X '=a/X"]),
         ("1\tNUM\n2\tNUM\n3\tNUM\n", ["1/NUM 2/NUM 3/NUM"]),
         ("New York\tPROPN\nis\t_\nfar\noff\tADV\n", ["New York/PROPN is far off/ADV"]),
+        ("a\tadv\nb\tADV\nc\tSÉ\nd\tSE\u0301\n", ["a/adv b/ADV c/SÉ d/SÉ"]),
         ("word\nrain\nfalls\n", ["rain falls"]),
     ],
 )
@@ -104,6 +105,9 @@ def test_named_tag_columns_go_to_their_own_places_and_others_to_the_chosen_one(r
     [
         (f"Field notes\n\n{TSV}", "1 row above the table, left out: “Field notes”"),
         (f"Baat\tXeet\n{TSV}", "taken for a header"),
+        (f"Values\n{TSV}", "was taken for a word and not a title"),
+        (CSV + "2,a,X\n2,a,X\nn/a,b,X", "“n/a” among its sentence numbers, in line 9"),
+        ("sentence,word\n2,a\n1,b\n2,c\n1,d\n", "seems to have been sorted"),
         ("word,gloss,tag\npluie,rain,N\n", "not imported: 2 (“gloss”)"),
     ],
 )
@@ -129,6 +133,7 @@ def test_what_is_detected_is_reported_and_can_be_overridden(read):
         (CSV.replace("we", '"w\ne"'), "line 5: a word cannot hold a tab or a line break"),
         (CSV.replace("PRON", "a b"), "line 5: a tag cannot hold spaces"),
         (TSV.replace("left\t", "left "), "line 6: a space stands for the separator"),
+        (TSV.replace("falls", '"fa\nlls"'), "line 3: a word cannot hold"),
         ("sentence,tag\n1,X\n", "line 2: no column holds the words"),
         ("id,text\n1,It rained all day.\n", "line 2: rows hold whole sentences"),
         ("word,tag\n", "holds no sentences"),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.gui import workspace
+from annotator_app.gui import errands
 from annotator_app.gui.preferences import Preferences
 from annotator_app.project.exporting import Unconfirmed
 from tests.driver import accept_when_ready, cancel_task, choose_file, read_message
@@ -142,7 +142,7 @@ def test_long_work_runs_on_another_thread_and_can_be_cancelled(
             progress(0.5)
             threading.Event().wait(0.01)
 
-    monkeypatch.setattr(workspace, "export_timings", endless)
+    monkeypatch.setattr(errands, "export_timings", endless)
     user = launch(project)
     with user.answering(choose_file(tmp_path / "log.csv"), cancel_task):
         user.menu("Export timing log…")

@@ -7,7 +7,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from annotator_app.corpus.reading import Document, require_tags
+from annotator_app.corpus.checks import require_tags
+from annotator_app.corpus.reading import Document
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError

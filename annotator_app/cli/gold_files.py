@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from annotator_app.cli.terminal import progress_bar, warn
-from annotator_app.corpus.reading import read_document, require_tags
+from annotator_app.corpus.checks import require_tags
+from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import fault_of_new_tag
 from annotator_app.corpus.writing import is_project

@@ -33,7 +33,7 @@ _NEVER_MEANT: Final = regex.compile(
     r"""
       [[\p{Cc}\p{Co}\p{Cn}]--\p{ASCII}]
     | \p{Ll}[\p{Lu}--\p{ASCII}] | [\p{Ll}--\p{ASCII}]\p{Lu}  # a capital in mid-word
-    | \p{Latin}[[\p{L}\p{M}]--\p{Latin}] | [[\p{L}\p{M}]--\p{Latin}]\p{Latin}  # two scripts
+    | \p{Latin}[[\p{L}\p{M}\p{Nd}]--[\p{Latin}0-9]] | [[\p{L}\p{M}]--\p{Latin}]\p{Latin}  # two scripts
     | \p{L}[[\p{S}\p{N}\p{P}]--[\p{ASCII}’‘–—…·´׳״־，。、]]\p{L}  # a sign in mid-word
     | [\p{Latin}--\p{ASCII}]{4} | ^\p{M} | [ςךםןףץ]\p{L}
     """,

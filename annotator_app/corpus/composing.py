@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Final
+from unicodedata import normalize
 
 from annotator_app.corpus import conllu, limits
 from annotator_app.corpus.sentence import Column, Sentence
@@ -25,6 +26,7 @@ class Composer:
         self._source = source
         self._words: list[conllu.Word] = []
         self._known_tags: dict[str | None, str | None] = dict.fromkeys(_NO_TAG)
+        self._spellings: dict[str, str | None] = {}
         self._n_sentences = 0
         self.name: str | None = None
         self.is_predicted = False
@@ -78,5 +80,6 @@ class Composer:
         if tag not in self._known_tags:
             if fault := fault_of_new_tag(tag or "", ()):
                 raise self._source.error(line, fault)
-            self._known_tags[tag] = tag
+            # Spellings that look alike are one tag, as the file first writes it.
+            self._known_tags[tag] = self._spellings.setdefault(normalize("NFC", tag or ""), tag)
         return self._known_tags[tag]

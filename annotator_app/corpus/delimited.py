@@ -18,6 +18,7 @@ _SEPARATORS: Final = "\t;,| "
 _SAMPLE_LINES: Final = 300
 _DECLARED_SEPARATOR: Final = re.compile(r"sep=(.)\s*")
 _WELL_QUOTED: Final = re.compile(r' *"((?:[^"]|"")*+)" *')
+_OPEN_CELL: Final = re.compile('"[^"]+')
 _SPACED_CELL: Final = re.compile(r"[^ \t]+")
 
 
@@ -73,11 +74,12 @@ def _is_quoted(source: Source, sample: Sequence[str], separator: str) -> bool:
     if separator == " " or '"' not in source.text:
         return False
     width, _ = _usual_width(sample, separator)
-    is_needed = has_bare_quote = is_ragged = False
+    is_needed = has_bare_quote = is_ragged = is_cut = False
     for _, line in source.lines():
         if '"' in line and not is_remark(line):
             cells = line.split(separator, limits.COLUMNS)
             is_ragged |= len(cells) != width
+            is_cut |= len(cells) != width and bool(_OPEN_CELL.fullmatch(cells[0]))
             for cell in cells:
                 if quoted := _WELL_QUOTED.fullmatch(cell):
                     is_needed |= (
@@ -87,7 +89,7 @@ def _is_quoted(source: Source, sample: Sequence[str], separator: str) -> bool:
                     has_bare_quote |= '"' in cell
     has_header = separator_of_header(sample, separator) is not None
     if has_bare_quote:  # Or the separator, or a line break, stands inside a quoted cell.
-        return is_ragged and (separator != "\t" or has_header)
+        return is_ragged and (separator != "\t" or has_header or is_cut)
     return is_needed or has_header or separator != "\t"
 
 

@@ -1,7 +1,6 @@
 """Reading corpus files in whichever formats they have."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -53,9 +52,6 @@ READERS: Final[Mapping[str, Reader]] = {
 _Item = TypeVar("_Item")
 
 _NLTK: Final = "nltk"
-_LONG_SENTENCE: Final = 300
-_LONG_MEAN_WORD: Final = 7
-_UNSPACED_SCRIPT: Final = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -210,34 +206,3 @@ def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:
     for document in documents:
         counts.update(document.tag_counts[column])
     return counts
-
-
-def require_tags(document: Document, column: Column) -> None:
-    if not document.tag_counts[column]:
-        other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
-        raise UserError(f"{document.name} has no {column} tags.{other}")
-
-
-def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[str]:
-    """What was guessed or left out, or was read as asked but is probably not what was meant."""
-    for document in documents:
-        yield from document.notes
-        if not document.tag_counts[column] and document.tag_counts[column.other]:
-            yield (
-                f"{document.name} has tags in its {column.other} column, "
-                f"but none in {column}, the one to annotate."
-            )
-        longest = max(len(sentence.words) for sentence in document.sentences)
-        if longest > _LONG_SENTENCE:
-            yield f"{document.name} has a sentence of {longest:,} words. Are sentence ends marked?"
-        if document.format in ("text", "lines", "tokens") and _seems_unspaced(
-            document.sentences[:200]
-        ):
-            yield f"{document.name} seems to have no spaces between words. Segment it first."
-
-
-def _seems_unspaced(sentences: Sequence[Sentence]) -> bool:
-    words = [word for s in sentences for word in s.words if _UNSPACED_SCRIPT.search(word)]
-    characters = sum(map(len, words))
-    all_characters = sum(len(word) for sentence in sentences for word in sentence.words)
-    return 2 * characters > all_characters and characters > _LONG_MEAN_WORD * len(words)

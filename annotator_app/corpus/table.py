@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Final
+from unicodedata import normalize
 
 import regex
 
@@ -74,6 +75,7 @@ class _Table:
         self._keys = [role for role in (Role.SENTENCE, Role.SENTENCE_ID) if role in self._places]
         self._by_punctuation = not self._keys and not self._marks_sentences(sample)
         self._last_keys: dict[Role, str] = {}
+        self._check_numbering(data)
         self._has_stopped = False
         self._unread: dict[int, str] = {}
         source.found(header=self._header is not None, roles=roles)
@@ -110,6 +112,23 @@ class _Table:
         if 2 * n_phrases > len(words) and self._header != HEADER:
             fault = "rows hold whole sentences, but a table must have a word to a row"
             raise self._source.error(data[0].line, f"{fault}. Save that column as plain text")
+
+    def _check_numbering(self, data: Sequence[Row]) -> None:
+        """A stray value, or a table that has been sorted, would cut sentences into pieces."""
+        keys = [(row.line, self._cells(row).get(Role.SENTENCE, "")) for row in data]
+        numbers = [int(key[:9]) for _, key in keys if key.isdecimal()]
+        odd = [
+            (line, key)
+            for line, key in keys
+            if key and not key.isdecimal() and key not in (self._header or ())
+        ]
+        if odd and len(numbers) > 5 * len(odd):
+            line, key = odd[0]
+            self._source.note(
+                f"has “{key.lstrip(UNREADABLE)[:20]}” among its sentence numbers, in line {line}"
+            )
+        elif 5 * sum(a > b for a, b in pairwise(numbers)) > len(numbers):
+            self._source.note("has its sentence numbers out of order. It seems to have been sorted")
 
     def _marks_sentences(self, sample: Sequence[Row]) -> bool:
         filled = [n for n, row in enumerate(sample) if row.cells]
@@ -155,9 +174,9 @@ class _Table:
 
     def _begins_sentence(self, cells: dict[Role, str]) -> bool:
         if self._keys:  # An empty cell stands for the one above.
-            keys = self._last_keys | {role: cells[role] for role in self._keys if cells.get(role)}
-            begins, self._last_keys = keys != self._last_keys, keys
-            return begins
+            given = {role: normalize("NFKC", cells[role]) for role in self._keys if cells.get(role)}
+            before, self._last_keys = self._last_keys, self._last_keys | given
+            return bool(before) and self._last_keys != before
         if not self._by_punctuation:
             return cells.get(Role.INDEX) == "1"
         word = cells.get(Role.WORD, "")

@@ -69,7 +69,7 @@ def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     filled = [n for n, row in enumerate(rows) if row.cells]
     named = (n for n in filled[:_HEADER_WITHIN] if is_header(rows[n].cells))
     header_at = None if asked.header is False else next(named, None)
-    first = _after_title(rows, filled) if header_at is None else header_at
+    first = _after_title(source, rows, filled) if header_at is None else header_at
     if above := [rows[n] for n in filled if n < first]:
         title = next(filter(None, above[0].cells))[:40]
         source.note(f"has {counted(len(above), 'row')} above the table, left out: “{title}”")
@@ -92,7 +92,7 @@ def _declared_header(rows: Sequence[Row]) -> list[str] | None:
     return names.split() if key.strip("# ") == "global.columns" else None
 
 
-def _after_title(rows: Sequence[Row], filled: Sequence[int]) -> int:
+def _after_title(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> int:
     """Lone cells above a table whose other rows have several, if they are no untagged words."""
     lone = {n for n in filled if sum(map(bool, rows[n].cells)) == 1}
     first = next((n for n in filled if n not in lone), None)
@@ -100,6 +100,11 @@ def _after_title(rows: Sequence[Row], filled: Sequence[int]) -> int:
         return filled[0] if filled else 0
     above = [n for n in filled if n < first]
     stands_apart = above and (above[-1] + 1 < first or all(" " in rows[n].cells[-1] for n in above))
+    if above and not stands_apart:
+        word = rows[above[0]].cells[-1][:30]
+        source.note(
+            f"begins with “{word}”, which has no tag, and was taken for a word and not a title"
+        )
     return first if stands_apart else filled[0]
 
 
@@ -114,7 +119,7 @@ def _has_own_header(source: Source, data: Sequence[list[str]]) -> bool:
     if not tags:
         is_unlike = [_role_named(cell) for cell in first if cell] == [Role.WORD]
     else:
-        is_new = bool(name) and name not in tags and name not in _usual_tags()
+        is_new = bool(name) and {name, name.upper()}.isdisjoint([*tags, *_usual_tags()])
         has_known_name = any(_role_named(cell) is not Role.SKIP for cell in first)
         is_only_small = name != name.upper() and all(tag == tag.upper() for tag in tags)
         is_unlike = is_new and (is_only_small or (has_known_name and len(name) > 3))

@@ -45,7 +45,12 @@ class ImportDialog(FormDialog):
         self._worker, self._paths, self._column, self._tagset = worker, paths, column, tagset
         self._reading: Task[list[Document]] | None = None
         self._documents: list[Document] = []
-        self.options = ReadingOptions(self, self.form)
+        self.options = ReadingOptions()
+        self.body.removeItem(self.form)
+        self.body.insertLayout(0, top := QHBoxLayout())
+        top.setSpacing(24)
+        top.addWidget(self.options, 1)
+        top.addLayout(self.form, 1)
         self.existing_tags = Choice(
             {
                 ExistingTags.SUGGESTIONS: "Suggestions: show them for correction",
@@ -59,7 +64,7 @@ class ImportDialog(FormDialog):
         self.form.addRow("E&xisting tags", self.existing_tags)
         for place, widget in enumerate((self.preview, self._bar, self.summary, self.warning), 1):
             self.body.insertWidget(place, widget, stretch=widget is self.preview)
-        self.resize(780, 660)
+        self.resize(980, 620)
         self.options.file_format.setFocus()
         self.options.changed.connect(self._read)
         self.existing_tags.currentIndexChanged.connect(self._present)
@@ -85,7 +90,7 @@ class ImportDialog(FormDialog):
         self.go.setEnabled(False)
         self.preview.present([])
         try:
-            layout = self.options.layout(self._column)
+            layout = self.options.layout_for(self._column)
         except UserError as error:
             self._fail(error)
             return
@@ -160,7 +165,7 @@ class NewProjectDialog(ImportDialog):
             folder, Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
         )
         self._may_switch_column = True
-        self.form.insertRow(self.form.rowCount() - 1, "Tag &column", self.tag_column)
+        self.form.insertRow(0, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
         self.form.addRow("Save as", self.location)
         self.annotator = QLineEdit(annotator)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app import NAME
 from annotator_app.folders import FOLDERS
+from annotator_app.gui.errands import Errands
 from annotator_app.gui.menus import Menus
 from annotator_app.gui.notice import Notice
 from annotator_app.gui.pool_view import PoolView
@@ -32,7 +33,8 @@ class MainWindow(QMainWindow):
         self._plan_fault: str | None = None
         self.workspace = Workspace(self, preferences, clock, annotator or preferences.annotator)
         self.welcome, self.notice, self.status = WelcomePage(), Notice(), StatusLine()
-        self._menus = Menus(self, self.workspace, preferences)
+        self._errands = Errands(self, self.workspace, preferences)
+        self._menus = Menus(self, self.workspace, self._errands, preferences)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(centre := QWidget())
@@ -49,7 +51,7 @@ class MainWindow(QMainWindow):
         self.resize(1200, 700)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
 
-        self.welcome.open_button.clicked.connect(self.workspace.choose_and_open)
+        self.welcome.open_button.clicked.connect(self._errands.choose_and_open)
         self.welcome.demo_button.clicked.connect(self.workspace.open_demo)
         self.welcome.project_chosen.connect(self.workspace.open)
         self.workspace.page_changed.connect(self._show_page)
@@ -106,6 +108,7 @@ class MainWindow(QMainWindow):
         page.view.set_text_size(self._preferences.text_size)
         page.setFocus()
         page.changed.connect(self._present_status)
+        page.export_requested.connect(self._errands.export_corpus)
         page.failed.connect(self._report_file_fault)
         page.saved.connect(self._resolve_file_fault)
         page.session.loop.on_change = self._present_training

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from annotator_app.gui.dialogs import KeysDialog
+from annotator_app.gui.errands import Errands
 from annotator_app.gui.keys import BINDINGS, Command
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.theme import THEMES
@@ -22,24 +23,26 @@ class Menus(QObject):
     appearance_changed = Signal()
     pool_toggled = Signal()
 
-    def __init__(self, window: QMainWindow, workspace: Workspace, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, errands: Errands, preferences: Preferences
+    ) -> None:
         super().__init__(window)
         self._workspace, self._preferences = workspace, preferences
         self._need_project = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
         bar = window.menuBar()
 
         menu = bar.addMenu("&File")
-        _add(menu, "&Open…", workspace.choose_and_open, "Ctrl+O")
+        _add(menu, "&Open…", errands.choose_and_open, "Ctrl+O")
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
-        self._add_for_project(menu, "&Import more text…", workspace.import_files, "Ctrl+I")
-        _add(menu, "Import a &folder…", workspace.choose_folder)
-        _add(menu, "Import from &NLTK data…", workspace.choose_nltk_corpus)
-        self._add_for_project(menu, "&Export corpus…", workspace.export_corpus, "Ctrl+E")
-        self._add_for_project(menu, "Export &timing log…", workspace.export_timings)
+        self._add_for_project(menu, "&Import more text…", errands.import_files, "Ctrl+I")
+        _add(menu, "Import a &folder…", errands.choose_folder)
+        _add(menu, "Import from &NLTK data…", errands.choose_nltk_corpus)
+        self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
+        self._add_for_project(menu, "Export &timing log…", errands.export_timings)
         menu.addSeparator()
-        self._add_for_project(menu, "Save &as…", workspace.save_as)
+        self._add_for_project(menu, "Save &as…", errands.save_as)
         _add(menu, "Restore a &backup…", workspace.restore)
         menu.addSeparator()
         self._add_for_project(menu, "&Settings…", workspace.edit_settings, "Ctrl+,")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from annotator_app.corpus.code_pages import ENCODINGS
 from annotator_app.corpus.layout import (
@@ -23,12 +23,16 @@ AUTOMATIC: Final = "Automatic"
 _HEADERS: Final[dict[bool | None, str]] = {True: "The first row names the columns", False: "None"}
 
 
-class ReadingOptions(QObject):
+class ReadingOptions(QWidget):
     changed = Signal()
 
-    def __init__(self, parent: QWidget, form: QFormLayout) -> None:
-        super().__init__(parent)
-        self._form = form
+    def __init__(
+        self,
+    ) -> None:
+        super().__init__()
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.file_format = Choice[str | None](
             {None: AUTOMATIC, **{name: reader.title for name, reader in READERS.items()}}
         )
@@ -51,6 +55,7 @@ class ReadingOptions(QObject):
         form.addRow("Split &words for", self.tokenizer)
         for choice in (self.file_format, self.separator, self.header, self.tokenizer):
             choice.currentIndexChanged.connect(self.changed)
+            choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.encoding.currentTextChanged.connect(self.changed)
         self.roles.textChanged.connect(self.changed)
         self.present([])
@@ -60,7 +65,7 @@ class ReadingOptions(QObject):
     def encoding_name(self) -> str | None:
         return self.encoding.currentText().strip() or None
 
-    def layout(self, column: Column) -> Layout:
+    def layout_for(self, column: Column) -> Layout:
         return Layout(
             separator=self.separator.value(),
             header=self.header.value(),

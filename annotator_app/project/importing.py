@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Final
 
 from annotator_app.corpus import limits
+from annotator_app.corpus.checks import warnings_about
 from annotator_app.corpus.conllu import is_predicted, renamed
-from annotator_app.corpus.reading import Document, tag_counts, warnings_about
+from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.corpus.writing import scratch_beside

@@ -1,0 +1,99 @@
+"""What the File menu asks about, and then has the workspace do."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from annotator_app.corpus import nltk_data
+from annotator_app.corpus.writers import WRITERS
+from annotator_app.corpus.writing import PROJECT_SUFFIX
+from annotator_app.errors import UserError
+from annotator_app.gui.dialogs import ExportDialog
+from annotator_app.gui.file_pickers import NltkDialog, choose_files, choose_folder, choose_output
+from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.workspace import Workspace
+from annotator_app.project.importing import creating
+from annotator_app.project.store import Store
+from annotator_app.project.timing_log import export_timings
+from annotator_app.session.autotagging import export
+from annotator_app.wording import counted
+
+
+class Errands:
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+        self._window, self._workspace, self._preferences = window, workspace, preferences
+
+    def choose_and_open(self) -> None:
+        with self._workspace.errand():
+            if paths := choose_files(self._window, "Open a corpus or a project", self._preferences):
+                self._workspace.open(*paths)
+
+    def choose_folder(self) -> None:
+        with self._workspace.errand():
+            if folder := choose_folder(self._window, "A folder of corpus files", self._preferences):
+                self._workspace.take(folder)
+
+    def choose_nltk_corpus(self) -> None:
+        with self._workspace.errand():
+            if not (
+                names := self._workspace.run(
+                    "Looking for NLTK data", lambda _: nltk_data.installed()
+                )
+            ):
+                raise UserError("No corpus of tagged sentences or raw text is in your NLTK data.")
+            if (dialog := NltkDialog(self._window, names)).ask():
+                self._workspace.take(dialog.corpus.value())
+
+    def import_files(self) -> None:
+        with self._workspace.errand():
+            if paths := choose_files(self._window, "Add text", self._preferences):
+                self._workspace.import_corpora(paths)
+
+    def export_corpus(self) -> None:
+        with self._workspace.errand():
+            if not (dialog := ExportDialog(self._window)).ask():
+                return
+            file_format, per_file = dialog.file_format.value(), dialog.per_file.isChecked()
+            write = partial(
+                export,
+                unconfirmed=dialog.unconfirmed.value(),
+                file_format=file_format,
+                per_file=per_file,
+                mark_status=dialog.mark_status.isChecked(),
+            )
+            if path := (
+                choose_folder(self._window, "Export corpus", self._preferences)
+                if per_file
+                else self._choose_output("Export corpus", "tagged", WRITERS[file_format].suffix)
+            ):
+                written = self._workspace.run_on_file(
+                    "Exporting", lambda s, p: write(s, path, progress=p)
+                )
+                self._workspace.news.emit(
+                    " ".join([f"Wrote {written.summary()} to {path}.", *written.warnings()])
+                )
+
+    def export_timings(self) -> None:
+        with self._workspace.errand():
+            if path := self._choose_output("Export timing log", "timings", ".csv"):
+                n_visits = self._workspace.run_on_file(
+                    "Exporting", lambda store, progress: export_timings(store, path, progress)
+                )
+                self._workspace.news.emit(f"Wrote {counted(n_visits, 'visit')} to {path}.")
+
+    def save_as(self) -> None:
+        """Go on in a copy. This is the way out when the project's own file cannot be written."""
+        with self._workspace.errand():
+            if not (path := self._choose_output("Save as", "copy", PROJECT_SUFFIX)):
+                return
+            # On this thread: only the session's own connection can read a file that has gone.
+            with creating(path) as scratch:
+                self._workspace.session.store.database.copy_to(scratch)
+                with Store.open(scratch) as copy:
+                    self._workspace.session.save_into(copy)
+            self._workspace.drop_page()
+            self._workspace.open_project(path)
+
+    def _choose_output(self, title: str, label: str, suffix: str) -> Path | None:
+        return choose_output(self._window, title, self._workspace.session.store.path, label, suffix)
