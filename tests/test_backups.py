@@ -50,6 +50,25 @@ def test_backups_thin_out_with_age_and_need_a_change(project, clock):
     assert ages[-1] * 20 / 24 > 6 * 7
 
 
+def test_a_new_project_of_a_lost_ones_name_spares_its_backups(project, clock):
+    back_up(project, clock.now())
+    (old,) = backups_of(project)
+    project.unlink()
+    make_project(project.parent)
+    for step in range(8):
+        clock.wait(600)
+        change(project, f"T{step}")
+        back_up(project, clock.now())
+    assert backups_of(project)[6:] == [old]
+
+
+def test_quitting_makes_a_last_backup(launch, project):
+    user = launch(project)
+    user.press("Return", "Ctrl+Q")
+    user.window.workspace.stop_threads()
+    assert [backup.confirmed for backup in backups_of(project)] == [1]
+
+
 def test_large_backups_are_fewer(project, clock, monkeypatch):
     monkeypatch.setattr(backups, "_BYTES_A_PROJECT", 1)
     for step in range(5):

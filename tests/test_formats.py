@@ -20,6 +20,9 @@ LEGACY = {
     "cp1250": "Żółta łódź płynęła wzdłuż brzegu, a śnieg padał.",
     "cp1254": "Yağmur başladı, küçük gemi kıyıdan ağır ağır uzaklaştı.",
     "iso8859-3": "Ix-xita niżlet fuq il-baħar u l-ġnien ta' ċentru.",
+    "gb18030": "渡船在市场开门以前就走了，我们在墙边等着：“有人来吗？”",
+    "big5": "渡船在市場開門以前就走了，我們在牆邊等著，沒有人來。",
+    "shift-jis": "市場が開く前に船は出ました。私たちは壁のそばで待ちました。",
     "mac-roman": "Die Fähre fuhr früh über den großen See.",
     "cp1251": "Паром ушёл раньше, чем открылся рынок. Мы ждали у стены, но никто не пришёл. "
     "Потом начался дождь, и Мария повела всех домой по старой дороге через холм.",
@@ -80,6 +83,15 @@ def test_a_word_with_no_tag_is_kept_and_pointed_out(read):
     assert document.notes == ["file.txt has 1 word with no tag, beginning with “New” in line 1."]
 
 
+def test_tagging_that_has_only_begun_is_noticed(read):
+    text = "a/x b/y c/z ./p\n" * 2 + "the rest is still to do .\n" * 30
+    assert tagged(read(text))[1:3] == ["a/x b/y c/z ./p", "the rest is still to do ."]
+
+
+def test_a_separator_that_may_be_in_the_tags_is_pointed_out(read):
+    assert "“Ann_NOUN” is tagged “PROP”" in read("Ann_NOUN_PROP ran_VERB\n" * 3).notes[0]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
@@ -115,6 +127,10 @@ def test_a_code_page_that_alone_makes_sense_is_used_and_named(read, encoding, te
     document = read(text.encode(encoding))
     assert split(document) == split(read(text))
     assert f"was read as {encoding}" in document.notes[0]
+
+
+def test_curly_quotes_alone_are_windows_ones(read):
+    assert split(read("It’s “fine”, isn’t it".encode("cp1252"))) == ["It’s “ fine ” , isn’t it"]
 
 
 def test_where_code_pages_differ_and_several_make_sense_the_user_is_asked(read):

@@ -178,8 +178,20 @@ def test_the_treebank_tokenizer_splits_clitics_and_rewrites_nothing(read):
 def test_text_that_is_already_split_is_left_as_it_is(read):
     document = read("we do n't know .\nthe U.S. ( a 3/4 share ) left !\n")
     assert (document.format, split(document)[0]) == ("tokens", "we do n't know .")
-    assert read("It rained all day.\n" * 20 + "Oh no. Not again.").format == "lines"
-    assert read("It rained. We left.\n" * 20).format == "text"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It rained all day.\n" * 20,
+        "We looked at every sound, word, phrase, and tag.\nThen we left.",
+        "ANN:\tWhere have you been?\nBOB:\tDown by the ferry.\n",
+        "राम घर गया, फिर सो गया ।\nहम रुके ।\n",
+        "the rain\nthe wall\nand the sea\nso cold\n",
+    ],
+)
+def test_text_that_is_a_little_like_another_format_is_still_text(read, text):
+    assert read(text).format == "text"
 
 
 PLUS = "# global.columns = ID FORM UPOS MINE\n1\té\tX\ta\n\n# sent_id = b\n1\tb\t_\t*\n\n"

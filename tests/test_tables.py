@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from annotator_app.corpus.layout import parse_roles
 from annotator_app.corpus.sentence import Column
 from annotator_app.errors import UserError
-from tests.samples import split, tagged
+from tests.samples import split, tagged, untagged
 
 EXPECTED = ["rain/NOUN ,/PUNCT falls/VERB", "we/PRON left/VERB"]
 TSV = "rain\tNOUN\n,\tPUNCT\nfalls\tVERB\n\nwe\tPRON\nleft\tVERB\n"
@@ -47,7 +48,15 @@ def workbook(*sheets):
         "-DOCSTART- X O\n\nrain NOUN B\n, PUNCT O\nfalls VERB O\n\nwe PRON B\nleft VERB O\n",
         "# global.columns = FORM UPOS\n" + TSV,
         '<text id="a b">\n<s>\n' + TSV.replace("\n\n", "\n</s>\n<s>\n") + "</s>\n</text>\n",
+        f"POS tagged text\nword\ttag\n{TSV}",
+        "Notes on word and tag\n\n" + TSV.replace("\t", " "),
+        "0\train\tNOUN\n1\t,\tPUNCT\n2\tfalls\tVERB\n\n0\twe\tPRON\n1\tleft\tVERB\n",
+        "1-1\train\tNOUN\n1-2\t,\tPUNCT\n1-3\tfalls\tVERB\n\n2-1\twe\tPRON\n2-2\tleft\tVERB\n",
+        "s1\train\tNOUN\ns1\t,\tPUNCT\ns1\tfalls\tVERB\ns2\twe\tPRON\ns2\tleft\tVERB\n",
+        "Text\tWord\tLabel\tPOS\n" + re.sub(r"(?m)^(\S+)\t", r"a\t\1\tb\t", TSV),
         CSV,
+        CSV.replace("sentence", "ID"),
+        "Word, tag and lemma list\n\n" + CSV,
         CSV + CSV.partition("1")[0],
         CSV.partition("\n")[2],
         "sep=,\n" + CSV,
@@ -79,6 +88,18 @@ def test_one_table_in_many_forms(read, text, name):
 )
 def test_words_that_could_be_taken_for_something_else(read, text, expected):
     assert tagged(read(text, "a.tsv")) == expected
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "/"])
+@pytest.mark.parametrize("n_tagged", [2, 8])
+def test_a_list_of_words_with_odd_tags_on_some(read, separator, n_tagged):
+    sentences = [f"rosam{n}/n-s---f{n}- videt{n}/v{n}spia--- ./u--------" for n in range(8)]
+    sentences[n_tagged:] = map(untagged, sentences[n_tagged:])
+    text = "\n\n".join(
+        sentence.replace(" ", "\n").replace("/", separator) for sentence in sentences
+    )
+    name, file_format = "a.txt", "tagged" if separator == "/" and n_tagged == 2 else None
+    assert tagged(read(text, name, file_format)) == sentences
 
 
 def test_treetagger_output_is_split_at_punctuation_and_keeps_its_lemmas(read):
@@ -149,7 +170,7 @@ def test_a_bad_table_is_refused_by_line(read, text, message):
     [
         [ROWS],
         [ROWS[1:]],
-        [[["Read me first"]], ROWS],
+        [[["Read me first"]], ROWS, [["ID", "Tag", "Meaning"], [1, "X", "other"]]],
         [ROWS[:4], [ROWS[0], *ROWS[5:]]],
         [[[], *([None, *row] for row in ROWS)]],
     ],

@@ -121,7 +121,18 @@ def test_each_word_says_where_its_tag_comes_from(cli, half_done, tmp_path, mode,
 def test_predicted_tags_are_not_trusted_when_they_come_back(cli, half_done, tmp_path, suffix):
     cli("export", half_done, out := tmp_path / f"out.{suffix}", "--unconfirmed=predict")
     cli("new", tmp_path / "again.roi", out, "--existing-tags=confirmed")
-    assert json.loads(cli("status", tmp_path / "again.roi", "--json"))["confirmed"] == 1
+    cli("export", tmp_path / "again.roi", out := tmp_path / f"again.{suffix}")
+    cli("new", tmp_path / "third.roi", out, "--existing-tags=confirmed")
+    for name in ("again.roi", "third.roi"):
+        assert json.loads(cli("status", tmp_path / name, "--json"))["confirmed"] == 1
+
+
+def test_only_conllu_may_replace_the_file_that_it_came_from(cli, tmp_path):
+    project = make_project(tmp_path)
+    (mine := tmp_path / "mine.csv").write_bytes("word,tag,gloss\nOù,X,where\n".encode("cp1252"))
+    cli("add", project, mine, "--encoding=cp1252")
+    assert "was imported" in cli("export", project, mine, fails=True)
+    assert "7 sentences" in cli("export", project, tmp_path / "corpus.conllu")
 
 
 def test_conllu_says_the_status_on_request_and_never_a_stale_one(cli, half_done, tmp_path):

@@ -23,7 +23,7 @@ class Composer:
     """
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self._source, self._stem = source, re.sub(r"\s+", "_", source.stem)
         self._words: list[conllu.Word] = []
         self._known_tags: dict[str | None, str | None] = dict.fromkeys(_NO_TAG)
         self._spellings: dict[str, str | None] = {}
@@ -69,7 +69,7 @@ class Composer:
             return
         self._n_sentences += 1
         given = _NOT_IN_A_FIELD.sub(" ", self.name or "").strip()
-        name = given or f"{self._source.stem}-{self._n_sentences}"
+        name = given or f"{self._stem}-{self._n_sentences}"
         sentence = conllu.compose(
             name, self._words, has_own_name=bool(given), is_predicted=self.is_predicted
         )

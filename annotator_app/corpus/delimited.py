@@ -25,7 +25,7 @@ _SPACED_CELL: Final = re.compile(r"[^ \t]+")
 def read(source: Source, separator: str | None = None) -> Iterator[Sentence]:
     sample = sample_lines(source)
     separator = source.layout.separator or separator or guess_separator(sample)
-    separator = separator or ("," if source.suffix == ".csv" else "\t")
+    separator = separator or ("," if source.suffix == ".csv" and '","' in source.text else "\t")
     source.found(separator=separator)
     split = _quoted_rows if _is_quoted(source, sample, separator) else _literal_rows
     # A stray tab only adds a column. Any other separator may belong to the word.
@@ -46,12 +46,30 @@ def guess_separator(lines: Sequence[str]) -> str | None:
     if 5 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
     shares = {separator: _usual_width(lines, separator)[1] for separator in _SEPARATORS}
-    return next((separator for separator, share in shares.items() if share > 0.7), None)
+    regular = (separator for separator, share in shares.items() if share > 0.7)
+    return next(regular, None) or next((s for s in _SEPARATORS if _has_some_tags(lines, s)), None)
 
 
 def separator_of_header(lines: Sequence[str], separators: str) -> str | None:
-    heads = ((s, _loose_cells(line, s)) for line in lines[:20] for s in separators)
-    return next((separator for separator, cells in heads if is_header(cells)), None)
+    """Prose and titles can have the same names, but no rows of their own length after them."""
+    for separator in separators:
+        rows = [_loose_cells(line, separator) for line in lines[:40]]
+        for at, cells in enumerate(rows[:20]):
+            is_terse = separator != " " and all(" " not in cell.strip() for cell in cells)
+            fewest = 2 if is_terse else len(cells)
+            n_alike = sum(fewest <= len(row) <= len(cells) for row in rows[at + 1 :])
+            is_regular = separator == "\t" or n_alike > 0.5 * len(rows[at + 1 :])
+            if is_regular and is_header(cells):
+                return separator
+    return None
+
+
+def _has_some_tags(lines: Sequence[str], separator: str) -> bool:
+    """In a list of words, as opposed to a few words that hold the separator."""
+    rows = (_loose_cells(line, separator) for line in lines)
+    tags = [cells[-1] for cells in rows if len(cells) > 1 and any(map(str.isalpha, cells[-1]))]
+    are_no_words = 2 * sum(not (tag.isalpha() and tag[1:].islower()) for tag in tags) > len(tags)
+    return len(tags) > 2 and (are_no_words or 2 * len(set(tags)) < len(tags))
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:

@@ -37,12 +37,13 @@ _CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){8,9}|1(?: +\S+){8} 
 _TREE: Final = re.compile(r"(?:\*x\*.*\s*)*+\(\s*\(?[A-Z][A-Z0-9=-]*\s*\(")
 _JSON: Final = re.compile(r"\[?\s*\{\s*\"")
 _XML: Final = re.compile(r"<[?!]?[A-Za-z][^<>]*>\s*<|<\?xml")
-_CHUNK_OR_RULE: Final = re.compile(r"\[ .* \]|={5,}")
-_TAB_COLUMNS: Final = re.compile(r"[^\t]{1,60}\t.*")
+_CHUNK_OR_RULE: Final = re.compile(r"\[ (?:\S+/\S+ +)+\]|={5,}")
+_FIRST_CELL: Final = re.compile(r"[^ \t,;|]*")
 _OTHER_COLUMNS: Final = re.compile(r"\S{1,40}(?:[ ,;|] ?\S+){0,3}[ ,;|] ?(\S*[^\W\d]\S*)")
-_ATTACHED_MARK: Final = regex.compile(r"\p{L}{5}[.,;?!](?: |$)")
+_ATTACHED_MARK: Final = regex.compile(
+    r"[\p{L}\p{M}]{5}\.(?!\S)|[\p{L}\p{M}][,;?!)»”،؛؟।，、。](?!\S)|(?<!\S)[(«“]\p{L}"
+)
 _ATTACHED_STOP: Final = regex.compile(rf"(?r)\p{{L}}(?:{SENTENCE_END.pattern})$")
-_INNER_END: Final = regex.compile(rf"(?:{SENTENCE_END.pattern})\s*[\p{{L}}\p{{Pi}}\"]")
 
 
 def detect_format(source: Source) -> str:
@@ -66,28 +67,34 @@ def detect_format(source: Source) -> str:
             "line, can be read. If it is plain text, name its format."
         )
     if _is_word_and_tag(lines):
-        return "pos" if any(map(_CHUNK_OR_RULE.fullmatch, lines)) else "tagged"
+        n_chunks = sum(bool(_CHUNK_OR_RULE.fullmatch(line)) for line in lines)
+        return "pos" if 10 * n_chunks > len(lines) else "tagged"
     if _JSON.match(first):
         return "jsonl"
     if _TREE.match(sample):
         return "mrg"
     if _is_columns(lines):
         return "columns"
-    return _kind_of_text([line.strip() for line in split_lines(sample)])
+    return "tokens" if _is_tokenised([line.strip() for line in split_lines(sample)]) else "text"
 
 
 def _is_word_and_tag(lines: Sequence[str]) -> bool:
+    """Most words are tagged; or a few lines are throughout; or many, in capitals."""
     kept = (line for line in lines if not line.startswith(("*x*", "=====")))
-    tokens = [t for line in kept for t in word_tag.TOKEN.findall(line) if t not in ("[", "]")]
-    tags = word_tag.tags_among(tokens, word_tag.likeliest_separator(tokens))
+    rows = [[t for t in word_tag.TOKEN.findall(line) if t not in ("[", "]")] for line in kept]
+    tokens = [token for row in rows for token in row]
+    separator = word_tag.likeliest_separator(tokens)
+    tags = word_tag.tags_among(tokens, separator)
+    n_whole = sum(len(word_tag.tags_among(row, separator)) == len(row) > 3 for row in rows)
     in_capitals = sum(tag.isalpha() and tag.isupper() for tag in tags)
-    is_partly_tagged = in_capitals > max(0.25 * len(tokens), 2) and not _has_tabs(lines)
-    return len(tags) > _MOST * len(tokens) or is_partly_tagged
+    is_partly_tagged = n_whole > 1 or in_capitals > max(0.25 * len(tokens), 2)
+    return len(tags) > _MOST * len(tokens) or (is_partly_tagged and not _has_tabs(lines))
 
 
 def _has_tabs(lines: Sequence[str]) -> bool:
-    """Lines with tabs in them, and perhaps untagged words between."""
-    n_tabbed = sum(bool(_TAB_COLUMNS.fullmatch(line)) for line in lines)
+    """Short cells with tabs between them, and perhaps untagged words."""
+    rows = [line.split("\t") for line in lines]
+    n_tabbed = sum(len(row) > 1 and not any(map(_is_prose, row[:2])) for row in rows)
     n_lone = sum(len(line.split()) == 1 for line in lines)
     return n_tabbed > 0 and n_tabbed + n_lone > _MOST * len(lines)
 
@@ -95,8 +102,13 @@ def _has_tabs(lines: Sequence[str]) -> bool:
 def _is_columns(lines: Sequence[str]) -> bool:
     if _has_tabs(lines) or delimited.separator_of_header(lines, "\t;,|"):
         return True
-    n_lone_marks = sum(bool(SENTENCE_END.fullmatch(line)) for line in lines)
-    if n_lone_marks and sum(" " not in line for line in lines) > 0.95 * len(lines) > 2:
+    # Nowhere but in a list of words do lines begin with a full stop.
+    firsts = (first[0] for line in lines if (first := _FIRST_CELL.match(line)))
+    n_stops = sum(bool(SENTENCE_END.fullmatch(first)) for first in firsts)
+    if (
+        100 * n_stops >= len(lines)
+        and sum(len(line.split()) < 5 for line in lines) > 0.95 * len(lines) > 2
+    ):
         return True
     # Short lines of verse end in all sorts of words. Tags are in capitals, or repeat.
     rows = (_OTHER_COLUMNS.fullmatch(line) for line in lines if not _is_prose(line))
@@ -107,19 +119,18 @@ def _is_columns(lines: Sequence[str]) -> bool:
     return len(lines) > 1 and ends.total() > _MOST * len(lines) and is_tags and is_regular
 
 
-def _is_prose(line: str) -> bool:
-    return len(line) > 100 or (line.count(" ") > 1 and bool(_ATTACHED_STOP.search(line)))
+def _is_prose(text: str) -> bool:
+    n_spaces = text.count(" ")
+    return len(text) > 100 or n_spaces > 4 or (n_spaces > 1 and bool(_ATTACHED_STOP.search(text)))
 
 
-def _kind_of_text(lines: Sequence[str]) -> str:
-    filled = list(filter(None, lines))
-    if len(filled) < 2 or is_hard_wrapped(lines):
-        return "text"
-    n_with_two = sum(bool(_INNER_END.search(line)) for line in filled)
-    n_lone_ends = sum(any(map(SENTENCE_END.fullmatch, line.split()[-2:])) for line in filled)
-    n_attached = sum(bool(_ATTACHED_MARK.search(line)) for line in filled)
-    n_lone_inner = sum(any(map(SENTENCE_END.fullmatch, line.split()[:-2])) for line in filled)
-    if n_lone_ends > 0.5 * len(filled) and max(n_attached, n_lone_inner) <= 0.15 * len(filled):
-        return "tokens"
-    is_unbroken = len(filled) == len(lines) >= 10
-    return "lines" if is_unbroken and n_with_two <= 0.05 * len(filled) else "text"
+def _is_tokenised(lines: Sequence[str]) -> bool:
+    """A sentence a line, with next to no punctuation that touches a word."""
+    rows = [line.split() for line in lines if line]
+    if len(rows) < 2 or is_hard_wrapped(lines):
+        return False
+    n_lone_ends = sum(any(map(SENTENCE_END.fullmatch, row[-2:])) for row in rows)
+    n_inner_ends = sum(any(map(SENTENCE_END.fullmatch, row[:-2])) for row in rows)
+    n_attached = sum(bool(_ATTACHED_MARK.search(line)) for line in lines)
+    is_by_lines = n_lone_ends > 0.5 * len(rows) and n_inner_ends <= 0.15 * len(rows)
+    return is_by_lines and n_attached <= 0.03 * len(rows)

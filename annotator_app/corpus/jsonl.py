@@ -27,7 +27,8 @@ def read(source: Source) -> Iterator[Sentence]:
         for word, tag in zip(words, tags or [None] * len(words), strict=True):
             composer.add(number, word, tag)
         composer.name = None if record.get("id") is None else str(record["id"])
-        composer.is_predicted = record.get("status") == Provenance.PREDICTED
+        by_word = record["tag_status"] if _is_list_of(record.get("tag_status"), str) else []
+        composer.is_predicted = Provenance.PREDICTED in [record.get("status"), *by_word]
         others |= record.keys() - _KEYS
         yield from composer.finish()
     if others:

@@ -16,9 +16,8 @@ _LINES_A_REPORT: Final = 500
 
 
 def stem_of(name: str) -> str:
-    """A file's name without its suffixes, as one word that is safe in another file's name."""
-    bare = re.sub(r"(?i)(\.[a-z][^./]*)?(\.gz)?$", "", name) or name
-    return re.sub(r'[\s/\\:*?"<>|]+', "_", bare)
+    """A source's name without its suffix, and with _ between its folders."""
+    return Path(re.sub(r"(?i)\.gz$", "", name).replace("/", "_")).stem
 
 
 class Source:

@@ -16,6 +16,7 @@ from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.table_layout import Arrangement, Row, arrange
 from annotator_app.corpus.writing import from_cell
+from annotator_app.wording import counted
 
 HEADER: Final = ["sentence", "sentence_id", "word", "tag", "status"]
 UNREADABLE: Final = "\0"
@@ -26,7 +27,7 @@ _BOUNDARY: Final = re.compile(r"</?(?:s|sentence|p|text|doc)\b.*", re.IGNORECASE
 _GIVEN_NAME: Final = re.compile(r"""<s\b.*?\bid=["']([^"']*).*|# ?sent_id ?=(.*)""")
 _GLUE: Final = "<g/>"
 _NEW_DOCUMENT: Final = "-DOCSTART-"
-_NOT_A_WORD: Final = re.compile(r"[0-9]+[-.]0*[1-9][0-9]*")
+_RANGE: Final = re.compile(r"[0-9]+-[0-9]+")
 _CLOSER: Final = regex.compile(r"[\p{Pe}\p{Pf}]+|''")
 
 
@@ -68,12 +69,19 @@ class _Table:
         self._check_words(data)
         self._tags = {self._cells(row).get(Role.TAG) for row in data}
         widths = sorted(len(row.cells) for row in data)
-        usual_width = len(self._header or ()) or widths[len(widths) * 3 // 4]
+        n_used = max(self._places.values()) + 1
+        usual_width = len(self._header or ()) or max(widths[len(widths) * 3 // 4], n_used)
         self._width = max(usual_width, 2) if is_strict and not source.layout.roles else None
         # Only our own CSV is known to put an apostrophe before what would run as a formula.
         self._is_ours = self._header == HEADER and source.layout.separator is not None
         self._keys = [role for role in (Role.SENTENCE, Role.SENTENCE_ID) if role in self._places]
-        self._by_punctuation = not self._keys and not self._marks_sentences(sample)
+        indices = [self._cells(row).get(Role.INDEX, "") for row in data]
+        is_counted = 2 * sum(map(str.isdecimal, indices)) > len(indices)
+        self._first_index = ("0" if "0" in indices else "1") if is_counted else None
+        has_ends = self._marks_sentences(sample) or (
+            is_counted and self._first_index in indices[1:]
+        )
+        self._by_punctuation = not self._keys and not has_ends
         self._last_keys: dict[Role, str] = {}
         self._check_numbering(data)
         self._has_stopped = False
@@ -81,7 +89,7 @@ class _Table:
         source.found(header=self._header is not None, roles=roles)
 
     def read(self, rows: Iterable[Row]) -> Iterator[Sentence]:
-        composer, n_guessed_ends = self._composer, 0
+        composer, n_guessed_ends, n_ranges = self._composer, 0, 0
         for row in rows:
             if self._is_boundary(row):
                 yield from composer.finish()
@@ -89,13 +97,16 @@ class _Table:
                 self._heed(row.remark)
             elif row.cells and row.cells != self._header and row.cells[0] != _NEW_DOCUMENT:
                 cells = self._checked_cells(row)
-                if _NOT_A_WORD.fullmatch(cells.get(Role.INDEX, "")):
+                if self._first_index and _RANGE.fullmatch(cells.get(Role.INDEX, "")):
+                    n_ranges += 1
                     continue
                 if self._begins_sentence(cells) and len(composer):
                     n_guessed_ends += self._by_punctuation
                     yield from composer.finish()
                 self._add(row.line, cells)
         yield from composer.finish()
+        if n_ranges:
+            self._source.note(f"has {counted(n_ranges, 'row')} for multiword tokens, left out")
         if n_guessed_ends:
             self._source.note("does not mark its sentences, so they were split at punctuation")
         if self._unread:
@@ -133,9 +144,7 @@ class _Table:
     def _marks_sentences(self, sample: Sequence[Row]) -> bool:
         filled = [n for n, row in enumerate(sample) if row.cells]
         inner = sample[filled[0] + 1 : filled[-1] + 1]
-        return any(
-            self._is_boundary(row) or self._cells(row).get(Role.INDEX) == "1" for row in inner
-        )
+        return any(map(self._is_boundary, inner))
 
     def _is_boundary(self, row: Row) -> bool:
         if row.remark:
@@ -178,7 +187,7 @@ class _Table:
             before, self._last_keys = self._last_keys, self._last_keys | given
             return bool(before) and self._last_keys != before
         if not self._by_punctuation:
-            return cells.get(Role.INDEX) == "1"
+            return cells.get(Role.INDEX, "") == self._first_index
         word = cells.get(Role.WORD, "")
         stops = bool(
             SENTENCE_END.fullmatch(word) or (self._has_stopped and _CLOSER.fullmatch(word))

@@ -13,21 +13,23 @@ from annotator_app.corpus.tagset import BUILT_IN, load_tagset
 from annotator_app.wording import counted
 
 _NAMES: Final = {
-    Role.WORD: "word words form wordform token tokens text wort mot palabra parola palavra слово",
+    Role.WORD: "word words form wordform wort mot palabra parola palavra слово token tokens text",
     Role.TAG: "tag tags pos postag partofspeech wordclass label wortart étiquette etiqueta",
     Role.UPOS: "upos upostag",
     Role.XPOS: "xpos xpostag",
     Role.LEMMA: "lemma lemme lema",
-    Role.SENTENCE: "sentence sent sentenceno sentencenumber sentno satz phrase frase verse",
+    Role.SENTENCE: "sentence sent sentenceno sentencenumber sentno satz",
     Role.SENTENCE_ID: "sentenceid sentid",
     Role.INDEX: "id index position tokenid wordid wordno",
     Role.STATUS: "status tagstatus",
 }
+"""Of two columns with names for one role, that with the earlier name has it."""
 _ROLE_OF_NAME: Final = {name: role for role, names in _NAMES.items() for name in names.split()}
 _TAG_ROLES: Final = {Role.TAG, Role.UPOS, Role.XPOS}
 _MARKUP: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: [^\t]*)?/?|!--[^\t]*)>"
 _REMARK: Final = re.compile(rf"\s*(?:{_MARKUP}\s*|# ?[\w.]+ ?= [^\t]*|# [^\t]* [a-z]+ [^\t]*)")
 _NUMBER: Final = re.compile(r"[0-9]{1,9}(?:[-.][0-9]+)?")
+_LABEL: Final = re.compile(r"(?=.*[0-9]).*")
 _HEADER_WITHIN: Final = 20
 
 
@@ -67,8 +69,7 @@ def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     """From the first rows of a table. Whatever is passed over is noted."""
     asked = source.layout
     filled = [n for n, row in enumerate(rows) if row.cells]
-    named = (n for n in filled[:_HEADER_WITHIN] if is_header(rows[n].cells))
-    header_at = None if asked.header is False else next(named, None)
+    header_at = None if asked.header is False else _find_header(source, rows, filled)
     first = _after_title(source, rows, filled) if header_at is None else header_at
     if above := [rows[n] for n in filled if n < first]:
         title = next(filter(None, above[0].cells))[:40]
@@ -81,9 +82,28 @@ def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     return Arrangement(first if above or header else 0, header, roles)
 
 
+def names_words(cells: Sequence[str]) -> bool:
+    return is_header(cells) and Role.WORD in map(_role_named, cells)
+
+
+def _plain_name(cell: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cell[:40]).casefold()))
+
+
 def _role_named(cell: str) -> Role:
-    name = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cell[:40]).casefold()))
-    return _ROLE_OF_NAME.get(name, Role.SKIP)
+    return _ROLE_OF_NAME.get(_plain_name(cell), Role.SKIP)
+
+
+def _find_header(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> int | None:
+    """A title may speak of words and tags too, but among other things."""
+    found = [n for n in filled[:_HEADER_WITHIN] if is_header(rows[n].cells)]
+    if source.layout.separator == " ":
+        found = [n for n in found if len(rows[n].cells) <= len(rows[filled[-1]].cells) + 1]
+    return min(
+        found,
+        key=lambda n: sum(_role_named(cell) is Role.SKIP for cell in rows[n].cells if cell),
+        default=None,
+    )
 
 
 def _declared_header(rows: Sequence[Row]) -> list[str] | None:
@@ -95,6 +115,10 @@ def _declared_header(rows: Sequence[Row]) -> list[str] | None:
 def _after_title(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> int:
     """Lone cells above a table whose other rows have several, if they are no untagged words."""
     lone = {n for n in filled if sum(map(bool, rows[n].cells)) == 1}
+    if source.layout.separator == " " and len(filled) > 2:  # There, a title has too many cells.
+        widest = max(len(rows[n].cells) for n in filled[1:])
+        if len(rows[filled[0]].cells) > widest and filled[0] + 1 < filled[1]:
+            return filled[1]
     first = next((n for n in filled if n not in lone), None)
     if first is None or any(n > first for n in lone):
         return filled[0] if filled else 0
@@ -124,7 +148,7 @@ def _has_own_header(source: Source, data: Sequence[list[str]]) -> bool:
         is_only_small = name != name.upper() and all(tag == tag.upper() for tag in tags)
         is_unlike = is_new and (is_only_small or (has_known_name and len(name) > 3))
     numbering = (names.get(role, "") for role in (Role.SENTENCE, Role.INDEX))
-    if is_unlike := is_unlike or any(name and not _NUMBER.fullmatch(name) for name in numbering):
+    if is_unlike := is_unlike or any(name and not _LABEL.fullmatch(name) for name in numbering):
         source.note(f"begins with “{', '.join(first)[:60]}”, which was taken for a header")
     return is_unlike
 
@@ -137,8 +161,13 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
     """By the header's names, and for a word or a tag that it does not name, by the cells."""
     columns = _columns(data, max(map(len, [header, *data])))
     roles = [Role.SKIP] * len(columns)
-    for at, role in enumerate(map(_role_named, header)):
-        roles[at] = Role.SKIP if role in roles else role
+    places = {_plain_name(cell): at for at, cell in reversed(list(enumerate(header)))}
+    for name, role in _ROLE_OF_NAME.items():
+        if name in places and role not in roles:
+            roles[places[name]] = role
+    if Role.INDEX in roles and Role.SENTENCE not in roles:  # An "id" may be the sentence's.
+        at = roles.index(Role.INDEX)
+        roles[at] = _numbering(columns[at]) or Role.INDEX
     free = [at for at, role in enumerate(roles) if role is Role.SKIP and any(columns[at])]
     if Role.WORD not in roles and free:
         while len(free) > 1 and (kind := _numbering(columns[free[0]])) and kind not in roles:
@@ -155,15 +184,19 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
         tags = [at for at in free if at not in lemmas and not _is_prose(columns[at])]
         if tags and not _TAG_ROLES & set(roles):
             roles[next((at for at in tags if _are_usual_tags(columns[at])), tags[0])] = Role.TAG
+        elif not header and roles[-1] is Role.WORD:
+            roles.append(Role.TAG)  # In case the tags begin further down.
     return tuple(roles)
 
 
 def _numbering(cells: Sequence[str]) -> Role | None:
     filled = list(filter(None, cells))
+    n_repeats = sum(a == b for a, b in pairwise(filled))
     if len(filled) < 2 or not all(map(_NUMBER.fullmatch, filled)):
-        return None
-    repeats = len(filled) < len(cells) or any(a == b != "1" for a, b in pairwise(filled))
-    return Role.SENTENCE if repeats or filled[:2] == ["1", "1"] else Role.INDEX
+        has_runs = 2 * n_repeats > len(filled) and all(map(_LABEL.fullmatch, filled))
+        return Role.SENTENCE if has_runs else None
+    repeats = len(filled) < len(cells) or any(a == b != filled[0] for a, b in pairwise(filled))
+    return Role.SENTENCE if repeats or 4 * n_repeats > len(filled) else Role.INDEX
 
 
 @cache

@@ -1,18 +1,23 @@
-"""word/TAG and word_TAG text, a sentence a line."""
+"""word/TAG and word_TAG text, with a sentence a line or a word a line."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, TextIO
 
+from annotator_app.corpus import table
 from annotator_app.corpus.composing import Composer
+from annotator_app.corpus.decoding import split_lines
+from annotator_app.corpus.layout import Role
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
+from annotator_app.corpus.table_layout import Row
 from annotator_app.errors import UserError
 from annotator_app.wording import counted
 
 TOKEN: Final = re.compile(r"[^ \t\r\n]+")
 _SEPARATORS: Final = "/_|"
 _SAMPLE_CHARACTERS: Final = 20_000
+_FEW_LINES: Final = 5
 
 
 def split(token: str, separator: str) -> tuple[str, str | None]:
@@ -39,6 +44,10 @@ class TokenReader:
         self._n_bare, self._first_bare = 0, ""
         self.composer = Composer(source)
         source.found(separator=self._separator)
+        twice = [token for token in sample if self.split(self.split(token)[0])[1]]
+        if len(twice) > max(0.03 * len(sample), 2):
+            word, tag = self.split(twice[0][:60])
+            source.note(f"has many tokens with {self._separator} twice: “{word}” is tagged “{tag}”")
 
     def split(self, token: str) -> tuple[str, str | None]:
         return split(token, self._separator)
@@ -58,11 +67,22 @@ class TokenReader:
 
 def read(source: Source) -> Iterator[Sentence]:
     tokens = TokenReader(source)
+    lengths = [len(TOKEN.findall(line)) for line in split_lines(source.text[:_SAMPLE_CHARACTERS])]
+    if lengths.count(1) > max(0.9 * (len(lengths) - lengths.count(0)), _FEW_LINES):
+        yield from _read_a_word_a_line(source, tokens)
+        return
     for number, line in source.lines():
         for token in TOKEN.finditer(line):
             tokens.add(number, token[0])
         yield from tokens.composer.finish()
     tokens.report()
+
+
+def _read_a_word_a_line(source: Source, tokens: TokenReader) -> Iterator[Sentence]:
+    source.found(header=False, roles=(Role.WORD, Role.TAG))
+    pairs = ((number, tokens.split(line.strip(" \t"))) for number, line in source.lines())
+    rows = (Row.of(number, [word, tag or ""]) for number, (word, tag) in pairs)
+    return table.read(source, [rows], is_strict=False)
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:

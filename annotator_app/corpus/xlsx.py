@@ -12,7 +12,7 @@ from typing import Any, Final, TextIO
 from annotator_app.corpus import limits, table
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
-from annotator_app.corpus.table_layout import Row, is_header, is_remark
+from annotator_app.corpus.table_layout import Row, is_remark, names_words
 from annotator_app.corpus.unpacking import check_unpacked_size
 from annotator_app.errors import CancelledError, UserError
 
@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[Sentence]:
     with closing(book):
         heads = {s: [row.cells for row in islice(_rows(source, s), 20)] for s in book.worksheets}
         filled = [sheet for sheet, head in heads.items() if any(head)]
-        chosen = [sheet for sheet in filled if any(map(is_header, heads[sheet]))] or filled[:1]
+        chosen = [sheet for sheet in filled if any(map(names_words, heads[sheet]))] or filled[:1]
         if others := [sheet.title for sheet in filled if sheet not in chosen]:
             source.note(f"has sheets that are not imported: {', '.join(others)}")
         source.found(separator=None)

@@ -1,5 +1,7 @@
 """Backing up the open project now and then, on a thread of its own."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Final
@@ -24,23 +26,30 @@ class BackupKeeper(QObject):
         self._clock, self._worker = clock, Worker(self)
         self._project: Path | None = None
         self._task: Task[bool] | None = None
+        self._farewells: list[Callable[[], bool]] = []
         self._has_failed = False
         self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self._back_up)
 
     def watch(self, project: Path) -> None:
-        self.forget()
         self._project, self._has_failed = project, False
         self.timer.start(_AFTER_OPENING_MS)
 
-    def forget(self) -> None:
+    def let_go(self) -> None:
+        """The project has been closed, and gets a last backup."""
+        assert self._project is not None
         self.timer.stop()
         if self._task:
             self._task.cancelled = True
+        self._farewells.append(last := partial(back_up, self._project, self._clock.now()))
+        self._worker.submit(last, lambda _: self._farewells.remove(last))
 
     def stop(self) -> None:
-        self.forget()
+        """The window has gone by now, so nobody waits for this."""
         self._worker.stop()
+        while self._farewells:
+            with suppress(UserError):
+                self._farewells.pop(0)()
 
     def _back_up(self) -> None:
         assert self._project is not None

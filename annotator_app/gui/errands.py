@@ -13,6 +13,7 @@ from annotator_app.gui.dialogs import ExportDialog
 from annotator_app.gui.file_pickers import NltkDialog, choose_files, choose_folder, choose_output
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.workspace import Workspace
+from annotator_app.project.backups import is_sound_project
 from annotator_app.project.importing import creating
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import export_timings
@@ -90,6 +91,11 @@ class Errands:
             # On this thread: only the session's own connection can read a file that has gone.
             with creating(path) as scratch:
                 self._workspace.session.store.database.copy_to(scratch)
+                if not is_sound_project(scratch):
+                    raise UserError(
+                        "The project's own file is damaged or unreadable, and cannot be copied. "
+                        "File ▸ Restore a backup has the work up to the last backup."
+                    )
                 with Store.open(scratch) as copy:
                     self._workspace.session.save_into(copy)
             self._workspace.drop_page()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHBoxLayout,
     QLineEdit,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -50,7 +51,10 @@ class ImportDialog(FormDialog):
         self.body.insertLayout(0, top := QHBoxLayout())
         top.setSpacing(24)
         top.addWidget(self.options, 1)
-        top.addLayout(self.form, 1)
+        top.addLayout(right := QVBoxLayout(), 1)
+        right.addLayout(self.form)
+        right.addStretch()
+        self.form.setSpacing(6)
         self.existing_tags = Choice(
             {
                 ExistingTags.SUGGESTIONS: "Suggestions: show them for correction",

@@ -6,7 +6,7 @@ from typing import Final
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app import NAME
 from annotator_app.folders import FOLDERS
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_of(event):
+        if _files_of(event) and QApplication.activeModalWidget() is None:
             event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the original.
             event.accept()
 

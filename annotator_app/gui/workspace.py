@@ -138,7 +138,7 @@ class Workspace(QObject):
     def drop_page(self) -> None:
         assert self.page is not None
         self.page.stop()
-        self.backups.forget()
+        self.backups.let_go()
         self._held.close()
         self.page = None
         self.page_changed.emit()

@@ -20,7 +20,7 @@ from annotator_app.project.store import Store
 
 _ORIGIN: Final = "origin.txt"
 _TIME: Final = "%Y%m%dT%H%M%SZ"
-_NAME: Final = re.compile(r"([0-9]{8}T[0-9]{6}Z)-([0-9]+)-confirmed-([0-9a-f]{8})\.roi")
+_NAME: Final = re.compile(r"([0-9]{8}T[0-9]{6}Z)-([0-9]+)-confirmed-([0-9a-f-]{17})\.roi")
 _PERIODS: Final[Sequence[tuple[Callable[[datetime], object], int]]] = (
     (lambda at: at, 6),
     (datetime.date, 7),
@@ -66,12 +66,14 @@ def back_up(project: Path, now: datetime, progress: Progress = no_progress) -> b
             out.write(os.fsencode(project.resolve()).decode(errors="replace"))
         with file_errors("write", folder), scratch_beside(folder / _ORIGIN) as scratch:
             store.database.copy_to(scratch, progress)
-            with Store(Database(scratch)) as copy:
-                if not copy.database.is_sound():
-                    raise UserError(f"{project} is damaged. Its earlier backups are kept.")
+            if not is_sound_project(scratch):
+                raise UserError(f"{project} is damaged. Its earlier backups are kept.")
+            with Store.open(scratch) as copy:
                 extent = f"{copy.counts().confirmed}-confirmed-{_fingerprint(copy)}"
             scratch.replace(folder / f"{now.astimezone(UTC):{_TIME}}-{extent}{PROJECT_SUFFIX}")
-            _thin(backups_of(project))
+            # A project that is made anew under a lost one's name does not oust that one's backups.
+            own = _fingerprint(store).partition("-")[0]
+            _thin([backup for backup in backups_of(project) if backup.fingerprint.startswith(own)])
     return True
 
 
@@ -79,6 +81,12 @@ def restore(backup: Backup, path: Path, progress: Progress = no_progress) -> Non
     """As a new project, so that nothing is replaced."""
     with closing(Database(backup.path)) as database, creating(path) as scratch:
         database.copy_to(scratch, progress)
+
+
+def is_sound_project(path: Path) -> bool:
+    with suppress(UserError), Store.open(path) as store:
+        return store.database.is_sound()
+    return False
 
 
 def _root() -> Path:
@@ -92,7 +100,11 @@ def _folder_for(project: Path) -> Path:
 
 
 def _fingerprint(store: Store) -> str:
-    return hashlib.sha256(repr(store.database.fingerprint()).encode()).hexdigest()[:8]
+    """Which project it is, and then how far it has got."""
+    identity, *state = store.database.fingerprint()
+    return "-".join(
+        hashlib.sha256(repr(part).encode()).hexdigest()[:8] for part in (identity, state)
+    )
 
 
 def _backups_in(folder: Path) -> list[Backup]:

@@ -1,6 +1,7 @@
 """Writing a project's corpus. Every tag that a person set is always in it."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.decoding import read_text
+from annotator_app.corpus.code_pages import ENCODINGS
+from annotator_app.corpus.decoding import decode
 from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags, overlaid
 from annotator_app.corpus.source import stem_of
 from annotator_app.corpus.writers import Writer
@@ -69,6 +71,9 @@ class Export:
 def export_corpus(
     store: Store, path: Path, export: Export, finish: Finisher, progress: Progress = no_progress
 ) -> None:
+    # CoNLL-U over its own source loses nothing. Of any other file, not all may have been imported.
+    is_lossless = export.writer.keeps_everything
+    _spare(path, [s for s in store.sources() if not (is_lossless and s.format == "conllu")])
     batches = store.batches(progress)
     export.write(path, (s for batch in batches for s in finish(batch, export.column)))
 
@@ -80,9 +85,7 @@ def export_by_source(
     sources, total = store.sources(), store.end_position()
     names = _file_names(sources, export.writer.suffix)
     for name in names:
-        check_replaceable(folder / name)
-        if _digest(folder / name) in {source.digest for source in sources}:
-            raise UserError(f"Will not write {folder / name}: it is a file that was imported.")
+        _spare(folder / name, sources)
     with file_errors("write", folder):
         folder.mkdir(exist_ok=True)
         with TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as scratch:
@@ -100,26 +103,41 @@ def export_by_source(
 def _file_names(sources: Sequence[SourceFile], suffix: str) -> list[str]:
     names: dict[str, str] = {}  # By their lower case, which many disks do not tell apart.
     for source in sources:
-        stem = stem_of(source.name).lstrip(".")[:120]
+        stem = re.sub(r'[\\:*?"<>|]', "_", stem_of(source.name)).lstrip(".")[:120]
         choices = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
         name = next(choice for choice in choices if choice.casefold() not in names)
         names[name.casefold()] = name
     return list(names.values())
 
 
-def _digest(path: Path) -> str | None:
-    with suppress(UserError):
-        if path.is_file():
-            data = path.read_bytes() if path.suffix == ".xlsx" else read_text(path).encode()
-            return hashlib.sha256(data).hexdigest()
-    return None
+def _spare(path: Path, sources: Sequence[SourceFile]) -> None:
+    """Refuse to write over what is still exactly one of the imported files."""
+    check_replaceable(path)
+    digests = {source.digest for source in sources if Path(source.name).name == path.name}
+    with file_errors("write", path):
+        if not (digests and path.exists()):
+            return
+        data = path.read_bytes()
+    if any(hashlib.sha256(reading).hexdigest() in digests for reading in _readings(data, path)):
+        raise UserError(f"Will not write {path}: it is a file that was imported.")
+
+
+def _readings(data: bytes, path: Path) -> Iterator[bytes]:
+    """All that a source's digest may have been taken of."""
+    yield data
+    for encoding in (None, *ENCODINGS):
+        with suppress(UserError):
+            yield decode(data, path, encoding).text.encode()
 
 
 def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
     for sentence in batch:
         tags = overlaid(sentence.tags, sentence.imported)
         source = conllu.retagged(_source(sentence), column, tags)
-        yield _tagged(sentence, tags, source, Provenance.IMPORTED)
+        was_predicted = conllu.is_predicted(source)
+        yield _tagged(
+            sentence, tags, source, Provenance.PREDICTED if was_predicted else Provenance.IMPORTED
+        )
 
 
 def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:

@@ -45,6 +45,7 @@ class Settings:
 @dataclass(frozen=True)
 class SourceFile:
     name: str
+    format: str
     digest: str
     positions: range
     """Of its sentences, in the whole corpus."""

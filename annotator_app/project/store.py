@@ -97,10 +97,10 @@ class Store:
 
     def sources(self) -> list[SourceFile]:
         rows = self.database.rows(
-            """SELECT source.name, sha256, min(position), max(position) + 1
-               FROM source JOIN sentence ON source_id = source.id GROUP BY source.id ORDER BY 3"""
+            """SELECT source.name, format, sha256, min(position), max(position) + 1
+               FROM source JOIN sentence ON source_id = source.id GROUP BY source.id ORDER BY 4"""
         )
-        return [SourceFile(name, digest, range(*span)) for name, digest, *span in rows]
+        return [SourceFile(name, kind, digest, range(*span)) for name, kind, digest, *span in rows]
 
     def batches(
         self, progress: Progress = no_progress, positions: range | None = None
