@@ -77,6 +77,11 @@ def test_native_files_are_known_by_their_content(native, read):
     assert formats == ["tagged", "columns", *["mrg", "pos"] * 3, "text"]
 
 
+def test_a_historical_tree_has_its_id_and_no_markup(read):
+    document = read("( (IP-MAT (CODE <P_1>) (NP-OB1 *T*-1) (PRO He) (VBD ran)) (ID TALE,1.2))")
+    assert (tagged(document), document.sentences[0].name) == (["He/PRO ran/VBD"], "TALE,1.2")
+
+
 def test_a_word_with_no_tag_is_kept_and_pointed_out(read):
     document = read("in/ADP New York/PROPN today/NOUN\nand/or/_ so/ADV")
     assert tagged(document) == ["in/ADP New York/PROPN today/NOUN", "and/or so/ADV"]

@@ -224,7 +224,11 @@ def test_spacing_is_kept(read):
 
 @pytest.mark.parametrize(
     ("text", "warning"),
-    [("雨停了以后我们沿着海边走回家。", "no spaces"), ("word " * 400, "400 words")],
+    [
+        ("雨停了以后我们沿着海边走回家。", "no spaces"),
+        ("word " * 400, "400 words"),
+        ("word\tnote\nrain/NOUN\nfalls/VERB", "tags in its words"),
+    ],
 )
 def test_text_that_was_probably_not_split_well_gets_a_warning(read, text, warning):
     assert warning in "".join(warnings_about([read(text)], Column.UPOS))

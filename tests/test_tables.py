@@ -83,6 +83,10 @@ def test_one_table_in_many_forms(read, text, name):
         ("1\tNUM\n2\tNUM\n3\tNUM\n", ["1/NUM 2/NUM 3/NUM"]),
         ("New York\tPROPN\nis\t_\nfar\noff\tADV\n", ["New York/PROPN is far off/ADV"]),
         ("a\tadv\nb\tADV\nc\tSÉ\nd\tSE\u0301\n", ["a/adv b/ADV c/SÉ d/SÉ"]),
+        ("Word\tGloss\nxale\tchild\nbi\tthe\n", ["xale bi"]),
+        ("the\t1200\nof\t800\n", ["the of"]),
+        ("word\ttag\n1\ta\tX\n2\tb\tX\n", ["a/X b/X"]),
+        ("rosam\t_\tn-s\nvidet\t_\tv3s\n", ["rosam/n-s videt/v3s"]),
         ("word\nrain\nfalls\n", ["rain falls"]),
     ],
 )
@@ -98,8 +102,7 @@ def test_a_list_of_words_with_odd_tags_on_some(read, separator, n_tagged):
     text = "\n\n".join(
         sentence.replace(" ", "\n").replace("/", separator) for sentence in sentences
     )
-    name, file_format = "a.txt", "tagged" if separator == "/" and n_tagged == 2 else None
-    assert tagged(read(text, name, file_format)) == sentences
+    assert tagged(read(text)) == sentences
 
 
 def test_treetagger_output_is_split_at_punctuation_and_keeps_its_lemmas(read):

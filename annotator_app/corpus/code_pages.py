@@ -22,6 +22,7 @@ _COMMON_CHARACTERS: Final = {
     "gb18030": ("gb2312", 0xD7),
     "big5": ("big5", 0xC6),
     "shift-jis": ("shift-jis", 0x98),
+    "euc-jp": ("euc-jp", 0xCF),
     "euc-kr": ("euc-kr", 0xC8),
 }
 """East Asian standards put the characters of daily use first, up to this leading byte."""

@@ -47,7 +47,8 @@ def guess_separator(lines: Sequence[str]) -> str | None:
         return "\t"
     shares = {separator: _usual_width(lines, separator)[1] for separator in _SEPARATORS}
     regular = (separator for separator, share in shares.items() if share > 0.7)
-    return next(regular, None) or next((s for s in _SEPARATORS if _has_some_tags(lines, s)), None)
+    likeliest = max(_SEPARATORS, key=lambda separator: _n_tagged(lines, separator))
+    return next(regular, likeliest if _n_tagged(lines, likeliest) > 1 else None)
 
 
 def separator_of_header(lines: Sequence[str], separators: str) -> str | None:
@@ -64,12 +65,12 @@ def separator_of_header(lines: Sequence[str], separators: str) -> str | None:
     return None
 
 
-def _has_some_tags(lines: Sequence[str], separator: str) -> bool:
+def _n_tagged(lines: Sequence[str], separator: str) -> int:
     """In a list of words, as opposed to a few words that hold the separator."""
-    rows = (_loose_cells(line, separator) for line in lines)
+    rows = (_loose_cells(line, separator) for line in lines if line[0] != separator)
     tags = [cells[-1] for cells in rows if len(cells) > 1 and any(map(str.isalpha, cells[-1]))]
     are_no_words = 2 * sum(not (tag.isalpha() and tag[1:].islower()) for tag in tags) > len(tags)
-    return len(tags) > 2 and (are_no_words or 2 * len(set(tags)) < len(tags))
+    return len(tags) if are_no_words or 2 * len(set(tags)) < len(tags) else 0
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:

@@ -87,8 +87,17 @@ def _is_word_and_tag(lines: Sequence[str]) -> bool:
     tags = word_tag.tags_among(tokens, separator)
     n_whole = sum(len(word_tag.tags_among(row, separator)) == len(row) > 3 for row in rows)
     in_capitals = sum(tag.isalpha() and tag.isupper() for tag in tags)
-    is_partly_tagged = n_whole > 1 or in_capitals > max(0.25 * len(tokens), 2)
-    return len(tags) > _MOST * len(tokens) or (is_partly_tagged and not _has_tabs(lines))
+    n_marks = sum(
+        token[:2] in (f".{separator}", f",{separator}") and len(token) > 2 for token in tokens
+    )
+    is_partly_tagged = n_whole + n_marks > 1 or in_capitals > max(0.25 * len(tokens), 2)
+    is_table = _has_tabs(lines) or _is_list_with_tags(lines)
+    return len(tags) > _MOST * len(tokens) or (is_partly_tagged and not is_table)
+
+
+def _is_list_with_tags(lines: Sequence[str]) -> bool:
+    is_list = sum(len(line.split()) == 1 for line in lines) > 0.95 * len(lines) > 10
+    return is_list and delimited.guess_separator(lines) in (",", ";", "|")
 
 
 def _has_tabs(lines: Sequence[str]) -> bool:
@@ -100,7 +109,11 @@ def _has_tabs(lines: Sequence[str]) -> bool:
 
 
 def _is_columns(lines: Sequence[str]) -> bool:
-    if _has_tabs(lines) or delimited.separator_of_header(lines, "\t;,|"):
+    if (
+        _has_tabs(lines)
+        or _is_list_with_tags(lines)
+        or delimited.separator_of_header(lines, "\t;,|")
+    ):
         return True
     # Nowhere but in a list of words do lines begin with a full stop.
     firsts = (first[0] for line in lines if (first := _FIRST_CELL.match(line)))

@@ -16,7 +16,10 @@ from annotator_app.wording import counted
 
 _BRACKET_OR_TEXT: Final = re.compile(r"[()]|[^() \t]+")
 _COPYRIGHT_BANNER: Final = "*x*"
-_TRACE: Final = "-NONE-"
+# The historical corpora put ids and markup in the trees, and give a trace its phrase's label.
+_NAME: Final = "ID"
+_NO_WORDS: Final = ("-NONE-", "CODE")
+_TRACE: Final = re.compile(r"\*[A-Z]+\*-[0-9]+")
 _RULE: Final = re.compile(r"\s*={5,}\s*")
 _FULL_STOP: Final = "."
 _CLOSERS: Final = ("''", ")", "-RRB-")
@@ -27,12 +30,14 @@ def read_trees(source: Source) -> Iterator[Sentence]:
     for line, leaf in _leaves(source):
         if leaf is None:
             yield from composer.finish()
-        elif leaf[0] == _TRACE:
+        elif leaf[0] == _NAME:
+            composer.name = leaf[1]
+        elif leaf[0] in _NO_WORDS or _TRACE.fullmatch(leaf[1]):
             n_traces += 1
         else:
             composer.add(line, leaf[1], leaf[0])
     if n_traces:
-        source.note(f"has {counted(n_traces, 'empty element')} ({_TRACE}), which are left out")
+        source.note(f"has {counted(n_traces, 'trace')}, left out")
 
 
 def _leaves(source: Source) -> Iterator[tuple[int, tuple[str, str] | None]]:

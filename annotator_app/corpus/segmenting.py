@@ -20,8 +20,8 @@ _LEARNT_FROM_CHARACTERS: Final = 2_000_000
 _TOO_SHORT_TO_LEARN_FROM: Final = 10_000
 """In less text than this, Punkt takes short words that end a sentence for abbreviations."""
 
-# Sentence_Terminal lacks the Greek question mark and the Tibetan shad.
-_TERMINAL: Final = r"[\p{Sentence_Terminal}\u037e\u0f0d]"
+# Sentence_Terminal lacks the Greek question mark, the Hebrew sof pasuq and the Tibetan shad.
+_TERMINAL: Final = r"[\p{Sentence_Terminal}\u037e\u05c3\u0f0d]"
 _CLOSER: Final = r"[\p{Pe}\p{Pf}\"']"
 SENTENCE_END: Final = regex.compile(rf"{_TERMINAL}+{_CLOSER}*(?=\s|$)|[。！？]+{_CLOSER}*")
 _SMALL_LETTER_NEXT: Final = regex.compile(r"\s*\p{Ll}")

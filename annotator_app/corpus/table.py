@@ -173,7 +173,11 @@ class _Table:
             raise self._source.error(row.line, "a space stands for the separator before the tag")
         if len(row.cells) > len(cells):
             for at, text in enumerate(row.cells):
-                if text and at not in self._unread and at not in self._places.values():
+                if (
+                    text not in ("", "_")
+                    and at not in self._unread
+                    and at not in self._places.values()
+                ):
                     name = self._header[at] if self._header and at < len(self._header) else ""
                     self._unread[at] = (name or text).lstrip(UNREADABLE)
         for role, text in cells.items():

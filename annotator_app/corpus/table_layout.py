@@ -14,7 +14,7 @@ from annotator_app.wording import counted
 
 _NAMES: Final = {
     Role.WORD: "word words form wordform wort mot palabra parola palavra слово token tokens text",
-    Role.TAG: "tag tags pos postag partofspeech wordclass label wortart étiquette etiqueta",
+    Role.TAG: "pos postag partofspeech wordclass wortart tag tags étiquette etiqueta label",
     Role.UPOS: "upos upostag",
     Role.XPOS: "xpos xpostag",
     Role.LEMMA: "lemma lemme lema",
@@ -25,6 +25,7 @@ _NAMES: Final = {
 }
 """Of two columns with names for one role, that with the earlier name has it."""
 _ROLE_OF_NAME: Final = {name: role for role, names in _NAMES.items() for name in names.split()}
+_NO_TAGS: Final = re.compile("gloss|transl|meaning|note|comment|remark")
 _TAG_ROLES: Final = {Role.TAG, Role.UPOS, Role.XPOS}
 _MARKUP: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: [^\t]*)?/?|!--[^\t]*)>"
 _REMARK: Final = re.compile(rf"\s*(?:{_MARKUP}\s*|# ?[\w.]+ ?= [^\t]*|# [^\t]* [a-z]+ [^\t]*)")
@@ -78,6 +79,12 @@ def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     header = _declared_header(rows)
     if header is None and data and (header_at is not None or _has_own_header(source, data)):
         header, data, first = data[0], data[1:], first + 1
+    if (
+        header
+        and data
+        and all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in data)
+    ):
+        header = ["index", *header]  # R gives its row numbers no name.
     roles = asked.roles or _guess_roles(header or [], data)
     return Arrangement(first if above or header else 0, header, roles)
 
@@ -168,7 +175,10 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
     if Role.INDEX in roles and Role.SENTENCE not in roles:  # An "id" may be the sentence's.
         at = roles.index(Role.INDEX)
         roles[at] = _numbering(columns[at]) or Role.INDEX
-    free = [at for at, role in enumerate(roles) if role is Role.SKIP and any(columns[at])]
+    free = [
+        at for at, role in enumerate(roles) if role is Role.SKIP and set(columns[at]) - {"", "_"}
+    ]
+    free = [at for at in free if at >= len(header) or not _NO_TAGS.match(_plain_name(header[at]))]
     if Role.WORD not in roles and free:
         while len(free) > 1 and (kind := _numbering(columns[free[0]])) and kind not in roles:
             if len(free) == 2 and _are_usual_tags(columns[free[1]]):
@@ -181,7 +191,7 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
         lemmas = [at for at in free if _are_lemmas_of(columns[at], words)]
         if lemmas and not header:
             roles[lemmas[0]] = Role.LEMMA
-        tags = [at for at in free if at not in lemmas and not _is_prose(columns[at])]
+        tags = [at for at in free if at not in lemmas and not _are_no_tags(columns[at])]
         if tags and not _TAG_ROLES & set(roles):
             roles[next((at for at in tags if _are_usual_tags(columns[at])), tags[0])] = Role.TAG
         elif not header and roles[-1] is Role.WORD:
@@ -223,5 +233,6 @@ def _are_lemmas_of(cells: Sequence[str], words: Sequence[str]) -> bool:
     return is_alike and not _are_usual_tags(cells) and not all(cell.isupper() for cell in cells)
 
 
-def _is_prose(cells: Sequence[str]) -> bool:
-    return 2 * sum(" " in cell for cell in cells) > sum(map(bool, cells))
+def _are_no_tags(cells: Sequence[str]) -> bool:
+    """But phrases or counts."""
+    return 2 * sum(" " in cell or cell.isdecimal() for cell in cells) > sum(map(bool, cells))
