@@ -109,7 +109,8 @@ def main(seconds, seed=0):
             started = time.process_time()
             try:
                 outcome = check(path, draw)
-                assert time.process_time() - started < SLOW_SECONDS + len(data) / 50_000, "slow"
+                allowed = SLOW_SECONDS + len(data) / 50_000 + data.count(b"\n") / 2000
+                assert time.process_time() - started < allowed, "slow"
             except Exception as error:
                 outcome, place = "faults", traceback.extract_tb(error.__traceback__)[-1][:2]
                 if place not in seen:

@@ -30,7 +30,7 @@ STANDARD: Final[_Fields] = (
     "MISC",
 )
 _NOTHING: Final = "_"
-_DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=([^\r\n]*)(\r?\n)?")
+_DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?:\n|\Z)")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
 _TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9][^\r\n]*", re.MULTILINE)
 _WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)

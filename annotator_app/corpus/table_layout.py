@@ -27,8 +27,8 @@ _NAMES: Final = {
 _ROLE_OF_NAME: Final = {name: role for role, names in _NAMES.items() for name in names.split()}
 _NO_TAGS: Final = re.compile("gloss|transl|meaning|note|comment|remark")
 _TAG_ROLES: Final = {Role.TAG, Role.UPOS, Role.XPOS}
-_MARKUP: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: [^\t]*)?/?|!--[^\t]*)>"
-_REMARK: Final = re.compile(rf"\s*(?:{_MARKUP}\s*|# ?[\w.]+ ?= [^\t]*|# [^\t]* [a-z]+ [^\t]*)")
+_MARKUP: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: .*)?/?|!--.*)>"
+_REMARK: Final = re.compile(rf"{_MARKUP}|# ?[\w.]+ ?= .*|# .* [a-z]+ .*")
 _NUMBER: Final = re.compile(r"[0-9]{1,9}(?:[-.][0-9]+)?")
 _LABEL: Final = re.compile(r"(?=.*[0-9]).*")
 _HEADER_WITHIN: Final = 20
@@ -58,7 +58,8 @@ class Arrangement(NamedTuple):
 
 
 def is_remark(line: str) -> bool:
-    return line.lstrip()[:1] in ("<", "#") and bool(_REMARK.fullmatch(line))
+    bare = line.strip()
+    return bare.startswith(("<", "#")) and "\t" not in bare and bool(_REMARK.fullmatch(bare))
 
 
 def is_header(cells: Sequence[str]) -> bool:
