@@ -188,6 +188,7 @@ def test_text_that_is_already_split_is_left_as_it_is(read):
         "We looked at every sound, word, phrase, and tag.\nThen we left.",
         "ANN:\tWhere have you been?\nBOB:\tDown by the ferry.\n",
         "राम घर गया, फिर सो गया ।\nहम रुके ।\n",
+        "Run ./configure and then ./install to begin.",
         "the rain\nthe wall\nand the sea\nso cold\n",
     ],
 )

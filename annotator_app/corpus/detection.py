@@ -37,9 +37,8 @@ _CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){8,9}|1(?: +\S+){8} 
 _TREE: Final = re.compile(r"(?:\*x\*.*\s*)*+\(\s*\(?[A-Z][A-Z0-9=-]*\s*\(")
 _JSON: Final = re.compile(r"\[?\s*\{\s*\"")
 _XML: Final = re.compile(r"<[?!]?[A-Za-z][^<>]*>\s*<|<\?xml")
-_CHUNK_OR_RULE: Final = re.compile(r"\[ (?:\S+/\S+ +)+\]|={5,}")
-_FIRST_CELL: Final = re.compile(r"[^ \t,;|]*")
-_OTHER_COLUMNS: Final = re.compile(r"\S{1,40}(?:[ ,;|] ?\S+){0,3}[ ,;|] ?(\S*[^\W\d]\S*)")
+_CHUNK_OR_RULE: Final = re.compile(r"\[ [^/]*/.* \]|={5,}")
+_ANY_SEPARATOR: Final = re.compile(r"[ \t,;|] ?")
 _ATTACHED_MARK: Final = regex.compile(
     r"[\p{L}\p{M}]{5}\.(?!\S)|[\p{L}\p{M}][,;?!)»”،؛؟।，、。](?!\S)|(?<!\S)[(«“]\p{L}"
 )
@@ -79,7 +78,7 @@ def detect_format(source: Source) -> str:
 
 
 def _is_word_and_tag(lines: Sequence[str]) -> bool:
-    """Most words are tagged; or a few lines are throughout; or many, in capitals."""
+    """Most words are tagged; or a few lines or full stops are; or many, in capitals."""
     kept = (line for line in lines if not line.startswith(("*x*", "=====")))
     rows = [[t for t in word_tag.TOKEN.findall(line) if t not in ("[", "]")] for line in kept]
     tokens = [token for row in rows for token in row]
@@ -87,9 +86,8 @@ def _is_word_and_tag(lines: Sequence[str]) -> bool:
     tags = word_tag.tags_among(tokens, separator)
     n_whole = sum(len(word_tag.tags_among(row, separator)) == len(row) > 3 for row in rows)
     in_capitals = sum(tag.isalpha() and tag.isupper() for tag in tags)
-    n_marks = sum(
-        token[:2] in (f".{separator}", f",{separator}") and len(token) > 2 for token in tokens
-    )
+    marks = (token[2:] for token in tokens if token[:2] in (f".{separator}", f",{separator}"))
+    n_marks = sum(bool(tag) and ("--" in tag or not tag[:2].islower()) for tag in marks)
     is_partly_tagged = n_whole + n_marks > 1 or in_capitals > max(0.25 * len(tokens), 2)
     is_table = _has_tabs(lines) or _is_list_with_tags(lines)
     return len(tags) > _MOST * len(tokens) or (is_partly_tagged and not is_table)
@@ -109,27 +107,26 @@ def _has_tabs(lines: Sequence[str]) -> bool:
 
 
 def _is_columns(lines: Sequence[str]) -> bool:
-    if (
-        _has_tabs(lines)
-        or _is_list_with_tags(lines)
-        or delimited.separator_of_header(lines, "\t;,|")
-    ):
-        return True
-    # Nowhere but in a list of words do lines begin with a full stop.
-    firsts = (first[0] for line in lines if (first := _FIRST_CELL.match(line)))
-    n_stops = sum(bool(SENTENCE_END.fullmatch(first)) for first in firsts)
-    if (
-        100 * n_stops >= len(lines)
-        and sum(len(line.split()) < 5 for line in lines) > 0.95 * len(lines) > 2
-    ):
-        return True
-    # Short lines of verse end in all sorts of words. Tags are in capitals, or repeat.
-    rows = (_OTHER_COLUMNS.fullmatch(line) for line in lines if not _is_prose(line))
-    ends = Counter(row[1] for row in rows if row)
+    signs = (_has_tabs, _is_list_with_tags, _has_rows_of_full_stops, _ends_in_tags)
+    has_header = delimited.separator_of_header(lines, "\t;,|") is not None
+    return has_header or any(sign(lines) for sign in signs)
+
+
+def _has_rows_of_full_stops(lines: Sequence[str]) -> bool:
+    """Nowhere but in a list of words do lines begin with one."""
+    n_stops = sum(bool(SENTENCE_END.fullmatch(_ANY_SEPARATOR.split(line)[0])) for line in lines)
+    n_short = sum(len(line.split()) < 5 for line in lines)
+    return 100 * n_stops >= len(lines) and n_short > 0.95 * len(lines) > 2
+
+
+def _ends_in_tags(lines: Sequence[str]) -> bool:
+    """Short lines of verse end in all sorts of words. Tags are in capitals, or repeat."""
+    rows = (_ANY_SEPARATOR.split(line) for line in lines if not _is_prose(line))
+    ends = Counter(row[-1] for row in rows if 1 < len(row) < 6 and any(map(str.isalpha, row[-1])))
     in_capitals = sum(count for end, count in ends.items() if end.isupper())
-    is_tags = in_capitals > _MOST * ends.total() or ends.total() > 5 * len(ends)
-    is_regular = delimited.guess_separator(lines) is not None
-    return len(lines) > 1 and ends.total() > _MOST * len(lines) and is_tags and is_regular
+    are_tags = in_capitals > _MOST * ends.total() or ends.total() > 5 * len(ends)
+    is_regular = len(lines) > 1 and delimited.guess_separator(lines) is not None
+    return are_tags and is_regular and ends.total() > _MOST * len(lines)
 
 
 def _is_prose(text: str) -> bool:

@@ -11,6 +11,10 @@ from annotator_app.errors import UserError
 from annotator_app.folders import FOLDERS
 
 
+class AlreadyOpenError(UserError):
+    """Nothing is wrong with the project itself."""
+
+
 def lock_project(path: Path) -> QLockFile:
     """The lock is kept out of the project's folder, which people copy and sync."""
     folder = FOLDERS.user_cache_path / "locks"
@@ -19,5 +23,5 @@ def lock_project(path: Path) -> QLockFile:
     lock = QLockFile(str(folder / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()))
     lock.setStaleLockTime(0)  # Stale once its process is gone, and never through age.
     if not lock.tryLock(0) and lock.error() is QLockFile.LockError.LockFailedError:
-        raise UserError(f"{path} is already open in another window.")
+        raise AlreadyOpenError(f"{path} is already open in another window.")
     return lock

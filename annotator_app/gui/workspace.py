@@ -16,7 +16,7 @@ from annotator_app.gui.annotation_page import AnnotationPage
 from annotator_app.gui.backup_keeper import BackupKeeper
 from annotator_app.gui.import_dialog import ImportDialog, NewProjectDialog
 from annotator_app.gui.preferences import Preferences
-from annotator_app.gui.project_lock import lock_project
+from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
 from annotator_app.gui.restore_dialog import RestoreDialog
 from annotator_app.gui.settings_dialog import SettingsDialog
 from annotator_app.gui.tasks import run_task, wait_briefly
@@ -143,20 +143,6 @@ class Workspace(QObject):
         self.page = None
         self.page_changed.emit()
 
-    def _open_or_offer_backups(self, path: Path) -> None:
-        try:
-            self.open_project(path)
-        except UserError as error:
-            if not backups_of(path):
-                raise
-            box = message_box(self._window, str(error))
-            box.addButton(QMessageBox.StandardButton.Close)
-            wanted = box.addButton("Restore a backup…", QMessageBox.ButtonRole.AcceptRole)
-            wanted.clicked.connect(
-                lambda: QTimer.singleShot(0, self, partial(self.restore, path.resolve()))
-            )
-            box.exec()
-
     def open_project(self, path: Path) -> None:
         if self.page and self.session.store.path == path.resolve():
             return
@@ -174,15 +160,6 @@ class Workspace(QObject):
         self.page = AnnotationPage(session)
         self.page_changed.emit()
         self.page.start()
-
-    def _work_as(self, name: str) -> None:
-        if name.strip() not in ("", self._annotator):
-            self._annotator = self._preferences.annotator = name.strip()
-
-    def _reload(self) -> None:
-        path = self.session.store.path
-        if self.close():
-            self.open_project(path)
 
     @contextmanager
     def errand(self) -> Iterator[None]:
@@ -208,6 +185,29 @@ class Workspace(QObject):
                 return work(store, progress)
 
         return self.run(title, connected)
+
+    def _open_or_offer_backups(self, path: Path) -> None:
+        try:
+            self.open_project(path)
+        except UserError as error:
+            if isinstance(error, AlreadyOpenError) or not backups_of(path):
+                raise
+            box = message_box(self._window, str(error))
+            box.addButton(QMessageBox.StandardButton.Close)
+            wanted = box.addButton("Restore a backup…", QMessageBox.ButtonRole.AcceptRole)
+            wanted.clicked.connect(
+                lambda: QTimer.singleShot(0, self, partial(self.restore, path.resolve()))
+            )
+            box.exec()
+
+    def _work_as(self, name: str) -> None:
+        if name.strip() not in ("", self._annotator):
+            self._annotator = self._preferences.annotator = name.strip()
+
+    def _reload(self) -> None:
+        path = self.session.store.path
+        if self.close():
+            self.open_project(path)
 
     def _may_discard(self) -> bool:
         box = message_box(
