@@ -1,5 +1,6 @@
 """Untagged text: prose, a sentence a line, or that with its words already split."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Final, NamedTuple
@@ -18,7 +19,7 @@ from annotator_app.corpus.word_tag import TOKEN
 _ODD_SPACES: Final = regex.compile(rf"(?! [^\s\u200b{BOM}])[\s\u200b{BOM}]+")
 _ENDS_A_SENTENCE: Final = regex.compile(rf"(?r)(?:{SENTENCE_END.pattern})$")
 _LONGEST_RUN: Final = 20 * limits.CHARACTERS_IN_A_WORD
-_ENDLESS_RUN: Final = regex.compile(rf"(?<!\S)\S{{{_LONGEST_RUN}}}")
+_ENDLESS_RUN: Final = re.compile(rf"(?<!\S)\S{{{_LONGEST_RUN}}}")
 
 
 class _Paragraph(NamedTuple):
