@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -28,7 +29,10 @@ class Learnt(NamedTuple):
 
 def run_job(snapshot: Snapshot, progress: Progress) -> Learnt | None:
     compile_kernels()
-    with ThreadPoolExecutor(os.cpu_count()) as threads, suppress(SupersededError):
+    with (
+        ThreadPoolExecutor(os.cpu_count(), initializer=_give_way) as threads,
+        suppress(SupersededError),
+    ):
         try:
             return Learnt(learn(snapshot, progress=progress, executor=threads))
         except CancelledError:
@@ -40,6 +44,13 @@ def run_job(snapshot: Snapshot, progress: Progress) -> Learnt | None:
             _log.warning("An estimator failed", exc_info=error)
             return Learnt(lesson, error)
     return None
+
+
+def _give_way() -> None:
+    """These threads fill every core, and Linux, unlike others, does not favour the window's."""
+    if sys.platform == "linux":  # Only there has each thread a priority of its own.
+        with suppress(OSError):
+            os.nice(15)
 
 
 @cache
