@@ -45,6 +45,7 @@ def test_each_limit_is_exact(read, file_format, name):
         ("a.mrg", "(S " * 100_000, "nested more than 1,000 deep"),
         ("a.jsonl", "[" * 100_000, "nested too deeply"),
         ("a.csv", "a," * 100_000, "more than 200 columns"),
+        ("a.txt", "ab " * 200_000, "more than 10,000 words"),
         ("a.txt", "a" * 200_000, "no space in 100,000 characters"),
     ],
     ids=lambda value: value[:8],

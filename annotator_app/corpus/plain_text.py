@@ -62,12 +62,24 @@ def _lines(source: Source) -> list[_Paragraph]:
     """Of a run of blank ones, only the first."""
     lines: list[_Paragraph] = []
     for number, line in enumerate(split_lines(source.text), 1):
-        if len(line) >= _LONGEST_RUN and _ENDLESS_RUN.search(line):
-            fault = f"there is no space in {_LONGEST_RUN:,} characters, which is the limit"
-            raise source.error(number, f"{fault}. Words must be separated by spaces")
+        if len(line) >= _LONGEST_RUN and (fault := _fault_of_long_line(line)):
+            raise source.error(number, fault)
         if (text := _ODD_SPACES.sub(" ", line).strip()) or (lines and lines[-1].text):
             lines.append(_Paragraph(number, text))
     return lines
+
+
+def _fault_of_long_line(line: str) -> str | None:
+    """What is sure to pass a limit is refused before the slow work of splitting."""
+    for start in range(0, len(line), 2 * _LONGEST_RUN):
+        stretch = line[start : start + 3 * _LONGEST_RUN]
+        if _ENDLESS_RUN.search(stretch):
+            fault = f"there is no space in {_LONGEST_RUN:,} characters, which is the limit"
+            return f"{fault}. Words must be separated by spaces"
+        n_words = 0 if SENTENCE_END.search(stretch) else len(_ODD_SPACES.sub(" ", stretch).split())
+        if too_long := limits.fault_of_size(n_words, ""):
+            return too_long
+    return None
 
 
 def _segmenter(source: Source, paragraphs: Sequence[_Paragraph]) -> Segmenter:
