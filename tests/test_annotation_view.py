@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from annotator_app.gui.keys import Command
 from annotator_app.project.store import Store
-from annotator_app.session import learning_loop
+from annotator_app.session import learning_job
 from tests.samples import TAGGED, UNTAGGED, make_project
 
 
@@ -138,12 +138,12 @@ def test_edits_reach_the_file_unasked(start, qtbot):
 def test_keys_work_while_the_worker_is_stuck(start, monkeypatch):
     release, threads = threading.Event(), set()
 
-    def stuck(snapshot, learn=learning_loop.learn, **options):
+    def stuck(snapshot, learn=learning_job.learn, **options):
         threads.add(threading.current_thread())
         release.wait(60)
         return learn(snapshot, **options)
 
-    monkeypatch.setattr(learning_loop, "learn", stuck)
+    monkeypatch.setattr(learning_job, "learn", stuck)
     user = start()
     user.press("Return", "Return", "Return")
     assert (user.current.sentence.name, user.window.status.model.text()) == ("s3", "Training…")
@@ -156,7 +156,7 @@ def test_keys_work_while_the_worker_is_stuck(start, monkeypatch):
 
 def test_a_failure_on_the_worker_shows_a_notice_and_work_goes_on(start, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(learning_loop, "learn", lambda snapshot, **options: 1 / 0)
+        patch.setattr(learning_job, "learn", lambda snapshot, **options: 1 / 0)
         user = start()
         user.await_model()
     assert user.window.notice.isVisible()

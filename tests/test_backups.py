@@ -113,6 +113,7 @@ def test_a_damaged_project_offers_its_backup_and_is_left_as_it_is(launch, projec
     user.press("Return", "Return")
     await_backup(user, project)
     user.press("Ctrl+W")
+    user.window.workspace.backups.stop()
     project.write_bytes(damaged := project.read_bytes()[:9000])
 
     def ask_for_backups(box):
@@ -136,6 +137,7 @@ def test_a_project_whose_drive_is_gone_can_be_restored_from_the_menu(launch, pro
     user.press("Return")
     await_backup(user, project)
     user.press("Ctrl+W")
+    user.window.workspace.backups.stop()
     shutil.rmtree(project.parent)
 
     def choose(dialog):

@@ -69,6 +69,12 @@ def test_a_foreign_file_is_refused_untouched(tmp_path, content):
     assert path.read_bytes() == before
 
 
+def test_a_file_that_has_lost_its_version_is_not_built_anew(project):
+    run_sql(project, "PRAGMA user_version = 0")
+    with pytest.raises(UserError, match="damaged"):
+        Store.open(project)
+
+
 def test_a_truncated_file_is_called_damaged(project):
     project.write_bytes(project.read_bytes()[:10_000])
     with pytest.raises(UserError, match="damaged"), Store.open(project) as store:

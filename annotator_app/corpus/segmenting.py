@@ -23,7 +23,9 @@ _TOO_SHORT_TO_LEARN_FROM: Final = 10_000
 # Sentence_Terminal lacks the Greek question mark, the Hebrew sof pasuq and the Tibetan shad.
 _TERMINAL: Final = r"[\p{Sentence_Terminal}\u037e\u05c3\u0f0d]"
 _CLOSER: Final = r"[\p{Pe}\p{Pf}\"']"
-SENTENCE_END: Final = regex.compile(rf"{_TERMINAL}+{_CLOSER}*(?=\s|$)|[。！？]+{_CLOSER}*")
+SENTENCE_END: Final = regex.compile(
+    rf"(?<!{_TERMINAL}){_TERMINAL}++{_CLOSER}*(?=\s|$)|[。！？]+{_CLOSER}*"
+)
 _SMALL_LETTER_NEXT: Final = regex.compile(r"\s*\p{Ll}")
 _AFTER_ABBREVIATION: Final = regex.compile(r"[,;:]|\s+\p{Ll}")
 # Punkt knows only straight quotes. Each replacement is one character, so positions hold.

@@ -63,7 +63,7 @@ class Database:
             # deletion is the commit, and EXTRA is FULL with that deletion synced as well.
             self.execute("PRAGMA synchronous = EXTRA")
             self.execute("PRAGMA foreign_keys = ON")
-            self._upgrade()
+            self._upgrade(is_new=bool(becoming or not path))
         except BaseException:
             self.close()
             raise
@@ -147,8 +147,10 @@ class Database:
             self._connection, other._connection = other._connection, self._connection
             self._inode = other._inode
 
-    def _upgrade(self) -> None:
+    def _upgrade(self, *, is_new: bool) -> None:
         version = self.value("PRAGMA user_version")
+        if version < 1 and not is_new:
+            raise self._error(_ENVIRONMENT_FAULTS[sqlite3.SQLITE_CORRUPT])
         if version > len(MIGRATIONS):
             raise self._error(f"it was saved by a newer {NAME}, so please upgrade")
         if version == len(MIGRATIONS):
@@ -156,7 +158,7 @@ class Database:
         try:
             self._migrate()
         except UserError as error:
-            if not version or _primary_code(error.__cause__) not in _UNWRITABLE:
+            if is_new or _primary_code(error.__cause__) not in _UNWRITABLE:
                 raise
             self._read_upgraded_copy()
 
