@@ -209,6 +209,11 @@ def test_conllu_plus_keeps_its_own_columns(read, cli, tmp_path):
     assert dict(second[0]) == {"id": 1, "form": "b", "upos": "_", "mine": "*", "xpos": None}
 
 
+def test_an_added_column_goes_at_the_end_of_the_line_whatever_it_holds(read):
+    text = "# global.columns = ID FORM MINE\r\n1\ta\rb\t*\r\n"
+    assert read(text, "a.cupt").sentences[0].conllu.endswith("1\ta\rb\t*\t_\r\n")
+
+
 def test_files_with_different_columns_are_not_run_together(cli, tmp_path):
     (plus := tmp_path / "a.cupt").write_text(PLUS, "utf-8")
     (usual := tmp_path / "b.conllu").write_text(TWO_SENTENCES, "utf-8")

@@ -32,7 +32,7 @@ STANDARD: Final[_Fields] = (
 _NOTHING: Final = "_"
 _DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?:\n|\Z)")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
-_TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9][^\r\n]*", re.MULTILINE)
+_TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9].*?(?=\r*$)", re.MULTILINE)
 _WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)
 _FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
 _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
