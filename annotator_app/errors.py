@@ -1,8 +1,11 @@
 """What ends an action when the program is not at fault."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 class UserError(Exception):
@@ -24,6 +27,13 @@ def no_progress(share: float) -> None:
 def part_of(progress: Progress, start: float, stop: float) -> Progress:
     """Progress for a stage that takes the whole from `start` to `stop`."""
     return lambda share: progress(start + share * (stop - start))
+
+
+def shares(items: Sequence[_Item], progress: Progress) -> Iterator[tuple[_Item, Progress]]:
+    """Each item, with progress for its equal part of the whole."""
+    for n, item in enumerate(items):
+        progress(n / len(items))
+        yield item, part_of(progress, n / len(items), (n + 1) / len(items))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, NamedTuple
 
 from annotator_app.corpus import (
     conllu,
@@ -25,7 +25,7 @@ from annotator_app.corpus.layout import Layout
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.unpacking import read_bytes
-from annotator_app.errors import Progress, UserError, no_progress, part_of
+from annotator_app.errors import Progress, UserError, no_progress, shares
 from annotator_app.wording import counted, listed
 
 
@@ -48,8 +48,6 @@ READERS: Final[Mapping[str, Reader]] = {
     "lines": Reader("Plain text, a sentence a line", plain_text.read_lines),
     "tokens": Reader("Tokenised text, a sentence a line", plain_text.read_tokens),
 }
-
-_Item = TypeVar("_Item")
 
 _NLTK: Final = "nltk"
 
@@ -94,7 +92,7 @@ def read_documents(
     if file_format is not None and file_format not in READERS:
         raise UserError(f"There is no format {file_format!r}: choose from {', '.join(READERS)}.")
     documents = []
-    for path, part in _shares(paths, progress):
+    for path, part in shares(paths, progress):
         open_source = partial(Source, encoding=encoding, layout=layout, progress=part)
         if path.is_dir():
             found = _read_folder(path, file_format, open_source, part)
@@ -108,18 +106,12 @@ def read_documents(
     return documents
 
 
-def _shares(items: Sequence[_Item], progress: Progress) -> Iterator[tuple[_Item, Progress]]:
-    for n, item in enumerate(items):
-        progress(n / len(items))
-        yield item, part_of(progress, n / len(items), (n + 1) / len(items))
-
-
 def _read_folder(
     folder: Path, file_format: str | None, open_source: Callable[..., Source], progress: Progress
 ) -> list[Document]:
     files, others = files_in(folder)
     documents = []
-    for file, part in _shares(files, progress):
+    for file, part in shares(files, progress):
         name = file.relative_to(folder).as_posix()
         documents.append(
             _read(open_source(file, read_bytes(file), name=name, progress=part), file_format)
@@ -131,7 +123,7 @@ def _read_nltk(
     path: Path, open_source: Callable[..., Source], progress: Progress
 ) -> list[Document]:
     corpus, documents = nltk_data.Corpus(path), []
-    for file_id, part in _shares(corpus.file_ids(), progress):
+    for file_id, part in shares(corpus.file_ids(), progress):
         name = f"{corpus.name}/{file_id}"
         source = open_source(
             path / file_id, corpus.raw(file_id), name=name, encoding="utf-8", progress=part

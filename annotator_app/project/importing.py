@@ -17,11 +17,11 @@ from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.corpus.writing import scratch_beside
-from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
+from annotator_app.errors import Progress, UserError, file_errors, no_progress, shares
 from annotator_app.project.database import Database
 from annotator_app.project.records import Settings, Status
 from annotator_app.project.store import Store
-from annotator_app.wording import counted
+from annotator_app.wording import counted, listed
 
 _LISTED_TAGS: Final = 20
 _LISTED_WARNINGS: Final = 8
@@ -80,9 +80,7 @@ class Import:
 
 def _tags_outside(tagset: Tagset, found: Counter[str]) -> str:
     outside = sorted(tagset.lacks(found), key=lambda tag: -found[tag])
-    listed = ", ".join(f"{tag} ({found[tag]:,})" for tag in outside[:_LISTED_TAGS])
-    unlisted = len(outside) - _LISTED_TAGS
-    return f"{listed} and {unlisted:,} more" if unlisted > 0 else listed
+    return listed([f"{tag} ({found[tag]:,})" for tag in outside], _LISTED_TAGS)
 
 
 def refuse_existing(path: Path) -> None:
@@ -122,7 +120,6 @@ def create_project(
 
 def add_documents(store: Store, imported: Import, progress: Progress = no_progress) -> None:
     """All of them or none. Tags that the tagset lacks are added to it, unless they are ignored."""
-    share = 1 / len(imported.documents)
     with store.database.transaction():
         if imported.existing_tags is not ExistingTags.IGNORE:
             found = tag_counts(imported.documents, imported.column)
@@ -131,8 +128,8 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
                 raise UserError(
                     f"The project would have more than {limits.TAGS:,} tags, the limit."
                 )
-        for n, document in enumerate(_with_free_names(store, imported.documents)):
-            _add(store, document, imported, part_of(progress, n * share, (n + 1) * share))
+        for document, part in shares(list(_with_free_names(store, imported.documents)), progress):
+            _add(store, document, imported, part)
 
 
 def _with_free_names(store: Store, documents: Sequence[Document]) -> Iterator[Document]:
