@@ -1,6 +1,6 @@
 """The sentences to be scored, and all that an estimator may know of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from selection._arrays import Indices, Mask, Scores, Tags
 from selection._cost_model import CostModel
+from selection._pool import Pool
 from tagger import NO_TAG, Decoding, Model, Text, TrainingOptions, train
 
 _Item = TypeVar("_Item")
@@ -24,9 +25,10 @@ _NUMBERS_IN_A_PART: Final = 500_000
 class Workshop:
     """What the candidates of one ranking share: the known tags, and the means to do more work."""
 
-    text: Text
+    pool: Pool
     tags: Tags
     n_tags: int
+    tag_names: Sequence[str]
     seed: int
     executor: Executor | None
     checkpoint: Callable[[], None]
@@ -46,13 +48,16 @@ class Workshop:
 
     def _train_member(self, member: int) -> Model:
         random = np.random.default_rng([self.seed, member + 1])
-        tagged = np.flatnonzero(self.text.sum_by_sentence(self.tags != NO_TAG))
+        text = self.pool.text
+        tagged = np.flatnonzero(text.sum_by_sentence(self.tags != NO_TAG))
         sample = random.choice(tagged, len(tagged))
         return train(
-            self.text.select(sample),
-            self.tags[self.text.word_indices(sample)],
+            text.select(sample),
+            self.tags[text.word_indices(sample)],
             self.n_tags,
-            TrainingOptions(seed=int(random.integers(2**32))),
+            # Copies of a held-out sentence would be trained on, so calibration would mislead.
+            TrainingOptions(seed=int(random.integers(2**32)), calibrate=False),
+            tag_names=self.tag_names,
             progress=lambda _: self.checkpoint(),
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Final
 
 import numpy as np
@@ -10,9 +10,11 @@ import numpy as np
 from selection._arrays import Indices, Scores, Tags
 from selection._candidates import Candidates, Workshop
 from selection._cost_model import CostModel, Timing, fit_cost_model
+from selection._coverage import Coverage
 from selection._estimator import Estimator
 from selection._pool import Pool
 from selection._ranking import Ranking, rank
+from selection._rolling import rolling_set
 from selection._strategies import Strategy, is_modest
 from tagger import NO_TAG, Model, TrainingOptions, train
 
@@ -32,6 +34,10 @@ class Snapshot:
         max_candidates: Rank only so many sentences, drawn afresh for each amount of work done.
         true_cost: For the cost `true`. Given sentences and the tags that their words would be
             shown with, it says what each will cost.
+        tag_names: As for `tagger.train`.
+        previous: The last lesson from this pool. Training then starts warm where it can.
+        max_words: Rank only about so many words: the best sentences of `previous`, and a share
+            of the others, which take turns.
     """
 
     pool: Pool
@@ -43,6 +49,9 @@ class Snapshot:
     rivals: Sequence[Strategy] = ()
     max_candidates: int | None = None
     true_cost: Callable[[Indices, Tags], Scores] | None = None
+    tag_names: Sequence[str] = ()
+    previous: "Lesson | None" = None
+    max_words: int | None = None
 
     def tags(self) -> Tags:
         """The known tag of each word of the pool, or NO_TAG."""
@@ -62,12 +71,14 @@ class Lesson:
         ranking: Of sentences with words still to tag. Empty with no model, and for a baseline.
         cost_models: By annotator. The ranking uses their mean.
         rivals: The ranking of each of the snapshot's.
+        turn: How many lessons came before it.
     """
 
     model: Model | None
     ranking: Ranking
     cost_models: Mapping[str, CostModel]
     rivals: Mapping[Strategy, Ranking] = field(default_factory=dict)
+    turn: int = 0
 
 
 def learn(
@@ -81,23 +92,39 @@ def learn(
     Args:
         progress: As for `tagger.train`. A slow estimator goes on calling it with 1, from any of
             the executor's threads.
-        executor: Threads for committees and slow estimators. The result is the same without.
+        executor: Threads to share the work between. The result is the same without.
     """
     cost_models = {name: fit_cost_model(timings) for name, timings in snapshot.timings.items()}
     rankings = dict.fromkeys([snapshot.strategy, *snapshot.rivals], Ranking())
-    text, tags, n_tags, seed = snapshot.pool.text, snapshot.tags(), snapshot.n_tags, snapshot.seed
-    model = None
+    tags, previous, model = snapshot.tags(), snapshot.previous, None
+    turn = previous.turn + 1 if previous else 0
     if (tags != NO_TAG).any():
-        model = train(text, tags, n_tags, TrainingOptions(seed=seed), progress=progress)
+        model = train(
+            snapshot.pool.text,
+            tags,
+            snapshot.n_tags,
+            TrainingOptions(seed=snapshot.seed),
+            progress=progress,
+            tag_names=snapshot.tag_names,
+            previous=previous.model if previous else None,
+            executor=executor,
+        )
         ranked = [strategy for strategy in rankings if not strategy.is_baseline]
         if ranked and (tags == NO_TAG).any():
             workshop = Workshop(
-                text, tags, n_tags, seed, executor, lambda: progress(1) if progress else None
+                snapshot.pool,
+                tags,
+                snapshot.n_tags,
+                snapshot.tag_names,
+                snapshot.seed,
+                executor,
+                lambda: progress(1) if progress else None,
             )
-            candidates = _candidates(snapshot, workshop, model, _mean(cost_models))
+            sentences = _worth_scoring(snapshot, tags, turn)
+            candidates = _candidates(sentences, workshop, model, _mean(cost_models))
             rankings |= _rank(snapshot, tags, candidates, ranked)
     rivals = {rival: rankings[rival] for rival in snapshot.rivals}
-    return Lesson(model, rankings[snapshot.strategy], cost_models, rivals)
+    return Lesson(model, rankings[snapshot.strategy], cost_models, rivals, turn)
 
 
 def _mean(cost_models: Mapping[str, CostModel]) -> CostModel:
@@ -105,17 +132,25 @@ def _mean(cost_models: Mapping[str, CostModel]) -> CostModel:
     return CostModel(*np.mean(coefficients, axis=0).tolist())
 
 
-def _candidates(
-    snapshot: Snapshot, workshop: Workshop, model: Model, cost_model: CostModel
-) -> Candidates:
-    pool, limit = snapshot.pool, snapshot.max_candidates
-    sentences = np.flatnonzero(pool.text.sum_by_sentence(workshop.tags == NO_TAG))
+def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
+    text, limit, previous = snapshot.pool.text, snapshot.max_candidates, snapshot.previous
+    sentences = np.flatnonzero(text.sum_by_sentence(tags == NO_TAG))
     if limit is not None and limit < len(sentences):
         random = np.random.default_rng([snapshot.seed, len(sentences)])
         sentences = np.sort(random.choice(sentences, limit, replace=False))
+    if snapshot.max_words is None:
+        return sentences
+    earlier = [previous.ranking, *previous.rivals.values()] if previous else []
+    return rolling_set(sentences, text.lengths, snapshot.max_words, earlier, turn, snapshot.seed)
+
+
+def _candidates(
+    sentences: Indices, workshop: Workshop, model: Model, cost_model: CostModel
+) -> Candidates:
+    pool = workshop.pool
     text, words = pool.text.select(sentences), pool.text.word_indices(sentences)
     known, suggestions = workshop.tags[words], pool.suggestions[words]
-    decoding = model.decode(text, known)
+    decoding = model.decode(text, known, executor=workshop.executor)
     return Candidates(sentences, text, known, suggestions, model, decoding, cost_model, workshop)
 
 
@@ -135,7 +170,11 @@ def _rank(
             cost = snapshot.true_cost(sentences, candidates.shown)
         else:
             cost = _scores(of_cost, candidates, above=0)
-        unsorted = Ranking(sentences, _scores(of_benefit, candidates), cost, seconds)
+        if isinstance(of_benefit, Coverage):
+            overlap = replace(of_benefit._overlap(candidates), deferred=deferred)
+            unsorted = Ranking(sentences, overlap.benefit, cost, seconds, overlap)
+        else:
+            unsorted = Ranking(sentences, _scores(of_benefit, candidates), cost, seconds)
         rankings[strategy] = rank(unsorted, deferred, lots)
     return rankings
 

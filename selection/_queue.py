@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Literal
 
 import numpy as np
 
 from selection._arrays import Indices, Mask
 from selection._pool import Pool
-from selection._ranking import Ranking, roi
+from selection._ranking import Ranking
 from selection._strategies import Strategy, unranked_order
 
 
@@ -43,6 +43,9 @@ class Queue:
     skipped once, then duplicates of a finished sentence, then those skipped again. What holds a
     sentence back holds its duplicates back too.
 
+    Where a ranking knows what its sentences have in common, those that are leased or finished
+    count against the others, so the same thing is not bought twice however stale it is.
+
     It can hold rankings by several strategies. Where none is named, the one in use is meant.
     """
 
@@ -53,6 +56,7 @@ class Queue:
         # By first copy: how often it was skipped, and the number of its last skip among all.
         self._skips = np.zeros(len(pool), np.int64)
         self._last_skipped = np.zeros(len(pool), np.int64)
+        self._skip_numbers = count(1)
         self._just_skipped: int | None = None
         self.use(strategy)
 
@@ -109,7 +113,7 @@ class Queue:
         """Hold a sentence back until the fresh ones are done."""
         original = self._pool.first_copies[sentence]
         self._skips[original] += 1
-        self._last_skipped[original] = self._last_skipped.max() + 1
+        self._last_skipped[original] = next(self._skip_numbers)
         self._just_skipped = original
 
     def unskip(self, sentence: int) -> None:
@@ -133,7 +137,8 @@ class Queue:
 
     def _in_order(self, fresh: Mask, strategy: Strategy | None) -> Iterator[Lease]:
         order, seen = self._order(strategy), set()
-        for lease in chain(_ranked(order.ranking, fresh), _unranked(order.unranked, fresh)):
+        ranked = _ranked(order.ranking, fresh, self._finished | self._leased)
+        for lease in chain(ranked, _unranked(order.unranked, fresh)):
             if (original := self._pool.first_copies[lease.sentence]) not in seen:
                 seen.add(original)
                 yield lease
@@ -150,14 +155,22 @@ class Queue:
         return Lease(int(sentences[best]), "duplicate" if is_duplicate[best] else "skipped")
 
 
-def _ranked(ranking: Ranking, fresh: Mask) -> Iterator[Lease]:
-    for at in np.flatnonzero(fresh[ranking.sentences]):
-        benefit, cost = ranking.benefit[at], ranking.cost[at]
+def _ranked(ranking: Ranking, fresh: Mask, taken: Mask) -> Iterator[Lease]:
+    is_fresh = fresh[ranking.sentences]
+    picks: Iterator[tuple[int, float]] = (
+        (int(at), ranking.benefit[at]) for at in np.flatnonzero(is_fresh)
+    )
+    if ranking._overlap:
+        # All that a ranking holds was untagged then, so the model has not learnt what is taken.
+        greedy = ranking._overlap.greedy(ranking.cost, is_fresh, taken[ranking.sentences])
+        picks = chain(greedy, picks)
+    for at, benefit in picks:
+        cost = ranking.cost[at]
         yield Lease(
             int(ranking.sentences[at]),
             "ranked",
             float(benefit),
-            float(roi(benefit, cost)),
+            float(benefit / cost),
             float(cost),
             None if ranking.seconds is None else float(ranking.seconds[at]),
         )

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from selection._arrays import Indices, Mask, Scores
+from selection._overlap import Overlap
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """Some of the pool's sentences, best first, with the benefit and cost of each.
+
+    Where sentences teach the same things, as by `coverage`, each benefit is that of its sentence
+    alone. A `Queue` lowers it for those that are taken first.
 
     Attributes:
         seconds: What the learnt cost model expects, whichever cost they were ranked by.
@@ -19,6 +23,7 @@ class Ranking:
     benefit: Scores = field(default_factory=lambda: np.empty(0))
     cost: Scores = field(default_factory=lambda: np.empty(0))
     seconds: Scores | None = None
+    _overlap: Overlap | None = field(default=None, repr=False)
 
 
 def roi(benefit: Scores, cost: Scores) -> Scores:
@@ -29,4 +34,5 @@ def roi(benefit: Scores, cost: Scores) -> Scores:
 def rank(unsorted: Ranking, deferred: Mask, lots: Scores) -> Ranking:
     """By falling ROI, but with the `deferred` after all others. The lower lot wins a tie."""
     order = np.lexsort((lots, -roi(unsorted.benefit, unsorted.cost), deferred))
-    return Ranking(**{name: column[order] for name, column in vars(unsorted).items()})
+    columns = {name: column for name, column in vars(unsorted).items() if column is not None}
+    return Ranking(**{name: column[order] for name, column in columns.items()})

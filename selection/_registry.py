@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from inspect import isabstract
 from typing import Final
 
-from selection import _costs, _disagreement, _uncertainty
+from selection import _costs, _coverage, _disagreement, _uncertainty
 from selection._estimator import Estimator
 
 _NAME: Final = re.compile("[a-z0-9][a-z0-9_-]*")
@@ -68,6 +68,7 @@ class Registry(Mapping[str, type[Estimator]]):
 BENEFITS: Final = Registry(
     "roi_annotator.benefits",
     {
+        "coverage": _coverage.Coverage,
         "nmlp": _uncertainty.NegativeMaxLogProbability,
         "ate": _uncertainty.ApproximateTokenEntropy,
         "qbue": _uncertainty.ApproximateTokenEntropy,

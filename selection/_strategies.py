@@ -10,7 +10,7 @@ from selection._costs import TrueCost
 from selection._estimator import Effort, Estimator
 from selection._registry import BENEFITS, COSTS, Registry
 
-_DEFAULT: Final = "nmlp/ehc"
+_DEFAULT: Final = "coverage/ehc"
 _RANDOM: Final = "random"
 _CORPUS_ORDER: Final = "corpus-order"
 _MODEST_LENGTHS: Final = (5, 15)
@@ -33,8 +33,8 @@ class Strategy:
         if not self.is_baseline:
             if name.count("/") != 1:
                 raise ValueError(
-                    f"no strategy {name!r}: choose from {_DEFAULT}, {_RANDOM}, {_CORPUS_ORDER}, "
-                    f"or another BENEFIT/COST (benefits: {', '.join(BENEFITS)}; "
+                    f"no strategy {name!r}: choose from {_DEFAULT}, {_RANDOM}, "
+                    f"{_CORPUS_ORDER}, or another BENEFIT/COST (benefits: {', '.join(BENEFITS)}; "
                     f"costs: {', '.join(COSTS)})"
                 )
             parts = zip(name.split("/"), _ROLES, strict=True)

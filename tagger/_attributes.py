@@ -19,16 +19,24 @@ SHAPE: Final = 2
 """Runs of capitals, small letters, caseless letters and digits; other characters as they are."""
 KINDS: Final = 3
 """Which of those occur, and whether a dash does."""
-LENGTH: Final = 4
-N_PREFIXES: Final = 4
+CASE: Final = 4
+"""That of its first letter, until a `Lexicon` puts its usual case and its KINDS here."""
+ANY: Final = 5
+"""The same for every word."""
+LENGTH: Final = 6
+N_PREFIXES: Final = 6
 N_SUFFIXES: Final = 5
-PREFIX: Final = 5
+N_STEMS: Final = 2
+PREFIX: Final = 7
 """The prefix of n characters is attribute PREFIX + n - 1, and so for SUFFIX."""
 SUFFIX: Final = PREFIX + N_PREFIXES
-N_ATTRIBUTES: Final = SUFFIX + N_SUFFIXES
+STEM: Final = SUFFIX + N_SUFFIXES
+"""All but the last n characters is attribute STEM + n - 1."""
+N_ATTRIBUTES: Final = STEM + N_STEMS
 
 MISSING: Final = np.uint64(0)
 """In place of an affix that is longer than its word."""
+_NO_WORD: Final = np.uint64(2**64 - 1)
 
 _CAPITAL, _SMALL, _CASELESS, _DIGIT, _DASH, _OTHER, _MARK = range(7)
 _KIND_OF_CATEGORY: Final = {
@@ -40,11 +48,14 @@ _KIND_OF_CATEGORY: Final = {
     **dict.fromkeys(["Mn", "Mc", "Me", "Cf"], _MARK),
 }
 _LONG_WORD: Final = 12
+CAPITAL_FIRST: Final = 1 + _CAPITAL
+SMALL_FIRST: Final = 1 + _SMALL
 
 
 def describe(forms: Sequence[str]) -> Keys:
-    """The attributes of each form as keys, in shape (forms, N_ATTRIBUTES)."""
-    attributes = np.full((len(forms), N_ATTRIBUTES), MISSING)
+    """A row of keys for each form, and a last row for the edge of a sentence."""
+    attributes = np.full((len(forms) + 1, N_ATTRIBUTES), MISSING)
+    attributes[:, ANY], attributes[-1] = 1, _NO_WORD
     characters, offsets = _code_points(forms)
     _describe_spelling(characters, _kinds(characters), offsets, attributes)
     _describe_affixes(*_code_points([form.casefold() for form in forms]), attributes)
@@ -74,7 +85,7 @@ def _key_of(characters: Ids, start: int, stop: int) -> np.uint64:
 
 @kernel
 def _describe_spelling(characters: Ids, kinds: Ids, offsets: Offsets, attributes: Keys) -> None:
-    for form in range(len(attributes)):
+    for form in range(len(offsets) - 1):
         start, stop = offsets[form], offsets[form + 1]
         shape, last_symbol, kinds_seen, length = np.uint64(1), -1, 0, 0
         for at in range(start, stop):
@@ -90,14 +101,17 @@ def _describe_spelling(characters: Ids, kinds: Ids, offsets: Offsets, attributes
         attributes[form, SHAPE] = shape
         attributes[form, KINDS] = 1 + kinds_seen
         attributes[form, LENGTH] = 1 + min(length, _LONG_WORD)
+        attributes[form, CASE] = 1 + (kinds[start] if stop > start else _OTHER)
 
 
 @kernel
 def _describe_affixes(characters: Ids, offsets: Offsets, attributes: Keys) -> None:
-    for form in range(len(attributes)):
+    for form in range(len(offsets) - 1):
         start, stop = offsets[form], offsets[form + 1]
         attributes[form, LOWER] = _key_of(characters, start, stop)
         for n in range(min(N_PREFIXES, stop - start)):
             attributes[form, PREFIX + n] = _key_of(characters, start, start + n + 1)
         for n in range(min(N_SUFFIXES, stop - start)):
             attributes[form, SUFFIX + n] = _key_of(characters, stop - n - 1, stop)
+        for n in range(min(N_STEMS, stop - start - 2)):
+            attributes[form, STEM + n] = _key_of(characters, start, stop - n - 1)

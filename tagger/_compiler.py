@@ -50,6 +50,10 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
     from numba import njit
     from numba.extending import register_jitable
 
+    from tagger._lowering import teach_numba
+
+    if not _dispatchers:
+        teach_numba()
     while _unregistered_steps:
         inner, options = _unregistered_steps.pop()
         register_jitable(no_cfunc_wrapper=True, **options, **_OPTIONS)(inner)

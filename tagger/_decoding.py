@@ -7,6 +7,7 @@ import numpy as np
 from tagger._arrays import NO_TAG, Floats, Ids
 from tagger._compiler import allocating_step, kernel, step
 from tagger._features import BOUNDARY, Words
+from tagger._lanes import LANES, highest, load
 from tagger._scoring import Parameters, Scratch, new_scratch, score_context, score_history
 
 
@@ -85,18 +86,22 @@ def _bar(beam: _Beam, row: int) -> np.float32:
 
 @step
 def _branch(
-    beam: _Beam, row: int, parent: int, fixed: int, distribution: Floats, highest: np.float32
+    beam: _Beam, row: int, parent: int, fixed: int, distribution: Floats, top: np.float32
 ) -> None:
     """Offer each way in which one path can go on."""
     # Relative to the best parent, so that a long sentence does not underflow.
     prior = beam.probability[row - 1, parent] / beam.probability[row - 1, 0]
-    first, stop, bar = fixed, fixed + 1, _bar(beam, row)
-    if fixed == NO_TAG:
-        first, stop, bar = 0, len(distribution), max(bar, prior * highest * beam.prune)
-    for tag in range(first, stop):
-        if prior * distribution[tag] > bar:
-            _offer(beam, row, parent, tag, distribution[tag], prior * distribution[tag])
-            bar = max(bar, _bar(beam, row))
+    if fixed != NO_TAG:
+        if prior * distribution[fixed] > _bar(beam, row):
+            _offer(beam, row, parent, fixed, distribution[fixed], prior * distribution[fixed])
+        return
+    bar = max(_bar(beam, row), prior * top * beam.prune)
+    for first in range(0, len(distribution), LANES):
+        if prior * highest(load(distribution, first)) > bar:  # The padding can be read too.
+            for tag in range(first, min(first + LANES, len(distribution))):
+                if prior * distribution[tag] > bar:
+                    _offer(beam, row, parent, tag, distribution[tag], prior * distribution[tag])
+                    bar = max(bar, _bar(beam, row))
 
 
 @step
@@ -106,7 +111,7 @@ def _is_hopeful(beam: _Beam, row: int, parent: int) -> bool:
 
 @step
 def _extend(
-    model: Parameters, words: Words, word: int, fixed: int, row: int, beam: _Beam, scratch: Scratch
+    model: Parameters, words: Words, fixed: int, row: int, beam: _Beam, scratch: Scratch
 ) -> None:
     """Fill a row of the beam from the row before it. Each state is scored once."""
     width = beam.tag.shape[1]
@@ -121,19 +126,18 @@ def _extend(
             first += 1
         if first < leader:
             continue
-        highest = score_history(model, words, word, second_last, last, scratch)
+        top = score_history(model, words, second_last, last, scratch)
         for parent in range(leader, width if beam.per_state > 1 else leader + 1):
             if not _is_hopeful(beam, row, parent):
                 break
             if _has_state(beam, row - 1, parent, second_last, last):
-                _branch(beam, row, parent, fixed, scratch.distribution, highest)
+                _branch(beam, row, parent, fixed, scratch.distribution[: model.labels.n_tags], top)
 
 
 @kernel
 def beam_viterbi(
     model: Parameters,
     words: Words,
-    n_tags: int,
     width: int,
     prune: float,
     fixed: Ids,
@@ -142,12 +146,12 @@ def beam_viterbi(
 ) -> None:
     """Write the k-th best path into `tags[k]` and `confidence[k]`, wherever there is one."""
     beam = _new_beam(words, width, prune, len(tags))
-    scratch = new_scratch(n_tags, len(words.types))
+    scratch = new_scratch(model, words)
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
         for word in range(start, stop):
             score_context(model, words, sentence, word, scratch)
-            _extend(model, words, word, fixed[word], word - start + 1, beam, scratch)
+            _extend(model, words, fixed[word], word - start + 1, beam, scratch)
         for k in range(len(tags)):
             if beam.probability[stop - start, k] == 0:
                 break

@@ -1,16 +1,37 @@
 """From tagged words to numbered features, and to the weights that those need."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagger._arrays import NO_TAG, Ids, Offsets
 from tagger._attributes import MISSING
-from tagger._compiler import kernel
-from tagger._features import N_CONTEXT, N_HISTORY, Words, context_keys, history_keys, tag_before
-from tagger._hashing import ABSENT, KeyTable, doubled, empty_table, slot_of
+from tagger._compiler import kernel, step
+from tagger._features import (
+    FIRST_TEMPLATE,
+    N_CONTEXT,
+    N_JOINT,
+    N_MIXED,
+    N_PLACES,
+    N_REAL_VALUED,
+    N_SINGLES,
+    Words,
+    fill_window,
+    joint_key,
+    mixed_key,
+    n_tag_features,
+    n_templates,
+    single_key,
+    tag_before,
+    tag_key,
+)
+from tagger._hashing import ABSENT, KeyTable, doubled, empty_table, expect_key, slot_of
+from tagger._labels import Labels
 from tagger._weights import Weights
+
+_FULL_ROW_BUDGET: Final = 500_000
+"""Weights. More gained no accuracy on development data."""
 
 
 class Examples(NamedTuple):
@@ -18,39 +39,66 @@ class Examples(NamedTuple):
 
     features: Ids
     """Shape (examples, templates), with ABSENT where a template does not apply."""
+    windows: Ids
     tags: Ids
-    counts: Offsets
+    counts: Ids
     """The number of examples that have each feature."""
+    templates: Ids
+    """That of each feature."""
+    table: KeyTable
 
+    @classmethod
+    def none(cls, labels: Labels) -> Self:
+        return cls(
+            np.empty((0, n_templates(labels)), np.int32),
+            np.empty((0, N_PLACES), np.int32),
+            np.empty(0, np.int32),
+            np.zeros(N_REAL_VALUED, np.int32),
+            np.zeros(N_REAL_VALUED, np.int32),
+            empty_table(1024),
+        )
 
-def extract_examples(words: Words, tags: Ids) -> tuple[Examples, KeyTable]:
-    known = tags[tags != NO_TAG]
-    features = np.empty((len(known), N_CONTEXT + N_HISTORY), np.int32)
-    table = _number_features(words, tags, features)
-    counts = np.zeros(table.numbers.max() + 1, np.int64)
-    _count_features(features, counts)
-    return Examples(features, known, counts), table
+    def plus(self, words: Words, tags: Ids, labels: Labels) -> Self:
+        """These and then the tagged words. Old features keep their numbers."""
+        known = np.concatenate([self.tags, tags[tags != NO_TAG]])
+        n_old, n_new = len(self.tags), len(known) - len(self.tags)
+        features, windows = (
+            np.pad(old, ((0, n_new), (0, 0))) for old in (self.features, self.windows)
+        )
+        table = KeyTable(self.table.keys.copy(), self.table.numbers.copy())
+        table, n_features = _number_features(
+            words, tags, labels, table, len(self.counts), features[n_old:], windows[n_old:]
+        )
+        counts, templates = (
+            np.pad(old, (0, n_features - len(old))) for old in (self.counts, self.templates)
+        )
+        counts[:N_REAL_VALUED] = len(known)
+        _count_features(features[n_old:], counts, templates)
+        return type(self)(features, windows, known, counts, templates, table)
 
-
-def zero_weights(examples: Examples, n_tags: int, full_row_budget: int) -> Weights:
-    """Full rows for the most frequent features, up to the budget; seen tags for the others."""
-    full = np.zeros(len(examples.counts), np.bool_)
-    full[np.argsort(-examples.counts, kind="stable")[: full_row_budget // n_tags]] = True
-    by_tag = np.argsort(examples.tags, kind="stable")
-    sizes = np.zeros(len(full), np.int64)
-    _list_row_tags(examples, by_tag, full, n_tags, sizes, np.empty(0, np.int32))
-    starts = np.concatenate([[0], np.cumsum(sizes)])
-    tags = np.empty(starts[-1], np.int32)
-    _list_row_tags(examples, by_tag, full, n_tags, starts[:-1].copy(), tags)
-    return Weights(starts, tags, np.zeros(len(tags), np.float32))
+    def zero_weights(self, labels: Labels) -> Weights:
+        """Full rows for the most frequent features, up to the budget; seen labels for others."""
+        n_full = max(_FULL_ROW_BUDGET // len(labels.blank), 2 * N_REAL_VALUED)
+        at_least = np.cumsum(np.bincount(self.counts)[::-1])[::-1]
+        full = self.counts >= np.count_nonzero(at_least > n_full)
+        full[:N_REAL_VALUED] = True
+        ends = np.cumsum(np.where(full, 0, self.counts), dtype=np.int64)
+        starts, row_labels = _lay_out(self, labels, full, ends)
+        return Weights(starts, row_labels, np.zeros(len(row_labels), np.float32))
 
 
 @kernel
-def _number_features(words: Words, tags: Ids, features: Ids) -> KeyTable:
-    table = empty_table(1024)
-    keys = np.empty(N_CONTEXT + N_HISTORY, np.uint64)
-    history = keys[N_CONTEXT:]
-    n_features = example = 0
+def _number_features(
+    words: Words,
+    tags: Ids,
+    labels: Labels,
+    table: KeyTable,
+    n_features: int,
+    features: Ids,
+    windows: Ids,
+) -> tuple[KeyTable, int]:
+    keys = np.empty(features.shape[1], np.uint64)
+    example = 0
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
         while 2 * (n_features + (stop - start) * len(keys)) > len(table.keys):
@@ -58,9 +106,20 @@ def _number_features(words: Words, tags: Ids, features: Ids) -> KeyTable:
         for word in range(start, stop):
             if tags[word] == NO_TAG:
                 continue
-            context_keys(words, sentence, word, 0, keys)
+            window = windows[example]
+            fill_window(words, sentence, word, window)
             second_last, last = tag_before(tags, start, word, 2), tag_before(tags, start, word, 1)
-            history_keys(words, word, second_last, last, history)
+            for place in range(N_PLACES):
+                for template in range(FIRST_TEMPLATE[place], FIRST_TEMPLATE[place + 1]):
+                    keys[template] = single_key(words, window[place], template)
+            for n in range(N_JOINT):
+                keys[N_SINGLES + n] = joint_key(words, window, n)
+            for n in range(N_MIXED):
+                keys[N_CONTEXT + n] = mixed_key(words, window, last, n)
+            for n in range(n_tag_features(labels)):
+                keys[N_CONTEXT + N_MIXED + n] = tag_key(labels, second_last, last, n)
+            for template in range(len(keys)):
+                expect_key(table, keys[template])
             for template in range(len(keys)):
                 slot = slot_of(table, keys[template])
                 if table.numbers[slot] == ABSENT and keys[template] != MISSING:
@@ -68,39 +127,56 @@ def _number_features(words: Words, tags: Ids, features: Ids) -> KeyTable:
                     n_features += 1
                 features[example, template] = table.numbers[slot]
             example += 1
-    return table
+    return table, n_features
 
 
 @kernel
-def _count_features(features: Ids, counts: Offsets) -> None:
+def _count_features(features: Ids, counts: Ids, templates: Ids) -> None:
     for example in range(features.shape[0]):
         for template in range(features.shape[1]):
             if features[example, template] != ABSENT:
                 counts[features[example, template]] += 1
+                templates[features[example, template]] = template
 
 
 @kernel
-def _list_row_tags(
-    examples: Examples,
-    by_tag: Offsets,
-    full: NDArray[np.bool_],
-    n_tags: int,
-    cursors: Offsets,
-    tags: Ids,
-) -> None:
-    """Write each row's tags at its cursor. With no room in `tags`, only move the cursors."""
-    for feature in range(len(full)):
-        if full[feature]:
-            for tag in range(n_tags if len(tags) else 0):
-                tags[cursors[feature] + tag] = tag
-            cursors[feature] += n_tags
-    last_tag = np.full(len(full), NO_TAG, np.int32)
-    for example in by_tag:
-        tag = examples.tags[example]
+def _lay_out(
+    examples: Examples, labels: Labels, full: NDArray[np.bool_], ends: Offsets
+) -> tuple[Offsets, Ids]:
+    """Where each row starts, and its labels. `ends` adds up the counts of the sparse rows."""
+    seen_tags, firsts = np.empty(ends[-1], np.int32), ends.copy()
+    for example in range(examples.features.shape[0]):
         for template in range(examples.features.shape[1]):
             feature = examples.features[example, template]
-            if feature != ABSENT and not full[feature] and last_tag[feature] != tag:
-                last_tag[feature] = tag
-                if len(tags):
-                    tags[cursors[feature]] = tag
-                cursors[feature] += 1
+            if feature != ABSENT and not full[feature]:
+                firsts[feature] -= 1
+                seen_tags[firsts[feature]] = examples.tags[example]
+    width = len(labels.blank)
+    starts, row = np.zeros(len(full) + 1, np.int64), np.empty(width + 1, np.int32)
+    row_labels = np.empty(0, np.int32)
+    for is_writing in (False, True):  # The first pass only measures.
+        row_labels = np.empty(starts[-1], np.int32)
+        last_seen_with = np.full(width, ABSENT, np.int32)
+        for feature in range(len(full)):
+            tags = seen_tags[firsts[feature] : ends[feature]]
+            size = _distinct_labels(labels, tags, feature, last_seen_with, row)
+            is_full = full[feature] or 2 * size >= width
+            starts[feature + 1] = starts[feature] + (width if is_full else size)
+            for n in range((width if is_full else size) if is_writing else 0):
+                row_labels[starts[feature] + n] = n if is_full else row[n]
+    return starts, row_labels
+
+
+@step
+def _distinct_labels(labels: Labels, tags: Ids, feature: int, last_seen_with: Ids, row: Ids) -> int:
+    """Put some tags and their parts into `row`, once each, and return how many that makes."""
+    size = 0
+    for at in range(len(tags)):
+        for n in range(-1, labels.parts.shape[1]):
+            label = tags[at] if n < 0 else labels.parts[tags[at], n]
+            if n >= 0 and not label:
+                break
+            row[size] = label
+            size += last_seen_with[label] != feature
+            last_seen_with[label] = feature
+    return size

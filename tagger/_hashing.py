@@ -10,6 +10,7 @@ import numpy as np
 
 from tagger._arrays import Ids, Keys
 from tagger._compiler import allocating_step, step
+from tagger._lanes import prefetch
 
 ABSENT: Final = -1
 _GOLDEN_RATIO: Final = np.uint64(0x9E3779B97F4A7C15)
@@ -26,6 +27,7 @@ class KeyTable(NamedTuple):
     """Open addressing with linear probing. The size is a power of two, and never full."""
 
     keys: Keys
+    """Zero in an empty slot."""
     numbers: Ids
     """The number of the key in each slot, or ABSENT."""
 
@@ -40,9 +42,16 @@ def slot_of(table: KeyTable, key: np.uint64) -> np.uint64:
     """The slot that holds `key`, or the empty one where it belongs."""
     mask = np.uint64(len(table.keys) - 1)
     slot = key & mask
-    while table.numbers[slot] != ABSENT and table.keys[slot] != key:
+    # Neither empty nor the key. As one test, it spares a branch that could not be predicted.
+    while min(table.keys[slot], table.keys[slot] ^ key):
         slot = (slot + np.uint64(1)) & mask
     return slot
+
+
+@step
+def expect_key(table: KeyTable, key: np.uint64) -> None:
+    prefetch(table.numbers, key & np.uint64(len(table.keys) - 1))
+    prefetch(table.keys, key & np.uint64(len(table.keys) - 1))
 
 
 @allocating_step

@@ -1,18 +1,23 @@
 """A trained model, and what it says of a text."""
 
+import math
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tagger._arrays import NO_TAG, Floats, Ids, checked_tags
+from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._decoding import beam_viterbi
-from tagger._hashing import KeyTable
+from tagger._lexicon import Lexicon
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
 from tagger._text import Text
-from tagger._weights import Weights
+
+_WORDS_IN_TWO_SHARES: Final = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +38,22 @@ class Decoding:
 class Model:
     """What `train` returns. It never changes, so any number of threads can use it at once."""
 
-    def __init__(self, table: KeyTable, weights: Weights, n_tags: int) -> None:
-        self._parameters = Parameters(table, weights)
-        self._n_tags = int(n_tags)
+    def __init__(self, parameters: Parameters, lexicon: Lexicon, origin: object = None) -> None:
+        self._parameters, self._lexicon = parameters, lexicon
+        self._origin = origin  # What `train` needs to start warm.
 
     @property
     def n_tags(self) -> int:
-        return self._n_tags
+        return self._parameters.labels.n_tags
 
     def decode(
-        self, text: Text, fixed: ArrayLike | None = None, *, beam: int = 4, prune: float = 0.05
+        self,
+        text: Text,
+        fixed: ArrayLike | None = None,
+        *,
+        beam: int = 4,
+        prune: float = 0.2,
+        executor: Executor | None = None,
     ) -> Decoding:
         """The most probable tags, by Viterbi over pairs of tags.
 
@@ -51,10 +62,11 @@ class Model:
             beam: How many paths are kept at each word.
             prune: A path is dropped once it is less than this times as probable as the best.
                 With 0, and a beam of `n_tags` squared, the search is exact.
+            executor: Threads to share a long text between. The result is the same without.
         """
         if beam < 1 or not 0 <= prune <= 0.5:
             raise ValueError("beam must be at least 1, and prune from 0 to 0.5")
-        return self._search(text, fixed, 1, beam, prune)[0]
+        return self._search(text, fixed, 1, beam, prune, executor)[0]
 
     def n_best(
         self, text: Text, n: int, fixed: ArrayLike | None = None, *, beam: int | None = None
@@ -70,7 +82,7 @@ class Model:
         width = 2 * n if beam is None else beam
         if not 1 <= n <= width:
             raise ValueError("n must be at least 1, and no more than the beam")
-        return self._search(text, fixed, n, width, 0)
+        return self._search(text, fixed, n, width, 0, None)
 
     def sample(
         self,
@@ -88,7 +100,7 @@ class Model:
         if n < 1:
             raise ValueError("n must be at least 1")
         uniforms = np.random.default_rng(seed).random((n, text.n_words), np.float32)
-        return self._paths(sample_paths, text, n, self._fixed(text, fixed), uniforms)
+        return self._paths(sample_paths, text, n, None, self._fixed(text, fixed), uniforms)
 
     def distributions(self, text: Text, path: ArrayLike) -> Floats:
         """p(tag | words, the two previous tags of `path`), in shape (words, tags)."""
@@ -100,17 +112,36 @@ class Model:
         return self._follow(text, path, self._checked(text, tags).reshape(-1, 1))[:, 0]
 
     def _search(
-        self, text: Text, fixed: ArrayLike | None, n: int, width: int, prune: float
+        self,
+        text: Text,
+        fixed: ArrayLike | None,
+        n: int,
+        width: int,
+        prune: float,
+        executor: Executor | None,
     ) -> list[Decoding]:
         known = self._fixed(text, fixed)
-        return self._paths(beam_viterbi, text, n, int(width), float(prune), known)
+        return self._paths(beam_viterbi, text, n, executor, int(width), float(prune), known)
 
     def _paths(
-        self, kernel: Callable[..., None], text: Text, n: int, *arguments: object
+        self,
+        kernel: Callable[..., None],
+        text: Text,
+        n: int,
+        executor: Executor | None,
+        *arguments: object,
     ) -> list[Decoding]:
         tags = np.full((n, text.n_words), NO_TAG, np.int32)
         confidence = np.zeros(tags.shape, np.float32)
-        kernel(self._parameters, text._for_kernels(), self.n_tags, *arguments, tags, confidence)
+        words = text._for_kernels(self._lexicon)
+
+        def fill(offsets: Offsets) -> None:
+            kernel(self._parameters, words._replace(offsets=offsets), *arguments, tags, confidence)
+
+        if executor:
+            list(executor.map(fill, _shares(text)))
+        else:
+            fill(text.offsets)
         with np.errstate(divide="ignore"):
             totals = [text.sum_by_sentence(np.log(path)) for path in confidence]
         return list(map(Decoding, tags, confidence, totals))
@@ -121,8 +152,15 @@ class Model:
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
         out = np.zeros(asked.shape, np.float32)
         history = self._checked(text, path)
-        follow_path(self._parameters, text._for_kernels(), self.n_tags, history, asked, out)
+        follow_path(self._parameters, text._for_kernels(self._lexicon), history, asked, out)
         return out
 
     def _checked(self, text: Text, tags: ArrayLike) -> Ids:
         return checked_tags(tags, text.n_words, self.n_tags)
+
+
+def _shares(text: Text) -> list[Offsets]:
+    """The offsets of runs of sentences. Each run starts with an empty cache, so they are few."""
+    n_shares = 2 * math.ceil(text.n_words / _WORDS_IN_TWO_SHARES)
+    cuts = np.searchsorted(text.offsets, np.linspace(0, text.n_words, n_shares + 1))
+    return [text.offsets[first : stop + 1] for first, stop in pairwise(cuts)]

@@ -33,7 +33,6 @@ def _likeliest(distribution: Floats) -> int:
 def sample_paths(
     model: Parameters,
     words: Words,
-    n_tags: int,
     fixed: Ids,
     uniforms: Floats,
     tags: Ids,
@@ -43,7 +42,8 @@ def sample_paths(
 
     Paths that have the same two last tags share one scoring of the word.
     """
-    scratch = new_scratch(n_tags, len(words.types))
+    scratch = new_scratch(model, words)
+    distribution = scratch.distribution[: model.labels.n_tags]
     second_last, last = np.empty(len(tags), np.int32), np.empty(len(tags), np.int32)
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
@@ -55,11 +55,11 @@ def sample_paths(
             for leader in range(len(tags)):
                 if tags[leader, word] != NO_TAG:
                     continue
-                score_history(model, words, word, second_last[leader], last[leader], scratch)
-                likeliest = _likeliest(scratch.distribution)
+                score_history(model, words, second_last[leader], last[leader], scratch)
+                likeliest = _likeliest(distribution)
                 for path in range(leader, len(tags)):
                     if second_last[path] == second_last[leader] and last[path] == last[leader]:
                         tag = fixed[word]
                         if tag == NO_TAG:
-                            tag = _draw(scratch.distribution, likeliest, uniforms[path, word])
-                        tags[path, word], confidence[path, word] = tag, scratch.distribution[tag]
+                            tag = _draw(distribution, likeliest, uniforms[path, word])
+                        tags[path, word], confidence[path, word] = tag, distribution[tag]

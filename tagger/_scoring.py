@@ -4,101 +4,171 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from tagger._arrays import NO_TAG, Floats, Ids, Keys
+from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets
 from tagger._compiler import allocating_step, kernel, step
 from tagger._features import (
+    BOUNDARY,
+    FIRST_TEMPLATE,
     N_CONTEXT,
-    N_HISTORY,
-    N_OWN,
+    N_JOINT,
+    N_MIXED,
+    N_PLACES,
+    REACH,
     Words,
-    context_keys,
-    history_keys,
+    fill_window,
+    joint_key,
+    mixed_key,
+    n_tag_features,
+    single_key,
     tag_before,
+    tag_key,
 )
-from tagger._hashing import ABSENT, KeyTable, slot_of
-from tagger._weights import Weights, add_row, softmax
+from tagger._hashing import ABSENT, KeyTable, expect_key, mix, slot_of
+from tagger._labels import Labels, to_probabilities
+from tagger._lanes import LANES, each, prefetch, store
+from tagger._rows import add_full_row, copy_row
+from tagger._weights import Weights, add_row, add_vector, expect_row
 
-_CACHED_SCORES: Final = 500_000
+_CACHED_SCORES: Final = 1_000_000
 
 
 class Parameters(NamedTuple):
     table: KeyTable
     weights: Weights
+    labels: Labels
+    sharpness: np.float32
+    """Multiplies every score."""
 
 
 class Scratch(NamedTuple):
+    window: Ids
     keys: Keys
+    features: Ids
     context: Floats
     """The scores from one word's context, which all its histories share."""
     distribution: Floats
-    cached_types: Ids
+    """As wide as any row of scores. The tags come first."""
+    cached: Offsets
     cached_scores: Floats
-    """The scores from a word type's own features, for the last type to fall in each slot."""
+    """Sums that recur: for a word type at a place, or for two tags. Each slot has the latest."""
 
 
 @allocating_step
-def new_scratch(n_tags: int, n_words: int) -> Scratch:
-    n_slots = max(min(_CACHED_SCORES // n_tags, n_words), 1)
+def new_scratch(model: Parameters, words: Words) -> Scratch:
+    width, n_slots = len(model.labels.blank), 8
+    while n_slots < min(_CACHED_SCORES // width // 2, words.offsets[-1] - words.offsets[0]):
+        n_slots *= 2
     return Scratch(
+        np.empty(N_PLACES, np.int32),
         np.empty(N_CONTEXT, np.uint64),
-        np.empty(n_tags, np.float32),
-        np.empty(n_tags, np.float32),
-        np.full(n_slots, ABSENT, np.int32),
-        np.empty((n_slots, n_tags), np.float32),
+        np.empty(N_CONTEXT, np.int32),
+        np.empty(width, np.float32),
+        np.empty(width, np.float32),
+        np.full(n_slots, ABSENT, np.int64),
+        np.empty((n_slots, width), np.float32),
     )
 
 
 @step
-def _add_rows(model: Parameters, keys: Keys, scores: Floats) -> None:
-    for at in range(len(keys)):
-        feature = model.table.numbers[slot_of(model.table, keys[at])]
-        if feature != ABSENT:
-            add_row(model.weights, feature, np.float32(1), scores)
+def _add_features(model: Parameters, n_keys: int, scratch: Scratch, scores: Floats) -> None:
+    """Of the first keys in `scratch`. In stages, so that they all wait for memory together."""
+    for n in range(n_keys):
+        expect_key(model.table, scratch.keys[n])
+    n_found = 0
+    for n in range(n_keys):
+        feature = scratch.features[n_found] = model.table.numbers[
+            slot_of(model.table, scratch.keys[n])
+        ]
+        prefetch(model.weights.starts, feature)
+        n_found += feature != ABSENT
+    for n in range(n_found):
+        expect_row(model.weights, np.uint32(scratch.features[n]))
+    for n in range(n_found):
+        add_row(model.weights, np.uint32(scratch.features[n]), scores)
 
 
 @step
-def _copy(source: Floats, target: Floats) -> None:
-    for tag in range(len(source)):
-        target[tag] = source[tag]
+def _name_and_slot(scratch: Scratch, subject: int, kind: int) -> tuple[int, np.uint64]:
+    name = subject * (N_PLACES + 1) + kind
+    return name, mix(np.uint64(0), np.uint64(name)) & np.uint64(len(scratch.cached) - 1)
+
+
+@step
+def _recall(scratch: Scratch, subject: int, kind: int) -> tuple[np.uint64, bool]:
+    """The cache's slot for a sum, and whether it holds that. If not it is zero, to be filled."""
+    name, slot = _name_and_slot(scratch, subject, kind)
+    row, is_cached = scratch.cached_scores[slot], scratch.cached[slot] == name
+    if not is_cached:
+        scratch.cached[slot] = name
+        for at in range(0, len(row), LANES):
+            store(row, at, each(0))
+    return slot, is_cached
+
+
+@step
+def _expect_word(words: Words, word: int, scratch: Scratch) -> None:
+    word_type = words.types[min(word, len(words.types) - 1)]
+    prefetch(words.attributes[word_type], 0)
+    prefetch(words.vectors[word_type], 0)
+    for place in range(N_PLACES):
+        slot = _name_and_slot(scratch, word_type, place)[1]
+        prefetch(scratch.cached, slot)
+        row = scratch.cached_scores[slot]
+        for at in range(0, min(len(row), 8 * LANES), 2 * LANES):
+            prefetch(row, at)
 
 
 @step
 def score_context(
     model: Parameters, words: Words, sentence: int, word: int, scratch: Scratch
 ) -> None:
-    slot = words.types[word] % len(scratch.cached_types)
-    is_cached = scratch.cached_types[slot] == words.types[word]
-    context_keys(words, sentence, word, N_OWN if is_cached else 0, scratch.keys)
-    own_scores = scratch.cached_scores[slot]
-    if not is_cached:
-        scratch.cached_types[slot] = words.types[word]
-        for tag in range(len(own_scores)):
-            own_scores[tag] = 0
-        _add_rows(model, scratch.keys[:N_OWN], own_scores)
-    _copy(own_scores, scratch.context)
-    _add_rows(model, scratch.keys[N_OWN:], scratch.context)
+    window = scratch.window
+    fill_window(words, sentence, word, window)
+    _expect_word(words, word + REACH + 1, scratch)
+    copy_row(model.labels.blank, scratch.context)
+    for n in range(N_JOINT):
+        scratch.keys[n] = joint_key(words, window, n)
+    _add_features(model, N_JOINT, scratch, scratch.context)
+    for place in range(N_PLACES):
+        slot, is_cached = _recall(scratch, window[place], place)
+        row = scratch.cached_scores[slot]
+        if not is_cached:
+            add_vector(model.weights, place, words.vectors[window[place]], row)
+            first, stop = FIRST_TEMPLATE[place], FIRST_TEMPLATE[place + 1]
+            for template in range(first, stop):
+                scratch.keys[template - first] = single_key(words, window[place], template)
+            _add_features(model, stop - first, scratch, row)
+        add_full_row(row, 0, scratch.context)
 
 
 @step
 def score_history(
-    model: Parameters, words: Words, word: int, second_last: int, last: int, scratch: Scratch
+    model: Parameters, words: Words, second_last: int, last: int, scratch: Scratch
 ) -> np.float32:
-    """Set the distribution to p(tag | words, second_last, last), and return its highest."""
-    _copy(scratch.context, scratch.distribution)
-    history_keys(words, word, second_last, last, scratch.keys)
-    _add_rows(model, scratch.keys[:N_HISTORY], scratch.distribution)
-    return softmax(scratch.distribution)
+    """After `score_context`: set p(tag | words, second_last, last), and return its highest."""
+    labels, scores = model.labels, scratch.distribution
+    state = (second_last - BOUNDARY) * (labels.n_tags - BOUNDARY) + last - BOUNDARY
+    slot, is_cached = _recall(scratch, state, N_PLACES)
+    row = scratch.cached_scores[slot]
+    if not is_cached:
+        for n in range(n_tag_features(labels)):
+            scratch.keys[n] = tag_key(labels, second_last, last, n)
+        _add_features(model, n_tag_features(labels), scratch, row)
+    copy_row(scratch.context, scores)
+    add_full_row(row, 0, scores)
+    for n in range(N_MIXED):
+        scratch.keys[n] = mixed_key(words, scratch.window, last, n)
+    _add_features(model, N_MIXED, scratch, scores)
+    return to_probabilities(labels, model.sharpness, scores)
 
 
 @kernel
-def follow_path(
-    model: Parameters, words: Words, n_tags: int, path: Ids, asked: Ids, out: Floats
-) -> None:
+def follow_path(model: Parameters, words: Words, path: Ids, asked: Ids, out: Floats) -> None:
     """Set `out[word, k]` to p(`asked[word, k]` | words, the two previous tags of `path`).
 
     A word for which NO_TAG is asked is passed over.
     """
-    scratch = new_scratch(n_tags, len(words.types))
+    scratch = new_scratch(model, words)
     for sentence in range(len(words.offsets) - 1):
         start, stop = words.offsets[sentence], words.offsets[sentence + 1]
         for word in range(start, stop):
@@ -106,6 +176,6 @@ def follow_path(
                 continue
             second_last, last = tag_before(path, start, word, 2), tag_before(path, start, word, 1)
             score_context(model, words, sentence, word, scratch)
-            score_history(model, words, word, second_last, last, scratch)
+            score_history(model, words, second_last, last, scratch)
             for k in range(asked.shape[1]):
                 out[word, k] = scratch.distribution[asked[word, k]]

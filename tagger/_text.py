@@ -3,34 +3,66 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import count
-from typing import Self
+from functools import cached_property, partial
+from itertools import chain, count
+from typing import Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tagger._arrays import Ids, Keys, Offsets
-from tagger._attributes import describe
+from tagger._arrays import Floats, Ids, Keys, Offsets
+from tagger._attributes import KINDS, LOWER, MISSING, N_SUFFIXES, SUFFIX, describe
 from tagger._features import Words
+from tagger._lexicon import Lexicon, learn_lexicon
+
+_MOST_WORDS_STUDIED: Final = 1_200_000
+"""A lexicon is learnt from about so many at most, in sentences spread evenly over the text."""
 
 
 class _Vocabulary:
-    """The word types that a text shares with every selection from it."""
+    """The word types that a text shares with every selection from it, and how it uses them.
 
-    def __init__(self, forms: Sequence[str]) -> None:
-        self.forms = forms
+    All is lazy, so that building a text compiles nothing and is cheap on any thread.
+    """
+
+    def __init__(self, forms: Sequence[str], types: Ids, lengths: ArrayLike) -> None:
+        self.forms, self._types, self._lengths = forms, types, lengths
+        self._classes: dict[int, Ids] = {}
+        self._looked_up: tuple[Lexicon, Keys, Floats] | None = None
 
     @cached_property
     def attributes(self) -> Keys:
-        # Lazy, so that building a text compiles nothing and is cheap on any thread.
         return describe(self.forms)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        text = Text(self, self._types, self._lengths)
+        if text.n_words > _MOST_WORDS_STUDIED:
+            n_sentences = max(len(text) * _MOST_WORDS_STUDIED // text.n_words, 1)
+            text = text.select(np.linspace(0, len(text) - 1, n_sentences))
+        return learn_lexicon(self.attributes, text.types, text.offsets)
+
+    def spelling_classes(self, attribute: int) -> Ids:
+        if attribute not in self._classes:
+            own, whole = self.attributes[:, attribute], self.attributes[:, LOWER]
+            keys = np.where(own == MISSING, whole, own)
+            if attribute != LOWER:
+                keys += self.attributes[:, KINDS]
+            self._classes[attribute] = np.unique(keys, return_inverse=True)[1].astype(np.int32)
+        return self._classes[attribute]
+
+    def in_light_of(self, lexicon: Lexicon) -> tuple[Keys, Floats]:
+        looked_up = self._looked_up
+        if looked_up is None or looked_up[0] is not lexicon:
+            looked_up = self._looked_up = lexicon, *lexicon.look_up(self.attributes)
+        return looked_up[1:]
 
 
 class Text:
-    """Immutable sentences, made by `from_sentences`.
+    """Immutable sentences, made by `from_sentences` or `from_spellings`.
 
-    Spellings that Unicode holds canonically equivalent are one word type.
+    Spellings that Unicode holds canonically equivalent are one word type. A model that is
+    trained on a text, or on a selection from it, learns from all its words, tagged or not.
 
     Attributes:
         types: The word type of each word, sentence after sentence.
@@ -47,17 +79,24 @@ class Text:
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> Self:
         spellings: defaultdict[str, int] = defaultdict(count().__next__)
-        words: list[int] = []
-        lengths = []
-        for sentence in sentences:
-            if isinstance(sentence, str):
-                raise TypeError("a sentence is a sequence of words, not a string")
-            words += map(spellings.__getitem__, sentence)
-            lengths.append(len(sentence))
+        rows = list(sentences)
+        if any(isinstance(sentence, str) for sentence in rows):
+            raise TypeError("a sentence is a sequence of words, not a string")
+        words = np.fromiter(map(spellings.__getitem__, chain.from_iterable(rows)), np.int32)
+        return cls.from_spellings(list(spellings), words, list(map(len, rows)))
+
+    @classmethod
+    def from_spellings(cls, spellings: Sequence[str], words: ArrayLike, lengths: ArrayLike) -> Self:
+        """From each word as an index into `spellings`, and the length of each sentence."""
+        indices, sizes = np.asarray(words, np.int32), np.array(lengths, np.int64)
+        if indices.shape != (sizes.sum(),) or sizes.min(initial=0) < 0:
+            raise ValueError(f"the lengths do not divide {indices.size} words into sentences")
+        if indices.size and not 0 <= indices.min() <= indices.max() < len(spellings):
+            raise ValueError(f"a word must be from 0 to {len(spellings) - 1}")
         forms: defaultdict[str, int] = defaultdict(count().__next__)
-        type_of = [forms[unicodedata.normalize("NFC", spelling)] for spelling in spellings]
-        types = np.array(type_of, np.int32)[np.array(words, np.int32)]
-        return cls(_Vocabulary(list(forms)), types, lengths)
+        normalised = map(partial(unicodedata.normalize, "NFC"), spellings)
+        types = np.fromiter(map(forms.__getitem__, normalised), np.int32)[indices]
+        return cls(_Vocabulary(list(forms), types, sizes), types, sizes)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -91,5 +130,18 @@ class Text:
         sums[filled] = np.add.reduceat(np.asarray(values, np.float64), self.offsets[:-1][filled])
         return sums
 
-    def _for_kernels(self) -> Words:
-        return Words(self._vocabulary.attributes, self.types, self.offsets)
+    def lower_case_types(self) -> Ids:
+        """As `types`, but with one number for the words that differ only in case."""
+        return self._vocabulary.spelling_classes(LOWER)[self.types]
+
+    def endings(self, n: int) -> Ids:
+        """A number for each word's last `n` characters, and for the kinds of character it has."""
+        if not 1 <= n <= N_SUFFIXES:
+            raise ValueError(f"an ending has from 1 to {N_SUFFIXES} characters")
+        return self._vocabulary.spelling_classes(SUFFIX + n - 1)[self.types]
+
+    def _sentences_of(self, words: Offsets) -> Offsets:
+        return np.unique(np.searchsorted(self.offsets, words, side="right") - 1)
+
+    def _for_kernels(self, lexicon: Lexicon) -> Words:
+        return Words(*self._vocabulary.in_light_of(lexicon), self.types, self.offsets)

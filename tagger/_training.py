@@ -1,54 +1,46 @@
-"""Training by AdaGrad, with one accumulator for each feature and averaging of late epochs."""
+"""Fitting a model: afresh, or warm, by adding the latest sentences to an earlier fresh fit."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from tagger._arrays import Floats, Ids, Offsets, checked_tags
-from tagger._compiler import kernel, step
-from tagger._examples import Examples, extract_examples, zero_weights
-from tagger._hashing import ABSENT, mix
+from tagger import _calibration
+from tagger._arrays import NO_TAG, Ids, Offsets, checked_tags
+from tagger._descent import Learner, descend, new_learner, resume
+from tagger._examples import Examples
+from tagger._features import WORD_TEMPLATE
+from tagger._labels import Labels, labels_of
 from tagger._model import Model
+from tagger._options import TrainingOptions
+from tagger._scoring import Parameters
 from tagger._text import Text
-from tagger._weights import Weights, add_row, softmax
 
-_FULL_ROW_BUDGET: Final = 500_000
-"""Weights. More gained no accuracy on development data."""
-_LEARNING_RATE: Final = np.float32(0.25)
-_DAMPING: Final = 0.03
-"""Where accumulators start, so that a new feature's first small gradient is a small step."""
-_SETTLED: Final = 0.002
-"""An example whose tag is within this of certain is passed over."""
+_Progress = Callable[[float], None]
+
+_FEWEST_WORDS_TO_KEEP: Final = 3000
+"""A fresh fit of fewer is quick enough."""
+_MOST_NEW_SHARE: Final = 0.1
+_MOST_NEW_WORDS: Final = 15_000
+_REHEARSED_OF_A_WORD: Final = 20
 
 
-@dataclass(frozen=True, kw_only=True)
-class TrainingOptions:
-    """Training minimises -Σ log p(tag | words, two previous tags) + l2/2 · |weights|².
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    """A fresh fit, kept so that later trainings can start from it. Nothing changes it."""
 
-    Attributes:
-        epochs: Passes over the data. By default, more for less data.
-        l2: The strength of the penalty on large weights.
-        dropout: The chance that a feature is hidden from one update. This teaches affixes and
-            neighbours to stand in for a word that was never seen.
-        seed: Decides the order of examples and the dropout, and so the model.
-    """
-
-    epochs: int | None = None
-    l2: float = 0.0
-    dropout: float = 0.2
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.epochs is not None and self.epochs < 1:
-            raise ValueError("epochs must be at least 1")
-        if self.l2 < 0:
-            raise ValueError("l2 must not be negative")
-        if not 0 <= self.dropout < 1:
-            raise ValueError("dropout must be at least 0 and below 1")
+    text: Text
+    settings: tuple[object, ...]
+    sentences: Offsets
+    tags: Ids
+    """Of the words of those sentences."""
+    learner: Learner
+    sharpness: float
 
 
 def train(
@@ -57,117 +49,125 @@ def train(
     n_tags: int,
     options: TrainingOptions | None = None,
     *,
-    progress: Callable[[float], None] | None = None,
+    progress: _Progress | None = None,
+    tag_names: Sequence[str] = (),
+    previous: Model | None = None,
+    executor: Executor | None = None,
 ) -> Model:
-    """Train on the words of `text` that have a tag; the others serve as their context.
+    """Train on the words of `text` that have a tag. The others teach which words are alike.
 
     Args:
         tags: One for each word, or NO_TAG.
         n_tags: The size of the tagset. A tag that is not yet used gets a low probability.
         progress: Called with the share done after each epoch. It may raise to cancel.
+        tag_names: With these, the tags of a large structured tagset learn from each other.
+        previous: A model of this same text, to start warm. Training then goes on from the last
+            fresh fit behind that model, never from a warm one, so nothing accumulates. It starts
+            afresh if a tag of that fit has changed, or if a tenth as many words are new.
+        executor: Threads to calibrate on meanwhile. The result is the same without.
     """
-    options = options or TrainingOptions()
+    options, progress = options or TrainingOptions(), progress or _no_progress
     known = checked_tags(tags, text.n_words, n_tags)
-    examples, table = extract_examples(text._for_kernels(), known)
-    n_examples = len(examples.tags)
-    if not n_examples:
+    if len(tag_names) not in (0, n_tags):
+        raise ValueError(f"expected {n_tags} tag names, got {len(tag_names)}")
+    sentences = text._sentences_of(np.flatnonzero(known != NO_TAG))
+    if not len(sentences):
         raise ValueError("training needs at least one tagged word")
-    weights = zero_weights(examples, n_tags, _FULL_ROW_BUDGET)
-    accumulators = np.full(len(examples.counts), _DAMPING, np.float32)
-    # Each occurrence of a feature pays its share of the penalty, so an update stays sparse.
-    decay = (options.l2 / examples.counts).astype(np.float32)
-    epochs = options.epochs or _default_epochs(n_examples)
-    average = np.zeros_like(weights.values)
-    for epoch, random in enumerate(np.random.default_rng(options.seed).spawn(epochs)):
-        salt, order = random.integers(2**63, dtype=np.uint64), _shuffled(random.random(n_examples))
-        _run_epoch(
-            examples, order, int(n_tags), float(options.dropout), salt, decay, weights, accumulators
-        )
-        if epoch >= epochs // 2:
-            average += weights.values
-        if progress:
-            progress((epoch + 1) / epochs)
-    average /= epochs - epochs // 2
-    return Model(table, weights._replace(values=average), n_tags)
+    settings = n_tags, tuple(tag_names), options
+    fit = previous._origin if previous else None
+    if isinstance(fit, _Fit) and fit.text is text and fit.settings == settings:
+        new = np.setdiff1d(sentences, fit.sentences, assume_unique=True)
+        if _can_take(fit, known, new):
+            learner = _caught_up(fit.learner, *_select(text, known, new), options, progress)
+            return _model(learner, text, fit.sharpness, fit)
+    tagged, its_tags = _select(text, known, sentences)
+    labels = labels_of(int(n_tags), tag_names)
+    learner, sharpness = _calibrated(tagged, its_tags, labels, options, progress, executor)
+    fit = _Fit(text, settings, sentences, its_tags, learner, sharpness)
+    return _model(learner, text, sharpness, fit if len(its_tags) >= _FEWEST_WORDS_TO_KEEP else None)
 
 
-def _default_epochs(n_examples: int) -> int:
-    return min(max(round(28 - 4 * math.log10(n_examples)), 5), 20)
+def _no_progress(share: float) -> None:
+    pass
 
 
-@kernel
-def _shuffled(uniforms: NDArray[np.float64]) -> Offsets:
-    """Fisher-Yates from the inside out, so that a further example moves only one of the others.
-
-    Two trainings that differ by a last sentence then differ by its effect, and little by chance.
-    """
-    order = np.zeros(len(uniforms), np.int64)
-    for example in range(len(uniforms)):
-        place = min(int(uniforms[example] * (example + 1)), example)
-        order[example] = order[place]
-        order[place] = example
-    return order
+def _select(text: Text, tags: Ids, sentences: Offsets) -> tuple[Text, Ids]:
+    return text.select(sentences), tags[text.word_indices(sentences)]
 
 
-@step
-def _drop_features(
-    examples: Examples, example: int, dropout: float, salt: np.uint64, kept: Ids
-) -> int:
-    """Put the features that survive dropout into `kept`, and return how many there are."""
-    threshold = np.uint64(dropout * 2**32)
-    n_kept = 0
-    for template in range(len(kept)):
-        draw = mix(mix(salt, np.uint64(example)), np.uint64(template)) >> np.uint64(32)
-        kept[n_kept] = examples.features[example, template]
-        n_kept += (kept[n_kept] != ABSENT) & (draw >= threshold)
-    return n_kept
+def _model(learner: Learner, text: Text, sharpness: float = 1, origin: _Fit | None = None) -> Model:
+    table, factor = learner.examples.table, np.float32(sharpness)
+    parameters = Parameters(table, learner.weights, learner.labels, factor)
+    return Model(parameters, text._vocabulary.lexicon, origin)
 
 
-@step
-def _descend(
-    weights: Weights, feature: int, rate: np.float32, decay: np.float32, gradient: Floats
-) -> None:
-    start, stop = np.uint64(weights.starts[feature]), np.uint64(weights.starts[feature + 1])
-    shrink = max(np.float32(1) - rate * decay, np.float32(0))
-    if stop - start == len(gradient):
-        for tag in range(len(gradient)):
-            at = start + np.uint64(tag)
-            weights.values[at] = shrink * weights.values[at] - rate * gradient[tag]
-    else:
-        for seen in range(start, stop):
-            slope = gradient[weights.tags[seen]]
-            weights.values[seen] = shrink * weights.values[seen] - rate * slope
+def _calibrated(
+    text: Text,
+    tags: Ids,
+    labels: Labels,
+    options: TrainingOptions,
+    progress: _Progress,
+    executor: Executor | None,
+) -> tuple[Learner, float]:
+    text._for_kernels(text._vocabulary.lexicon)  # Once, before threads would each work it out.
+    folds = _calibration.folds(text, tags, options.seed) if options.calibrate else []
+    trial = partial(_trial, text, tags, labels, options)
+    tallies = executor.map(trial, folds) if executor else map(trial, folds)
+    learner = _fitted(text, tags, labels, options, progress)
+    return learner, _calibration.sharpness(list(tallies)) if options.calibrate else 1
 
 
-@kernel
-def _run_epoch(
-    examples: Examples,
-    order: Offsets,
-    n_tags: int,
-    dropout: float,
-    salt: np.uint64,
-    decay: Floats,
-    weights: Weights,
-    accumulators: Floats,
-) -> None:
-    kept = np.empty(examples.features.shape[1], np.int32)
-    gradient = np.empty(n_tags, np.float32)
-    scale = np.float32(1 / (1 - dropout))
-    for example in order:
-        n_kept = _drop_features(examples, example, dropout, salt, kept)
-        for tag in range(n_tags):
-            gradient[tag] = 0
-        for at in range(n_kept):
-            add_row(weights, kept[at], scale, gradient)
-        softmax(gradient)
-        gradient[examples.tags[example]] -= 1
-        if gradient[examples.tags[example]] > -_SETTLED:
-            continue
-        squared_norm = np.float32(0)
-        for tag in range(n_tags):
-            squared_norm += gradient[tag] * gradient[tag]
-        for at in range(n_kept):
-            feature = kept[at]
-            accumulators[feature] += squared_norm
-            rate = _LEARNING_RATE / np.sqrt(accumulators[feature])
-            _descend(weights, feature, rate, decay[feature], gradient)
+def _trial(
+    text: Text, tags: Ids, labels: Labels, options: TrainingOptions, fold: _calibration.Fold
+) -> _calibration.Tally:
+    learner = _fitted(*_select(text, tags, fold.training), labels, options, _no_progress)
+    return _calibration.tally(_model(learner, text), *_select(text, tags, fold.held_out))
+
+
+def _fitted(
+    text: Text, tags: Ids, labels: Labels, options: TrainingOptions, progress: _Progress
+) -> Learner:
+    learner = _learner(Examples.none(labels), text, tags, labels, options)
+    everything = np.arange(len(learner.doubts))
+    descend(learner, everything, _epochs(learner, options), options.seed, progress)
+    return learner
+
+
+def _learner(
+    examples: Examples, text: Text, tags: Ids, labels: Labels, options: TrainingOptions
+) -> Learner:
+    words = text._for_kernels(text._vocabulary.lexicon)
+    return new_learner(examples.plus(words, tags, labels), words.vectors, labels, options)
+
+
+def _epochs(learner: Learner, options: TrainingOptions) -> int:
+    return options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
+
+
+def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
+    room = min(_MOST_NEW_SHARE * len(fit.tags), _MOST_NEW_WORDS)
+    is_unchanged = np.array_equal(tags[fit.text.word_indices(fit.sentences)], fit.tags)
+    return is_unchanged and fit.text.lengths[new].sum() <= room
+
+
+def _caught_up(
+    earlier: Learner, text: Text, tags: Ids, options: TrainingOptions, progress: _Progress
+) -> Learner:
+    if not len(text):
+        return earlier
+    learner = _learner(earlier.examples, text, tags, earlier.labels, options)
+    resume(learner, earlier)
+    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), options.seed)
+    descend(learner, lessons, _epochs(learner, options), options.seed, progress)
+    return learner
+
+
+def _with_rehearsal(examples: Examples, n_old: int, seed: int) -> Offsets:
+    """The new examples, and old ones to keep them in proportion: of the same words, and others."""
+    words, n_new = examples.features[:, WORD_TEMPLATE], len(examples.tags) - n_old
+    chances = np.zeros(len(examples.counts), np.float32)
+    chances[words[n_old:]] = _REHEARSED_OF_A_WORD / examples.counts[words[n_old:]]
+    draws = np.random.default_rng(seed).random(len(words), np.float32)
+    is_chosen = draws < chances[words] + 2 * n_new / n_old
+    is_chosen[n_old:] = True
+    return np.flatnonzero(is_chosen)

@@ -1,62 +1,71 @@
-"""The weights of features by tags, and the distribution that they give."""
+"""The weights of features by labels."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tagger._arrays import Floats, Ids, Offsets
-from tagger._compiler import step
-
-_FLOOR: Final = np.float32(-32)
+from tagger._compiler import kernel, step
+from tagger._features import FIRST_DIMENSION
+from tagger._lanes import prefetch
+from tagger._rows import add_four_rows, add_full_row
 
 
 class Weights(NamedTuple):
-    """Compressed rows: feature f has `values[starts[f]:starts[f + 1]]`, for as many `tags`.
+    """Compressed rows: feature f has `values[starts[f]:starts[f + 1]]`, for as many `labels`.
 
-    A frequent feature has a *full* row, with every tag in order, which adds as one vector. Any
-    other has weights only for the tags it was seen with, so memory follows the training data
+    A frequent feature has a *full* row, with every label in order, which adds as one vector. Any
+    other has weights only for the labels it was seen with, so memory follows the training data
     and not features times tags.
     """
 
     starts: Offsets
-    tags: Ids
+    labels: Ids
     values: Floats
 
 
 @step
-def add_row(weights: Weights, feature: int, scale: np.float32, scores: Floats) -> None:
-    # Unsigned indices spare the check for negative ones, which would prevent vectorising.
-    start, stop = np.uint64(weights.starts[feature]), np.uint64(weights.starts[feature + 1])
+def add_sparse(weights: Weights, feature: np.uint32, scores: Floats) -> None:
+    # Unsigned indices spare the check for negative ones.
+    start, stop = weights.starts[feature], weights.starts[feature + np.uint32(1)]
+    for at in range(np.uint64(start), np.uint64(stop)):
+        scores[np.uint32(weights.labels[at])] += weights.values[at]
+
+
+@step
+def expect_row(weights: Weights, feature: np.uint32) -> None:
+    start, stop = weights.starts[feature], weights.starts[feature + np.uint32(1)]
+    prefetch(weights.labels, start)
+    prefetch(weights.values, start)
+    prefetch(weights.values, (start + stop) // 2)
+    prefetch(weights.values, stop - 1)
+
+
+@step
+def add_row(weights: Weights, feature: np.uint32, scores: Floats) -> None:
+    start, stop = weights.starts[feature], weights.starts[feature + np.uint32(1)]
     if stop - start == len(scores):
-        for tag in range(len(scores)):
-            scores[tag] += scale * weights.values[start + np.uint64(tag)]
+        add_full_row(weights.values, start, scores)
     else:
-        for at in range(start, stop):
-            scores[np.uint64(weights.tags[at])] += scale * weights.values[at]
+        add_sparse(weights, feature, scores)
 
 
 @step
-def _exp(x: np.float32) -> np.float32:
-    """e^x for _FLOOR <= x <= 0, as (e^(x/64))^64 by Taylor series: libm's does not vectorise."""
-    small = x * np.float32(1 / 64)
-    power = np.float32(1)
-    for order in (7, 6, 5, 4, 3, 2, 1):
-        power = np.float32(1) + power * small * np.float32(1 / order)
-    for _ in range(6):
-        power *= power
-    return power
+def add_vector(weights: Weights, place: int, vector: Floats, scores: Floats) -> None:
+    """Add the rows of a place's real-valued features, each times its value."""
+    first = FIRST_DIMENSION[place]
+    for n in range(0, FIRST_DIMENSION[place + 1] - first, 4):
+        add_four_rows(weights.values, (first + n) * len(scores), vector[n:], scores)
 
 
-@step
-def softmax(scores: Floats) -> np.float32:
-    """Turn scores into probabilities, none of them zero, and return the highest."""
-    highest = scores[0]
-    for tag in range(len(scores)):
-        highest = max(highest, scores[tag])
-    total = np.float32(0)
-    for tag in range(len(scores)):
-        scores[tag] = _exp(max(scores[tag] - highest, _FLOOR))
-        total += scores[tag]
-    for tag in range(len(scores)):
-        scores[tag] /= total
-    return np.float32(1) / total
+@kernel
+def carry_over(old: Weights, new: Weights, width: int) -> None:
+    """Copy weights into rows that are laid out afresh, and that may be more."""
+    row = np.zeros(width, np.float32)
+    for feature in range(len(old.starts) - 1):
+        for at in range(old.starts[feature], old.starts[feature + 1]):
+            row[old.labels[at]] = old.values[at]
+        for at in range(new.starts[feature], new.starts[feature + 1]):
+            new.values[at] = row[new.labels[at]]
+        for at in range(old.starts[feature], old.starts[feature + 1]):
+            row[old.labels[at]] = 0

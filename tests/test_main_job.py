@@ -66,7 +66,7 @@ def test_200_sentences_by_key_events(launch, project, gold, clock, cli, tmp_path
         for row in log
     ]
     assert {(row["action"], row["annotator"], row["strategy"]) for row in log} == {
-        ("confirm", "tester", "nmlp/ehc")
+        ("confirm", "tester", "coverage/ehc")
     }
     assert all(float(row["roi"]) > 0 for row in log[5:])
 

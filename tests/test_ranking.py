@@ -25,7 +25,7 @@ def snapshot_of(pool, **fields):
 
 def test_sentences_are_ranked_by_nmlp_over_expected_seconds():
     pool = make_pool(UNTAGGED * 4, NEW)
-    lesson = learn(snapshot_of(pool))
+    lesson = learn(snapshot_of(pool, strategy=Strategy("nmlp/ehc")))
     ranking = lesson.ranking
     assert sorted(ranking.sentences) == [24, 25, 26, 27]
     for sentence, benefit, cost in zip(
@@ -80,8 +80,8 @@ def test_a_suggestion_is_doubted_only_where_the_model_has_a_better_idea():
 
 
 def test_an_unknown_strategy_is_refused_with_the_choices():
-    assert Strategy("default") == Strategy("nmlp/ehc")
-    with pytest.raises(ValueError, match="nmlp/ehc, random, corpus-order"):
+    assert Strategy("default") == Strategy("coverage/ehc")
+    with pytest.raises(ValueError, match="coverage/ehc, random, corpus-order"):
         Strategy("best")
 
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 
 from annotator_app.simulation import grid
 from tests.samples import invented_language, make_project, read_csv, untagged, write_conllu
+from tests.test_estimators import PUBLISHED
 
 STRATEGIES = ["random", "default", "mce:samples=5/n", "qbce/true"]
 GRID = [*(f"--strategy={name}" for name in STRATEGIES), "--seeds=2", "--hours=2.1"]
@@ -36,7 +37,9 @@ def test_the_files_of_an_experiment(cli, corpus, tmp_path):
     assert (random["saving"], float(default["saving_se"]) > 0) == ("", True)
     reductions = [row for row in read_csv(out / "reduction.csv") if row["strategy"] == "default"]
     assert float(default["peak_reduction"]) == max(float(row["reduction"]) for row in reductions)
-    assert json.loads((out / "experiment.json").read_text())["strategies"]["default"] == "nmlp/ehc"
+    assert (
+        json.loads((out / "experiment.json").read_text())["strategies"]["default"] == "coverage/ehc"
+    )
     for plot in ("cost-benefit", "cost-reduction"):
         assert QImage(str(out / f"{plot}.png")).width() > 500
         assert ElementTree.parse(out / f"{plot}.svg").getroot().tag.endswith("svg")
@@ -147,7 +150,7 @@ def test_a_diagnosis_has_every_measure_for_every_estimator(cli, corpus):
     early, late = report["points"]
     assert (early["sentences"], late["sentences"], report["candidates"]) == (5, 30, 25)
     assert early["accuracy"]["mean"] < late["accuracy"]["mean"]
-    names = {"const", "ate", "mce", "nse", "lc", "nmlp", "tve", "qbce", "qbcomm", "qbckl"}
+    names = {"coverage", *PUBLISHED}
     assert set(early["benefit_r2"]) == set(late["pomas"]) == names
     # With no noise in the times, all that the estimate misses is the number of corrections.
     assert late["cost_r2"]["mean"] > 0.98

@@ -52,7 +52,7 @@ def test_a_benefit_a_cost_and_their_parameters_are_chosen_while_annotating(user)
         assert dialog.strategy.benefit.fields["committee"].value() == 3
         assert dialog.strategy.cost.fields["alpha"].value() == 20.5
         dialog.strategy.order.setCurrentIndex(0)
-        assert dialog.strategy.benefit.kind.currentText().endswith("(nmlp)")
+        assert dialog.strategy.benefit.kind.currentText().endswith("(coverage)")
         dialog.reject()
 
     shown = user.current, user.current.tags
@@ -124,7 +124,7 @@ def test_a_study_is_set_up_in_the_window_and_stays_hidden(user):
     def set_up(dialog):
         add(dialog, "default")
         assert (dialog.go.isEnabled(), "two orders" in dialog.remark.text()) == (False, True)
-        for name in ("nmlp/ehc", "random", "ate/n"):
+        for name in ("coverage/ehc", "random", "ate/n"):
             add(dialog, name)
         dialog.study.orders.setCurrentRow(1)
         dialog.study.remove.click()
@@ -133,7 +133,7 @@ def test_a_study_is_set_up_in_the_window_and_stays_hidden(user):
 
     user.press("Ctrl+L")
     in_settings(user, set_up)
-    assert user.page.session.store.settings().study == ("nmlp/ehc", "ate/n")
+    assert user.page.session.store.settings().study == ("coverage/ehc", "ate/n")
     served = set()
     for _ in range(2):
         user.await_model()
@@ -145,4 +145,4 @@ def test_a_study_is_set_up_in_the_window_and_stays_hidden(user):
         assert "hidden during a study" in on_show
         assert not any(name in on_show for name in served)
         assert not rows(user)
-    assert served == {"nmlp/ehc", "ate/n"}
+    assert served == {"coverage/ehc", "ate/n"}

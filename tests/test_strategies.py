@@ -48,7 +48,7 @@ def test_a_name_keeps_the_parameters_that_differ_from_their_defaults(given, name
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("entropy/ehc", "no benefit estimator 'entropy': choose from nmlp, ate"),
+        ("entropy/ehc", "no benefit estimator 'entropy': choose from coverage, nmlp, ate"),
         ("nmlp/", "no cost estimator '': choose from ehc"),
         ("nmlp/ehc/n", "BENEFIT/COST"),
         ("tve:size=3/n", "no parameter 'size': choose from committee"),
@@ -106,7 +106,7 @@ def test_a_package_that_does_not_load_is_reported_and_harms_nothing(install, cli
     assert "No module named 'absent_module'" in " ".join(cli("simulate", "--help").split())
     assert "subclass of selection.Estimator" in BENEFITS.faults()["plain"]
     assert "taken" in BENEFITS.faults()["nmlp"]
-    assert Strategy().estimators()[0].title == "Negative max log probability"
+    assert Strategy("nmlp/ehc").estimators()[0].title == "Negative max log probability"
     with pytest.raises(ValueError, match="'broken' could not be loaded"):
         Strategy("broken/ehc")
 
@@ -154,7 +154,7 @@ def test_the_tagger_goes_on_learning_while_an_estimator_fails(install, launch, t
     user.await_model()
     assert "odd/n failed (ZeroDivisionError" in user.window.notice.label.text()
     user.press("Ctrl+K")
-    assert (user.current.prediction.strategy, None in user.current.tags) == ("nmlp/ehc", False)
+    assert (user.current.prediction.strategy, None in user.current.tags) == ("coverage/ehc", False)
 
     def mend(dialog):
         dialog.strategy.select("default")
@@ -191,10 +191,10 @@ def test_a_notebook_can_register_an_estimator(install):
 @pytest.mark.parametrize("name", ["elsewhere/ehc", "nmlp/true"])
 def test_a_project_whose_order_cannot_be_used_here_opens_and_keeps_it(name, launch, cli, tmp_path):
     project = make_project(tmp_path, strategy=name)
-    assert json.loads(cli("status", project, "--json"))["strategy"] == "nmlp/ehc"
+    assert json.loads(cli("status", project, "--json"))["strategy"] == "coverage/ehc"
     assert f"The order {name} cannot be used" in cli.stderr
     user = launch(project)
-    assert "come by nmlp/ehc instead" in user.window.notice.label.text()
+    assert "come by coverage/ehc instead" in user.window.notice.label.text()
     with user.answering(accept_when_ready):
         user.press("Ctrl+,")
     assert user.page.session.store.settings().strategy == name

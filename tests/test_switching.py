@@ -52,7 +52,7 @@ def test_the_old_ranking_serves_until_the_new_one_is_ready(start):
     desk.runner.finish_all()
     confirm(desk, 2)
     assert [(row["strategy"], row["reason"]) for row in desk.log()[-2:]] == [
-        ("nmlp/ehc", "ranked"),
+        ("coverage/ehc", "ranked"),
         ("tve:committee=3/n", "ranked"),
     ]
     desk.restart()
@@ -64,7 +64,7 @@ def test_a_job_that_began_before_the_change_gives_way(start):
     desk.editor.confirm()
     change(desk, strategy="const/n")
     desk.runner.finish_one()
-    assert outlook(desk.session, 1).strategy == "nmlp/ehc"
+    assert outlook(desk.session, 1).strategy == "coverage/ehc"
     assert desk.session.loop.model_version == 1  # It was stopped, and is not waited for.
     desk.runner.finish_one()
     ahead = outlook(desk.session, 1)
@@ -75,10 +75,10 @@ def test_the_outlook_lists_what_would_be_served(start):
     desk = start()
     ahead = outlook(desk.session, 5).upcoming
     for prospect in ahead:
-        desk.editor.skip()
+        desk.editor.confirm()
         why = desk.current.prediction
         assert desk.current.sentence.words == prospect.words
-        assert (why.benefit, why.roi) == (prospect.benefit, prospect.roi)
+        assert (why.benefit, why.roi) == pytest.approx((prospect.benefit, prospect.roi))
         assert why.predicted_seconds == pytest.approx(prospect.seconds)
     assert len(ahead) == 5
 
@@ -152,10 +152,10 @@ def test_a_changed_study_begins_a_new_round_and_an_ended_one_leaves_no_trace(sta
     assert (first, size, [number for number, _, _ in rest]) == (1, 3, list(range(2, 11)))
     for round_ in (rest[:4], rest[4:8]):
         assert {strategy for _, strategy, _ in round_} == {*ARMS, "ate/n"}
-    assert (desk.log()[-1]["strategy"], desk.log()[-1]["study_block"]) == ("nmlp/ehc", "")
+    assert (desk.log()[-1]["strategy"], desk.log()[-1]["study_block"]) == ("coverage/ehc", "")
 
 
 def test_a_study_that_lacks_an_estimator_is_suspended(start):
     desk = start(study=("elsewhere/ehc", "random"))
     assert "The study is suspended" in desk.session.loop.serving.warning
-    assert desk.current.prediction.strategy == "nmlp/ehc"
+    assert desk.current.prediction.strategy == "coverage/ehc"

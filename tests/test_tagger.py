@@ -2,6 +2,7 @@ import doctest
 import threading
 import tracemalloc
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from scipy.stats import chisquare
 
 import tagger
 from tagger import NO_TAG, Text, TrainingOptions, train
-from tagger._examples import extract_examples
+from tagger._examples import Examples
+from tagger._features import FIRST_DIMENSION
 from tests.enumeration import enumerate_paths, random_corpus
 
 
@@ -110,12 +112,23 @@ def test_the_model_sees_two_tags_back_and_no_further():
     assert np.abs(last[0] - last[2]).max() > 0.05
 
 
-def test_training_reaches_the_optimum_that_scipy_finds():
-    (text, tags), n_tags, l2 = random_corpus(4, n_sentences=12), 3, 2.0
-    examples, _ = extract_examples(text._for_kernels(), tags.astype(np.int32))
+def design_matrix(model, text, tags):
+    words, labels = text._for_kernels(model._lexicon), model._parameters.labels
+    examples = Examples.none(labels).plus(words, tags.astype(np.int32), labels)
     design = np.zeros((len(tags), len(examples.counts)))
     for row, features in zip(design, examples.features, strict=True):
         row[features[features >= 0]] = 1
+    for place, (first, stop) in enumerate(pairwise(FIRST_DIMENSION)):
+        design[:, first:stop] = words.vectors[examples.windows[:, place], : stop - first]
+    return design
+
+
+def test_training_reaches_the_optimum_that_scipy_finds():
+    (text, tags), n_tags, l2 = random_corpus(4, n_sentences=12), 3, 2.0
+    model = train(
+        text, tags, n_tags, TrainingOptions(epochs=3000, l2=l2, dropout=0, calibrate=False)
+    )
+    design = design_matrix(model, text, tags)
     targets = np.eye(n_tags)[tags]
 
     def objective(flat):
@@ -126,7 +139,6 @@ def test_training_reaches_the_optimum_that_scipy_finds():
 
     optimum = minimize(objective, np.zeros(design.shape[1] * n_tags), jac=True, method="L-BFGS-B")
     expected = np.exp(log_softmax(design @ optimum.x.reshape(-1, n_tags), axis=1))
-    model = train(text, tags, n_tags, TrainingOptions(epochs=3000, l2=l2, dropout=0))
     np.testing.assert_allclose(model.distributions(text, tags), expected, atol=0.01)
 
 

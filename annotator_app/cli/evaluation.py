@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from unicodedata import normalize
 
@@ -54,9 +55,18 @@ def evaluate(
     started = time.perf_counter()
     tags = encode((tag for _, tag in pairs), tagset)
     options = TrainingOptions(seed=seed)
-    model = train(_text(training.sentences), tags, len(tagset), options, progress=progress)
-    trained = time.perf_counter()
-    decoding = model.decode(_text(test.sentences))
+    with ThreadPoolExecutor() as threads:
+        model = train(
+            _text(training.sentences),
+            tags,
+            len(tagset),
+            options,
+            progress=progress,
+            tag_names=tagset.names,
+            executor=threads,
+        )
+        trained = time.perf_counter()
+        decoding = model.decode(_text(test.sentences), executor=threads)
     tagged = time.perf_counter()
 
     gold = [tag for sentence in test.sentences for tag in sentence.tags(column)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from annotator_app.corpus import (
     conllu,
@@ -50,6 +50,7 @@ READERS: Final[Mapping[str, Reader]] = {
 }
 
 _NLTK: Final = "nltk"
+_CHARACTERS_A_PIECE: Final = 2**20
 
 
 @dataclass(frozen=True)
@@ -159,8 +160,9 @@ def _read(source: Source, file_format: str | None) -> Document:
 
 def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Document:
     sentences, n_words, tags = [], 0, set[str | None]()
+    strings: dict[Any, Any] = {}
     for sentence in read:
-        sentences.append(sentence)
+        sentences.append(_sharing_strings(sentence, strings))
         n_words += len(sentence.words)
         tags.update(sentence.tags(source.layout.column))
         if n_words > limits.WORDS_IN_A_FILE:
@@ -172,11 +174,28 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
                 "Is the right column taken for them?"
             )
     is_binary = file_format == "xlsx"
-    digest = hashlib.sha256(source.data if is_binary else source.text.encode()).hexdigest()
+    digest = hashlib.sha256(source.data).hexdigest() if is_binary else _digest(source.text)
     encoding = None if is_binary else source.encoding
     return Document(
         source.name, file_format, digest, sentences, encoding, source.layout, source.notes
     )
+
+
+def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
+    """Repeated words and tags would otherwise take most of a large document's memory."""
+    words, upos, xpos = (
+        tuple(map(strings.setdefault, column, column))
+        for column in (sentence.words, sentence.upos, sentence.xpos)
+    )
+    return Sentence(sentence.name, words, upos, xpos, sentence.conllu, sentence.has_own_name)
+
+
+def _digest(text: str) -> str:
+    """Of its UTF-8, a piece at a time."""
+    digest = hashlib.sha256()
+    for start in range(0, len(text), _CHARACTERS_A_PIECE):
+        digest.update(text[start : start + _CHARACTERS_A_PIECE].encode())
+    return digest.hexdigest()
 
 
 def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:

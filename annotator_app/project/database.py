@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, Final
 
@@ -17,6 +18,7 @@ _IN_MEMORY: Final = ":memory:"
 _LOCK_WAIT_MS: Final = 3000
 _BRIEF_LOCK_WAIT_MS: Final = 10
 _PAGES_A_TURN: Final = 256
+_MOST_PARAMETERS: Final = 999
 _FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
                                 (SELECT uuid FROM event ORDER BY id DESC LIMIT 1),
                                 (SELECT max(id) FROM word), (SELECT max(id) FROM tag)"""
@@ -88,6 +90,18 @@ class Database:
     def execute_many(self, sql: str, parameters: Iterable[_Parameters]) -> None:
         with self._plain_errors():
             self._connection.executemany(sql, parameters)
+
+    def insert(
+        self, table: str, columns: Mapping[str, Sequence[object]], progress: Progress
+    ) -> None:
+        """Many rows to a statement, which is about twice as fast as one."""
+        width, values = len(columns), list(chain.from_iterable(zip(*columns.values(), strict=True)))
+        size, row = _MOST_PARAMETERS // width * width, f"({', '.join('?' * width)})"
+        for start in range(0, len(values), size):
+            part = values[start : start + size]
+            rows = ", ".join([row] * (len(part) // width))
+            self.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES {rows}", part)
+            progress((start + len(part)) / len(values))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

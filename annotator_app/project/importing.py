@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 from annotator_app.corpus import limits
 from annotator_app.corpus.checks import warnings_about
@@ -17,8 +17,9 @@ from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.corpus.writing import scratch_beside
-from annotator_app.errors import Progress, UserError, file_errors, no_progress, shares
+from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of, shares
 from annotator_app.project.database import Database
+from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Settings, Status
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, listed
@@ -161,25 +162,50 @@ def _add(store: Store, document: Document, imported: Import, progress: Progress)
         "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
         (document.name, document.format, document.digest, imported.existing_tags),
     )
-    first = store.end_position()
+    starts = range(0, len(document.sentences), SENTENCES_IN_AN_OUTLINE)
+    for start, part in shares(starts, progress):
+        run = document.sentences[start : start + SENTENCES_IN_AN_OUTLINE]
+        _add_run(store, source_id, run, imported, part)
+
+
+def _add_run(
+    store: Store, source_id: int, run: Sequence[Sentence], imported: Import, progress: Progress
+) -> None:
     trusts = imported.existing_tags is ExistingTags.CONFIRMED
-    ignored = imported.existing_tags is ExistingTags.IGNORE
-    id_of = {} if ignored else store.tag_ids()
-    for n, sentence in enumerate(document.sentences):
-        progress(n / len(document.sentences))
-        tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
-        trusted = trusts and not is_predicted(sentence.conllu)
-        status = Status.CONFIRMED if trusted and None not in tag_ids else Status.PENDING
-        sentence_id = database.execute(
+    id_of = {} if imported.existing_tags is ExistingTags.IGNORE else store.tag_ids()
+    positions = range(first := store.end_position(), first + len(run))
+    sentences: list[tuple[int, str, int]] = []
+    words = _Words([], [], [], [], [])
+    for n, sentence in enumerate(run):
+        progress(0.3 * n / len(run))
+        its_tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
+        trusted, length = trusts and not is_predicted(sentence.conllu), len(sentence.words)
+        status = Status.CONFIRMED if trusted and None not in its_tag_ids else Status.PENDING
+        sentence_id = store.database.execute(
             """INSERT INTO sentence (source_id, position, name, status, conllu)
                VALUES (?, ?, ?, ?, ?)""",
-            (source_id, first + n, sentence.name, status, sentence.conllu),
+            (source_id, positions[n], sentence.name, status.value, sentence.conllu),
         )
-        database.execute_many(
-            """INSERT INTO word (sentence_id, position, form, imported_tag_id, tag_id)
-               VALUES (?, ?, ?, ?, ?)""",
-            [
-                (sentence_id, position, form, tag_id, tag_id if trusted else None)
-                for position, (form, tag_id) in enumerate(zip(sentence.words, tag_ids, strict=True))
-            ],
-        )
+        sentences.append((sentence_id, status, length))
+        words.sentence_id.extend([sentence_id] * length)
+        words.position.extend(range(length))
+        words.form.extend(sentence.words)
+        words.imported_tag_id.extend(its_tag_ids)
+        words.tag_id.extend(its_tag_ids if trusted else [None] * length)
+    # Binding None is slow, so a column of nothing else is left out.
+    filled = {
+        name: column for name, column in words._asdict().items() if column.count(None) < len(column)
+    }
+    store.database.insert("word", filled, part_of(progress, 0.3, 1))
+    tag_ids = ([tag_id or 0 for tag_id in column] for column in words[-2:])
+    save_outline(store, positions, Outline.of(sentences, words.form, *tag_ids))
+
+
+class _Words(NamedTuple):
+    """Columns of the table."""
+
+    sentence_id: list[int]
+    position: list[int]
+    form: list[str]
+    imported_tag_id: list[int | None]
+    tag_id: list[int | None]

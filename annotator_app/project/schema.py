@@ -125,4 +125,19 @@ _VERSION_2: Final = (
     "CREATE INDEX visit_block ON visit (study_block) WHERE study_block IS NOT NULL",
 )
 
-MIGRATIONS: Final = [_VERSION_1, _VERSION_2]
+_VERSION_3: Final = (
+    """CREATE TABLE outline (  -- a cache, which outlines.py explains
+        start INTEGER PRIMARY KEY,  -- these two are positions of sentences
+        stop INTEGER NOT NULL,
+        checksum INTEGER NOT NULL,
+        spellings BLOB NOT NULL,
+        ids BLOB NOT NULL,
+        statuses BLOB NOT NULL,
+        lengths BLOB NOT NULL,
+        words BLOB NOT NULL,
+        imported_tag_ids BLOB NOT NULL,
+        tag_ids BLOB NOT NULL
+    )""",
+)
+
+MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3]

@@ -17,7 +17,7 @@ from annotator_app.project.records import Settings, SourceFile, Status, StoredSe
 
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
-_IN_TURN: Final = "s.position >= ? AND s.position < ?"
+IN_TURN: Final = "s.position >= ? AND s.position < ?"
 
 
 class Counts(NamedTuple):
@@ -25,17 +25,6 @@ class Counts(NamedTuple):
     tokens: int
     confirmed: int
     skipped: int
-
-
-class Outline(NamedTuple):
-    """A run of sentences in columns: three by sentence, then three by word. Tag id 0 is none."""
-
-    ids: tuple[int, ...]
-    statuses: tuple[str, ...]
-    lengths: tuple[int, ...]
-    forms: tuple[str, ...]
-    imported_tag_ids: tuple[int, ...]
-    tag_ids: tuple[int, ...]
 
 
 class Store:
@@ -106,23 +95,7 @@ class Store:
         self, progress: Progress = no_progress, positions: range | None = None
     ) -> Iterator[list[StoredSentence]]:
         """Every sentence, or those at some positions, in corpus order."""
-        return (self._select(_IN_TURN, turn) for turn in self._turns(progress, positions))
-
-    def outlines(self, progress: Progress = no_progress) -> Iterator[Outline]:
-        """As `batches`, but only what the model needs, which makes opening faster."""
-        for turn in self._turns(progress):
-            sentences = self.database.rows(
-                f"""SELECT id, status, (SELECT count(*) FROM word WHERE sentence_id = s.id)
-                    FROM sentence s WHERE {_IN_TURN} ORDER BY position""",
-                turn,
-            )
-            words = self.database.rows(
-                f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
-                    FROM sentence s JOIN word w ON w.sentence_id = s.id
-                    WHERE {_IN_TURN} ORDER BY s.position, w.position""",
-                turn,
-            )
-            yield Outline(*zip(*sentences, strict=True), *zip(*words, strict=True))
+        return (self._select(IN_TURN, turn) for turn in self.turns(progress, positions))
 
     def end_position(self) -> int:
         """The position that a further sentence would take."""
@@ -143,9 +116,10 @@ class Store:
         )
         return conllu.running_text(sources.get(-1, "")), conllu.running_text(sources.get(1, ""))
 
-    def _turns(
-        self, progress: Progress, positions: range | None = None
+    def turns(
+        self, progress: Progress = no_progress, positions: range | None = None
     ) -> Iterator[tuple[int, int]]:
+        """The parameters of IN_TURN, for one short read after another."""
         positions = range(self.end_position()) if positions is None else positions
         for start in positions[::_SENTENCES_A_TURN]:
             progress((start - positions.start) / len(positions))

@@ -33,7 +33,12 @@ class Autotagger:
         training = part_of(progress, 0.2, 1)
         self._tagset = project.tagset
         self._model = train(
-            project.text, project.tags, len(self._tagset), options, progress=training
+            project.text,
+            project.tags,
+            len(self._tagset),
+            options,
+            progress=training,
+            tag_names=self._tagset.names,
         )
 
     def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:

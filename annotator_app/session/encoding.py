@@ -1,8 +1,7 @@
 """Between the project's sentences and tag names, and the libraries' arrays."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,13 @@ from numpy.typing import NDArray
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, no_progress
+from annotator_app.project.outlines import (
+    NUMBER,
+    STATUSES,
+    changed_statuses,
+    changed_tags,
+    outlines,
+)
 from annotator_app.project.records import Status
 from annotator_app.project.store import Store
 from tagger import NO_TAG, Text
@@ -31,29 +37,50 @@ class EncodedProject:
 
     tagset: Tagset
     sentence_ids: Sequence[int]
-    statuses: Sequence[Status]
+    confirmed: Sequence[int]
+    """Indices of sentences, as are `skipped`."""
+    skipped: Sequence[int]
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
 
 
 def encode_project(store: Store, progress: Progress = no_progress) -> EncodedProject:
-    sentence_ids: list[int] = []
-    statuses: list[Status] = []
-    tag_ids: list[NDArray[np.int32]] = []
+    spellings: list[str] = []
+    runs = []
+    for outline in outlines(store, progress):
+        ids, statuses, lengths, words, *tags = (np.frombuffer(c, NUMBER) for c in outline[1:])
+        runs.append((ids, statuses, lengths, words + len(spellings), *tags))
+        spellings += outline.spellings
+    ids, statuses, lengths, words, imported, tag_ids = map(np.concatenate, zip(*runs, strict=True))
+    runs.clear()
+    text = Text.from_spellings(spellings, words, lengths)
 
-    def sentences() -> Iterator[Sequence[str]]:
-        for outline in store.outlines(progress):
-            sentence_ids.extend(outline.ids)
-            statuses.extend(map(Status, outline.statuses))
-            tag_ids.append(np.array([outline.tag_ids, outline.imported_tag_ids], np.int32))
-            for start, stop in pairwise(accumulate(outline.lengths, initial=0)):
-                yield outline.forms[start:stop]
+    index_of = np.full(ids.max() + 1, -1)
+    index_of[ids] = np.arange(len(ids))
+    sentences, new_statuses = _located(changed_statuses(store), 2, index_of)
+    statuses[sentences] = new_statuses
+    sentences, places, new_tag_ids = _located(changed_tags(store), 3, index_of)
+    tag_ids[text.offsets[sentences] + places] = new_tag_ids
 
-    text = Text.from_sentences(sentences())
     # The tagset is read last, so that it holds any tag that was added meanwhile.
     tagset, id_of = store.tagset(), store.tag_ids()
     index_of_id = np.full(max(id_of.values(), default=0) + 1, NO_TAG, np.int32)
     index_of_id[[id_of[name] for name in tagset]] = np.arange(len(tagset))
-    tags, imported = index_of_id[np.hstack(tag_ids)]
-    return EncodedProject(tagset, sentence_ids, statuses, text, tags, imported)
+    confirmed, skipped = (
+        np.flatnonzero(statuses == STATUSES.index(status)).tolist()
+        for status in (Status.CONFIRMED, Status.SKIPPED)
+    )
+    return EncodedProject(
+        tagset, ids.tolist(), confirmed, skipped, text, index_of_id[tag_ids], index_of_id[imported]
+    )
+
+
+def _located(
+    rows: Sequence[tuple[int, ...]], width: int, index_of: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Their columns, with a sentence's index for its id. One imported meanwhile is left out."""
+    table = np.array(rows, np.int64).reshape(-1, width)
+    table = table[table[:, 0] < len(index_of)]
+    table[:, 0] = index_of[table[:, 0]]
+    return table.T

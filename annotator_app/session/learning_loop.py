@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Final, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import CancelledError
-from annotator_app.project.records import Settings, Status
+from annotator_app.project.records import Settings
 from annotator_app.session.encoding import EncodedProject, encode
 from annotator_app.session.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.plan import Plan
@@ -29,6 +29,9 @@ from tagger import Model
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
+
+_WORDS_TO_RANK: Final = 400_000
+_ORDINARY_TAGSET: Final = 100
 
 TrueCost = Callable[[NDArray[np.int64], NDArray[np.int32]], NDArray[np.float64]]
 
@@ -61,6 +64,7 @@ class LearningLoop:
         self._changes: dict[int, NDArray[np.int32]] = {}
         self._timings: dict[str, Sequence[Timing]] = {}
         self._cost_models: dict[str, CostModel] = {}
+        self._lesson: Lesson | None = None
         self._last_version = last_version
         self._outdated = True
         self._generation = 0
@@ -76,11 +80,10 @@ class LearningLoop:
         self.busy = False
         self.failure: Exception | None = None
         self.on_change: Callable[[], None] = lambda: None
-        for index, status in enumerate(project.statuses):
-            if status is Status.CONFIRMED:
-                self.queue.finish(index)
-            elif status is Status.SKIPPED:
-                self.queue.skip(index)
+        for index in project.confirmed:
+            self.queue.finish(index)
+        for index in project.skipped:
+            self.queue.skip(index)
 
     @property
     def model_version(self) -> int:
@@ -98,6 +101,9 @@ class LearningLoop:
             rivals=self.plan.strategies[1:],
             max_candidates=self.max_candidates,
             true_cost=self.true_cost,
+            tag_names=self.tagset.names,
+            previous=self._lesson,
+            max_words=self._max_words(),
         )
 
     def cost_model(self, annotator: str) -> CostModel:
@@ -161,6 +167,12 @@ class LearningLoop:
         if generation != self._generation:
             raise SupersededError
 
+    def _max_words(self) -> int | None:
+        """A word takes longer to score the more tags there are."""
+        if self.max_candidates is not None:
+            return None
+        return _WORDS_TO_RANK * _ORDINARY_TAGSET // max(len(self.tagset), _ORDINARY_TAGSET)
+
     def _serve(self, plan: Plan) -> None:
         if plan.strategies != self.serving.strategies:
             self.queue.use(plan.strategies[0])
@@ -180,7 +192,7 @@ class LearningLoop:
         elif outcome:
             self.failure = None
             self._cost_models |= outcome.lesson.cost_models
-            self.model = outcome.lesson.model
+            self._lesson, self.model = outcome.lesson, outcome.lesson.model
             self._last_version += self.model is not None
             if generation == self._generation:
                 self._install(*outcome)

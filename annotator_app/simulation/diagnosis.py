@@ -21,6 +21,8 @@ from tagger import NO_TAG, Model, TrainingOptions, train
 TOP: Final = 20
 _EPOCHS: Final = 14
 """Fixed, since the default depends on the number of words, and a candidate could tip it."""
+_POOL: Final = 1000
+"""Untagged sentences for the tagger and the estimators to see, the candidates among them."""
 
 
 def correlation(x: Numbers, y: Numbers) -> float | None:
@@ -89,8 +91,8 @@ class Examination:
     def trial(self, size: int, seed: int) -> Trial:
         """A shuffle of the pool gives the training set, and then the candidates."""
         order = np.random.default_rng(seed).permutation(len(self.pool))
-        drawn = self.pool.select(order[: size + self.n_candidates].tolist())
-        training, candidates = np.split(np.arange(len(drawn)), [size])
+        drawn = self.pool.select(order[: size + max(self.n_candidates, _POOL)].tolist())
+        training, candidates, _ = np.split(np.arange(len(drawn)), [size, size + self.n_candidates])
         tagset, text = self.pool.tagset, drawn.text
         annotator = SimulatedAnnotator(drawn, self.timing, seed)
         model = _train(drawn, training, tagset, seed)
@@ -108,6 +110,7 @@ class Examination:
         snapshot = Snapshot(
             pool=Pool(text, known),
             n_tags=len(tagset),
+            tag_names=tagset.names,
             timings={"": _timings(drawn, training, annotator, tagset, seed)},
             seed=seed,
             rivals=list(strategies.values()),
@@ -130,8 +133,8 @@ class Examination:
 
 def _train(gold: Gold, sentences: NDArray[np.int64], tagset: Tagset, seed: int) -> Model:
     tags = gold.encoded(tagset)[gold.text.word_indices(sentences)]
-    options = TrainingOptions(epochs=_EPOCHS, seed=seed)
-    return train(gold.text.select(sentences), tags, len(tagset), options)
+    options = TrainingOptions(epochs=_EPOCHS, seed=seed, calibrate=False)
+    return train(gold.text.select(sentences), tags, len(tagset), options, tag_names=tagset.names)
 
 
 def _timings(

@@ -146,7 +146,11 @@ class Run:
         tags, words = np.full(text.n_words, NO_TAG), text.word_indices(done)
         tags[words] = self._pool.encoded(tagset)[words]
         snapshot = Snapshot(
-            pool=Pool(text, tags), n_tags=len(tagset), strategy=Strategy("random"), seed=self._seed
+            pool=Pool(text, tags),
+            n_tags=len(tagset),
+            tag_names=tagset.names,
+            strategy=Strategy("random"),
+            seed=self._seed,
         )
         model = learn(snapshot).model
         assert model is not None

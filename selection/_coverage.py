@@ -1,0 +1,154 @@
+"""Benefit as what a sentence teaches about the rest of the pool.
+
+A doubtful word teaches four *topics*: the word itself, and its likely tag with its ending, with
+the word before, and with the word after. To a sentence, a topic is worth
+
+    doubt ^ a · (c + the doubt about that topic in all other sentences) ^ b
+
+The powers are well below one. The most doubtful words are often noise, and a very common topic
+will soon be met whatever is chosen. All constants were set by simulation on development data.
+"""
+
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selection._arrays import Indices, Mask, Scores
+from selection._candidates import Candidates
+from selection._estimator import Estimator
+from selection._overlap import Overlap
+from tagger import NO_TAG, Text
+
+_NEGLIGIBLE_DOUBT: Final = 0.06
+_DOUBT_POWER: Final = 0.62
+_UNMET_NEED: Final = 0.3
+"""c: what a topic is needed for beyond this pool."""
+_FAMILIARITY_POWER: Final = 0.5
+"""A word that stays in doubt after many examples is ambiguous, and one more will do little."""
+
+
+class _Kind(NamedTuple):
+    """Of topic."""
+
+    weight: float
+    """What all topics of the kind are worth, against all words."""
+    need_power: float
+    left: float
+    """The share of a topic's worth that remains after each sentence that teaches it."""
+
+
+_WORD: Final = _Kind(1, 0.55, 0.27)
+_ENDING: Final = _Kind(0.27, 0.25, 0.45)
+_WORD_BEFORE: Final = _Kind(0.35, 0.25, 0.45)
+_WORD_AFTER: Final = _Kind(0.2, 0.25, 0.45)
+
+
+class _Doubts(NamedTuple):
+    """Three arrays by doubtful word, and one by sentence."""
+
+    sentences: Indices
+    doubt: Scores
+    novelty: Scores
+    share: Scores
+    """How much of the pool a sentence stands for. A copy of another stands for nothing."""
+
+
+class Coverage(Estimator):
+    title = "Coverage of the pool"
+    explanation = (
+        "How much doubt about the rest of the pool a sentence would clear up. What other "
+        "sentences under way will teach does not count."
+    )
+    findings = (
+        "Not in the papers of 2008 or 2015. In simulation it saves about twice as much time as "
+        "NMLP, the best of theirs."
+    )
+
+    def score(self, candidates: Candidates) -> Scores:
+        return self._overlap(candidates).benefit
+
+    def _overlap(self, candidates: Candidates) -> Overlap:
+        from scipy import sparse
+
+        n_sentences, doubt = len(candidates.text), 1 - candidates.decoding.confidence
+        at = np.flatnonzero(candidates.untagged & (doubt > _NEGLIGIBLE_DOUBT))
+        sentences = np.repeat(np.arange(n_sentences), candidates.text.lengths)[at]
+        topics = _topics(candidates, at)
+        doubts = _Doubts(
+            sentences,
+            doubt[at].astype(np.float64) - _NEGLIGIBLE_DOUBT,
+            (1 + _times_tagged(candidates, topics[_WORD])) ** -_FAMILIARITY_POWER,
+            _shares(candidates),
+        )
+        worths = candidates._workshop.map(partial(_worth, doubts), topics.items())
+        of_words = worths[0].sum()
+        for kind, worth in zip(topics, worths, strict=True):
+            worth.data *= kind.weight * of_words / (worth.sum() or 1)
+        left = np.repeat([kind.left for kind in topics], [worth.shape[1] for worth in worths])
+        matrix = sparse.hstack(worths, format="csc").tocsr()
+        return Overlap(matrix, left, np.arange(n_sentences), np.zeros(n_sentences, np.bool_))
+
+
+def _topics(candidates: Candidates, at: Indices) -> dict[_Kind, Indices]:
+    """A number for each topic of the words `at`."""
+    text, tags = candidates.text, candidates.decoding.tags[at]
+    words = text.lower_case_types().astype(np.int64)
+
+    def with_tag(numbers: NDArray[np.integer]) -> Indices:
+        return numbers[at].astype(np.int64) * candidates.model.n_tags + tags
+
+    return {
+        _WORD: words[at],
+        _ENDING: with_tag(text.endings(2)),
+        _WORD_BEFORE: with_tag(_of_neighbour(text, words, -1)),
+        _WORD_AFTER: with_tag(_of_neighbour(text, words, +1)),
+    }
+
+
+def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
+    """-1 at the edge of a sentence."""
+    shifted, filled = np.roll(numbers, -side), text.lengths > 0
+    shifted[text.offsets[:-1][filled] if side < 0 else text.offsets[1:][filled] - 1] = -1
+    return shifted
+
+
+def _times_tagged(candidates: Candidates, words: Indices) -> Scores:
+    workshop = candidates._workshop
+    tagged = workshop.pool.text.lower_case_types()[workshop.tags != NO_TAG]
+    return np.bincount(tagged, minlength=words.max(initial=0) + 1)[words].astype(np.float64)
+
+
+def _shares(candidates: Candidates) -> Scores:
+    """The candidates may be a sample, so they are scaled up to the pool."""
+    pool, shares = candidates._workshop.pool, np.zeros(len(candidates.text))
+    distinct = np.unique(pool.first_copies[candidates.sentences], return_index=True)[1]
+    shares[distinct] = pool.text.n_words / candidates.text.n_words
+    return shares
+
+
+def _worth(doubts: _Doubts, kind_and_topics: tuple[_Kind, Indices]) -> Any:
+    """A sparse matrix of sentences by topics. Of one sentence's words, the most doubtful counts."""
+    from scipy import sparse
+
+    kind, topics = kind_and_topics
+    order = np.argsort(topics * len(doubts.share) + doubts.sentences)
+    topics, sentences = topics[order], doubts.sentences[order]
+    firsts = np.flatnonzero(_is_new(topics) | _is_new(sentences))
+    doubt, sentences = np.maximum.reduceat(doubts.doubt[order], firsts), sentences[firsts]
+    starts_column = _is_new(topics[firsts])
+    columns = np.cumsum(starts_column) - 1
+    need = np.bincount(columns, doubt * doubts.share[sentences])[columns]
+    elsewhere = np.maximum(need - doubt * doubts.share.max(), 0)
+    worth = doubt**_DOUBT_POWER * (_UNMET_NEED + elsewhere) ** kind.need_power
+    if kind is _WORD:
+        worth *= doubts.novelty[order[firsts]]
+    starts = np.append(np.flatnonzero(starts_column), len(firsts))
+    return sparse.csc_array((worth, sentences, starts), (len(doubts.share), len(starts) - 1))
+
+
+def _is_new(values: Indices) -> Mask:
+    is_new = np.ones(len(values), np.bool_)
+    is_new[1:] = values[1:] != values[:-1]
+    return is_new
