@@ -27,7 +27,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import load_tagset
+from annotator_app.corpus.tagset import Tagset
 from annotator_app.gui.application import create_application
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
@@ -35,6 +35,7 @@ from annotator_app.project.importing import ExistingTags, Import, add_documents,
 from annotator_app.project.store import Store
 from annotator_app.session.stopwatch import SystemClock
 
+HEADING = f"{'milliseconds':44}{'n':>6}{'median':>9}{'95%':>9}{'worst':>9}"
 BEAT_SECONDS = 0.04
 TYPING = [
     (Qt.Key.Key_Right, ""),
@@ -60,13 +61,14 @@ main(sys.argv[1:])
 
 
 def make_project(
-    corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags, strategy: str
+    corpus: Path, path: Path, n_confirmed: int, rest: ExistingTags, strategy: str = "default"
 ) -> None:
     (document,) = read_documents([corpus])
     shuffled = random.Random(0).sample(document.sentences, len(document.sentences))
     confirmed = replace(document, sentences=shuffled[:n_confirmed], digest="confirmed")
     pool = replace(document, sentences=shuffled[n_confirmed:])
-    create_project(path, Import([pool], Column.XPOS, rest), load_tagset("penn"))
+    tagset = Tagset.of(document.tag_counts[Column.XPOS])
+    create_project(path, Import([pool], Column.XPOS, rest), tagset)
     with Store.open(path) as store:
         add_documents(store, Import([confirmed], Column.XPOS, ExistingTags.CONFIRMED))
         store.save_settings(replace(store.settings(), strategy=strategy))
@@ -113,6 +115,12 @@ class Typist(QObject):
         assert self.loop.queue.n_finished == finished + 1
         return seconds
 
+    def skip(self) -> None:
+        """The first sentence may have been opened before there was a model to tag it."""
+        self.page.session.skip()
+        self.page.session.advance()
+        self.await_ranking()
+
     def await_ranking(self) -> float:
         started = time.perf_counter()
         while self.loop.busy:
@@ -140,12 +148,12 @@ def measure_first_start(project: Path) -> None:
     typist.close()
 
 
-def measure_typing(project: Path, n_sentences: int, *, show_pool: bool) -> None:
+def measure_typing(
+    project: Path, n_sentences: int, *, show_pool: bool = False, ranking_target: int = 300
+) -> None:
     typist = Typist(project, show_pool=show_pool)
-    typist.await_ranking()
-    typist.page.session.skip()  # It may have been opened before there was a model to tag it.
-    typist.page.session.advance()
-    typist.await_ranking()
+    report("first ranking after opening", [typist.await_ranking()])
+    typist.skip()
     report("key to paint, worker idle", [typist.press(*key) for key in TYPING * 20])
     rankings = [typist.confirm() + typist.await_ranking() for _ in range(20)]
     keys, enters = [], []
@@ -157,17 +165,17 @@ def measure_typing(project: Path, n_sentences: int, *, show_pool: bool) -> None:
         enters += [seconds] * was_busy
     report("key to paint, retraining", keys, 16)
     report("Enter to next sentence, retraining", enters, 50)
-    report("Enter to fresh ranking", rankings, 1000)
+    report("Enter to fresh ranking", rankings, ranking_target)
     typist.close()
 
 
-def measure_opening(name: str, project: Path) -> None:
+def measure_opening(name: str, project: Path, target_ms: int = 2000) -> None:
     seconds = []
     for _ in range(10):
         started = time.perf_counter()
         subprocess.run([sys.executable, "-c", EXIT_AT_FIRST_PAINT, project], check=True, timeout=60)
         seconds.append(time.perf_counter() - started)
-    report(name, seconds, 2000)
+    report(name, seconds, target_ms)
 
 
 def main() -> None:
@@ -181,7 +189,7 @@ def main() -> None:
     rest = ExistingTags.SUGGESTIONS if arguments.suggestions else ExistingTags.IGNORE
     application = create_application()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Qt on {application.platformName()}")
-    print(f"{'milliseconds':44}{'n':>6}{'median':>9}{'95%':>9}{'worst':>9}")
+    print(HEADING)
     with tempfile.TemporaryDirectory() as folder:
         # The benchmark's projects are not to turn up among the user's recent ones.
         os.environ["XDG_CONFIG_HOME"] = folder

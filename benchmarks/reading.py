@@ -41,7 +41,9 @@ def write(path: Path, file_format: str, sentences: Sequence[Sentence]) -> None:
             out.write(" ".join(s.words) + " ")
 
 
-def run_new(source: Path, *, capped: bool = False) -> tuple[float, float, str]:
+def run_new(
+    source: Path, *options: str, capped: bool = False, keep: bool = False
+) -> tuple[float, float, str]:
     """Seconds, peak megabytes, and what it said on standard error."""
     cap = f"resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY_CAP},) * 2);" * capped
     # The peak is read from /proc, since a child's rusage starts at its parent's size.
@@ -49,11 +51,12 @@ def run_new(source: Path, *, capped: bool = False) -> tuple[float, float, str]:
     code = f"import atexit, resource; {cap}{peak} from annotator_app.cli import main; main()"
     project = source.with_suffix(".roi")
     started = time.perf_counter()
-    command = [sys.executable, "-c", code, "new", project, source]
+    command = [sys.executable, "-c", code, "new", project, source, *options]
     done = subprocess.run(command, capture_output=True, text=True)
     seconds = time.perf_counter() - started
     assert project.exists() != capped, done.stderr
-    project.unlink(missing_ok=True)
+    if not keep:
+        project.unlink(missing_ok=True)
     kilobytes = next(line for line in done.stdout.splitlines() if line.endswith(" kB")).split()[0]
     return seconds, int(kilobytes) / 1024, done.stderr.strip().replace(str(source), source.name)
 
