@@ -32,6 +32,7 @@ _FAMILIARITY_POWER: Final = 0.5
 class _Kind(NamedTuple):
     """Of topic."""
 
+    name: str
     weight: float
     """What all topics of the kind are worth, against all words."""
     need_power: float
@@ -39,10 +40,10 @@ class _Kind(NamedTuple):
     """The share of a topic's worth that remains after each sentence that teaches it."""
 
 
-_WORD: Final = _Kind(1, 0.55, 0.27)
-_ENDING: Final = _Kind(0.27, 0.25, 0.45)
-_WORD_BEFORE: Final = _Kind(0.35, 0.25, 0.45)
-_WORD_AFTER: Final = _Kind(0.2, 0.25, 0.45)
+_WORD: Final = _Kind("word", 1, 0.55, 0.27)
+_ENDING: Final = _Kind("ending", 0.27, 0.25, 0.45)
+_WORD_BEFORE: Final = _Kind("word before", 0.35, 0.25, 0.45)
+_WORD_AFTER: Final = _Kind("word after", 0.2, 0.25, 0.45)
 
 
 class _Doubts(NamedTuple):
@@ -67,28 +68,35 @@ class Coverage(Estimator):
     )
 
     def score(self, candidates: Candidates) -> Scores:
-        return self._overlap(candidates).benefit
+        return _overlap(candidates).benefit
 
-    def _overlap(self, candidates: Candidates) -> Overlap:
-        from scipy import sparse
 
-        n_sentences, doubt = len(candidates.text), 1 - candidates.decoding.confidence
-        at = np.flatnonzero(candidates.untagged & (doubt > _NEGLIGIBLE_DOUBT))
-        sentences = np.repeat(np.arange(n_sentences), candidates.text.lengths)[at]
-        topics = _topics(candidates, at)
-        doubts = _Doubts(
-            sentences,
-            doubt[at].astype(np.float64) - _NEGLIGIBLE_DOUBT,
-            (1 + _times_tagged(candidates, topics[_WORD])) ** -_FAMILIARITY_POWER,
-            _shares(candidates),
-        )
-        worths = candidates._workshop.map(partial(_worth, doubts), topics.items())
-        of_words = worths[0].sum()
-        for kind, worth in zip(topics, worths, strict=True):
-            worth.data *= kind.weight * of_words / (worth.sum() or 1)
-        left = np.repeat([kind.left for kind in topics], [worth.shape[1] for worth in worths])
-        matrix = sparse.hstack(worths, format="csc").tocsr()
-        return Overlap(matrix, left, np.arange(n_sentences), np.zeros(n_sentences, np.bool_))
+def overlap_by(estimator: Estimator, candidates: Candidates) -> Overlap | None:
+    """None for any other estimator, such as a subclass with a score of its own."""
+    is_coverage = type(estimator).score is Coverage.score
+    return _overlap(candidates) if is_coverage else None
+
+
+def _overlap(candidates: Candidates) -> Overlap:
+    from scipy import sparse
+
+    n_sentences, doubt = len(candidates.text), 1 - candidates.decoding.confidence
+    at = np.flatnonzero(candidates.untagged & (doubt > _NEGLIGIBLE_DOUBT))
+    sentences = np.repeat(np.arange(n_sentences), candidates.text.lengths)[at]
+    topics = _topics(candidates, at)
+    doubts = _Doubts(
+        sentences,
+        doubt[at].astype(np.float64) - _NEGLIGIBLE_DOUBT,
+        (1 + _times_tagged(candidates, topics[_WORD])) ** -_FAMILIARITY_POWER,
+        _shares(candidates),
+    )
+    worths = candidates._workshop.map(partial(_worth, doubts), topics.items())
+    of_words = worths[0].sum()
+    for kind, worth in zip(topics, worths, strict=True):
+        worth.data *= kind.weight * of_words / (worth.sum() or 1)
+    left = np.repeat([kind.left for kind in topics], [worth.shape[1] for worth in worths])
+    matrix = sparse.hstack(worths, format="csc").tocsr()
+    return Overlap(matrix, left, np.arange(n_sentences), n_sentences)
 
 
 def _topics(candidates: Candidates, at: Indices) -> dict[_Kind, Indices]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, field
 from typing import Final
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from selection._arrays import Indices, Scores, Tags
 from selection._candidates import Candidates, Workshop
 from selection._cost_model import CostModel, Timing, fit_cost_model
-from selection._coverage import Coverage
+from selection._coverage import overlap_by
 from selection._estimator import Estimator
 from selection._pool import Pool
 from selection._ranking import Ranking, rank
@@ -170,12 +170,10 @@ def _rank(
             cost = snapshot.true_cost(sentences, candidates.shown)
         else:
             cost = _scores(of_cost, candidates, above=0)
-        if isinstance(of_benefit, Coverage):
-            overlap = replace(of_benefit._overlap(candidates), deferred=deferred)
-            unsorted = Ranking(sentences, overlap.benefit, cost, seconds, overlap)
-        else:
-            unsorted = Ranking(sentences, _scores(of_benefit, candidates), cost, seconds)
-        rankings[strategy] = rank(unsorted, deferred, lots)
+        overlap = overlap_by(of_benefit, candidates)
+        benefit = overlap.benefit if overlap else _scores(of_benefit, candidates)
+        unsorted = Ranking(sentences, benefit, cost, seconds)
+        rankings[strategy] = rank(unsorted, deferred, lots, overlap)
     return rankings
 
 

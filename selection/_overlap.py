@@ -1,8 +1,8 @@
 """Benefits that shrink as other sentences are taken, because they teach the same things."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Final, Self
+from dataclasses import dataclass
+from typing import Any, Final
 
 import numpy as np
 
@@ -25,15 +25,12 @@ class Overlap:
     left: Scores
     rows: Indices
     """The row of `worth` for each sentence."""
-    deferred: Mask
-    """Sentences that are not to be moved ahead."""
+    n_eligible: int
+    """Only so many sentences from the first may be moved ahead."""
 
     @property
     def benefit(self) -> Scores:
         return np.asarray(self.worth @ np.ones(len(self.left)))[self.rows]
-
-    def __getitem__(self, order: Indices) -> Self:
-        return replace(self, rows=self.rows[order], deferred=self.deferred[order])
 
     def greedy(self, cost: Scores, fresh: Mask, taken: Mask) -> Iterator[tuple[int, float]]:
         """Fresh sentences by falling ROI, each with its benefit given all taken or yielded before.
@@ -44,7 +41,7 @@ class Overlap:
         remaining = np.ones(len(self.left))
         np.multiply.at(remaining, bought, self.left[bought])
         size = _SHORTLIST + _SHORTLIST_FOR_EACH_TAKEN * np.count_nonzero(taken)
-        places = np.flatnonzero(fresh & ~self.deferred)[:size]
+        places = np.flatnonzero(fresh[: self.n_eligible])[:size]
         shortlist, is_gone = self.worth[self.rows[places]], np.zeros(len(places), np.bool_)
         for _ in places:
             benefit = shortlist @ remaining

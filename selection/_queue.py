@@ -9,7 +9,7 @@ import numpy as np
 
 from selection._arrays import Indices, Mask
 from selection._pool import Pool
-from selection._ranking import Ranking
+from selection._ranking import Ranking, overlap_of
 from selection._strategies import Strategy, unranked_order
 
 
@@ -160,9 +160,9 @@ def _ranked(ranking: Ranking, fresh: Mask, taken: Mask) -> Iterator[Lease]:
     picks: Iterator[tuple[int, float]] = (
         (int(at), ranking.benefit[at]) for at in np.flatnonzero(is_fresh)
     )
-    if ranking._overlap:
+    if overlap := overlap_of(ranking):
         # All that a ranking holds was untagged then, so the model has not learnt what is taken.
-        greedy = ranking._overlap.greedy(ranking.cost, is_fresh, taken[ranking.sentences])
+        greedy = overlap.greedy(ranking.cost, is_fresh, taken[ranking.sentences])
         picks = chain(greedy, picks)
     for at, benefit in picks:
         cost = ranking.cost[at]

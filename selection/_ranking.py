@@ -1,6 +1,6 @@
 """Sentences in order of return on investment."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,7 +23,17 @@ class Ranking:
     benefit: Scores = field(default_factory=lambda: np.empty(0))
     cost: Scores = field(default_factory=lambda: np.empty(0))
     seconds: Scores | None = None
-    _overlap: Overlap | None = field(default=None, repr=False)
+
+
+class _OverlappingRanking(Ranking):
+    """The overlap is no field, so that a ranking which is made from this one goes without."""
+
+    __slots__ = ("overlap",)
+    overlap: Overlap
+
+
+def overlap_of(ranking: Ranking) -> Overlap | None:
+    return getattr(ranking, "overlap", None)
 
 
 def roi(benefit: Scores, cost: Scores) -> Scores:
@@ -31,8 +41,12 @@ def roi(benefit: Scores, cost: Scores) -> Scores:
     return benefit / cost
 
 
-def rank(unsorted: Ranking, deferred: Mask, lots: Scores) -> Ranking:
+def rank(unsorted: Ranking, deferred: Mask, lots: Scores, overlap: Overlap | None) -> Ranking:
     """By falling ROI, but with the `deferred` after all others. The lower lot wins a tie."""
     order = np.lexsort((lots, -roi(unsorted.benefit, unsorted.cost), deferred))
-    columns = {name: column for name, column in vars(unsorted).items() if column is not None}
-    return Ranking(**{name: column[order] for name, column in columns.items()})
+    columns = {name: column[order] for name, column in vars(unsorted).items()}
+    if overlap is None:
+        return Ranking(**columns)
+    ranking = _OverlappingRanking(**columns)
+    ranking.overlap = replace(overlap, rows=order, n_eligible=int((~deferred).sum()))
+    return ranking

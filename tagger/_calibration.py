@@ -39,12 +39,16 @@ class Tally(NamedTuple):
 
 def folds(text: Text, tags: Ids, seed: int) -> list[Fold]:
     """Of a text whose every sentence has a tag. Its cost is a small share of a large training."""
-    if len(text) < _FEWEST_SENTENCES:
+    random = np.random.default_rng(seed)
+    order = np.argsort(random.random(len(text)))
+    # A copy of a held-out sentence must not be trained on, so only the first of each takes part.
+    fingerprints = text.sum_by_sentence(random.random(text.types.max() + 1)[text.types])
+    order = order[np.sort(np.unique(fingerprints[order], return_index=True)[1])]
+    if len(order) < _FEWEST_SENTENCES:
         return []
-    order = np.argsort(np.random.default_rng(seed).random(len(text)))
     words_so_far = np.cumsum(text.sum_by_sentence(tags != NO_TAG)[order])
     wanted = max(_LEAST_SAMPLE, _SAMPLED_SHARE * words_so_far[-1])
-    size = min(max(np.searchsorted(words_so_far, wanted) + 1, _FEWEST_SENTENCES), len(text))
+    size = min(max(np.searchsorted(words_so_far, wanted) + 1, _FEWEST_SENTENCES), len(order))
     n_folds = min(int(np.ceil(_FOLDS * _ENOUGH_WORDS / words_so_far[size - 1])), _FOLDS)
     sample, fold_of = order[:size], np.arange(size) % _FOLDS
     return [Fold(sample[fold_of != n], sample[fold_of == n]) for n in range(n_folds)]

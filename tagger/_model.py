@@ -42,6 +42,9 @@ class Model:
         self._parameters, self._lexicon = parameters, lexicon
         self._origin = origin  # What `train` needs to start warm.
 
+    def __reduce__(self) -> tuple[type["Model"], tuple[Parameters, Lexicon]]:
+        return Model, (self._parameters, self._lexicon)  # The origin holds the whole corpus.
+
     @property
     def n_tags(self) -> int:
         return self._parameters.labels.n_tags

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from selection import Pool, Queue, Snapshot, Strategy, learn
+from selection import BENEFITS, Pool, Queue, Snapshot, Strategy, learn
 from tagger import NO_TAG, Text
 from tests.samples import invented_language
 
@@ -99,3 +99,37 @@ def test_a_large_pool_is_ranked_a_share_at_a_time_and_its_best_are_kept(strategy
     for earlier, later in pairwise(rankings):
         assert set(earlier[:10]) <= set(later)
     assert learn(whole).ranking.sentences[0] in rankings[-1]
+
+
+def test_a_ranking_that_is_made_from_another_is_served_as_it_stands():
+    snapshot = snapshot_with(framed("xyz", 9))
+    ranking, queue = learn(snapshot).ranking, Queue(snapshot.pool, snapshot.strategy)
+    queue.install(
+        replace(ranking, **{name: column[:3:-1] for name, column in vars(ranking).items()})
+    )
+    assert [lease.sentence for lease in queue.upcoming(5)] == ranking.sentences[:3:-1].tolist()
+
+
+def test_a_subclass_may_score_in_its_own_way(monkeypatch):
+    class Flat(BENEFITS["coverage"]):
+        def score(self, candidates):
+            return np.full(len(candidates.text), 7.0)
+
+    monkeypatch.setitem(BENEFITS._kinds, "flat", Flat)
+    assert benefits(snapshot_with(framed("xyz", 2), strategy=Strategy("flat/ehc"))).tolist() == [
+        7,
+        7,
+    ]
+
+
+def test_the_queue_keeps_to_modest_sentences_while_the_model_knows_next_to_nothing():
+    text = Text.from_sentences([["a", "b"], [f"x{n}y" for n in range(60)], [*"defghi"]])
+    pool, strategy = Pool(text, [0, 1] + [NO_TAG] * 66), Strategy("coverage/const")
+    ranking, queue = (
+        learn(Snapshot(pool=pool, n_tags=5, strategy=strategy)).ranking,
+        Queue(pool, strategy),
+    )
+    queue.finish(0)
+    queue.install(ranking)
+    assert ranking.benefit[1] > ranking.benefit[0]
+    assert [lease.sentence for lease in queue.upcoming(2)] == [2, 1]

@@ -1,6 +1,7 @@
 """What the tagger gains from untagged text, structured tags, calibration and warm starts."""
 
 import itertools
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -153,3 +154,18 @@ def test_an_undone_sentence_leaves_no_trace(work):
 def test_after_much_new_work_training_starts_afresh(work):
     model = work.train(range(500), work.train(range(400)))
     np.testing.assert_array_equal(work.beliefs(model), work.beliefs(work.train(range(500))))
+
+
+def test_copies_of_sentences_do_not_make_a_model_overconfident(work):
+    def surplus(sentences):
+        part = work.pool.select(sentences)
+        model = train(part.text, part.encoded(work.pool.tagset), len(work.pool.tagset))
+        return work.beliefs(model).mean() - work.held_out.accuracy_of(model, work.pool.tagset)
+
+    assert surplus([*range(60)] * 3) < surplus(range(60)) + 0.02
+
+
+def test_a_pickled_model_tags_alike_and_holds_no_text(work):
+    pickled = pickle.dumps(model := work.train(range(400)))
+    np.testing.assert_array_equal(work.beliefs(pickle.loads(pickled)), work.beliefs(model))
+    assert max(work.pool.words[0], key=len).encode() not in pickled

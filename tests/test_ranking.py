@@ -61,7 +61,8 @@ def test_changes_replace_the_tags_of_the_pool():
 
 def test_modest_sentences_come_first_until_the_model_knows_a_little():
     new = [" ".join(f"x{n}y" for n in range(60)), "one two three four five six"]
-    cold, warm = (learn(snapshot_of(make_pool(known, new))) for known in (UNTAGGED, UNTAGGED * 4))
+    pools = (make_pool(known, new) for known in (UNTAGGED, UNTAGGED * 4))
+    cold, warm = (learn(snapshot_of(pool, strategy=Strategy("nmlp/const"))) for pool in pools)
     assert cold.ranking.sentences.tolist() == [7, 6]
     assert warm.ranking.sentences.tolist() == [24, 25]
 
