@@ -23,7 +23,7 @@ FIVE = list(COLUMNS)[:5]
 STRATEGIES = ["default", "nmlp/ehc"]
 PROTOCOLS = {
     "2008": ["--hours", "16"],
-    "2015": ["--protocol", "no-wait", "--annotators", "20", "--hours", "32", "--slowdown", "1000"],
+    "2015": ["--protocol", "no-wait", "--annotators", "20", "--hours", "20", "--slowdown", "1000"],
 }
 
 

@@ -27,6 +27,11 @@ _UNMET_NEED: Final = 0.3
 """c: what a topic is needed for beyond this pool."""
 _FAMILIARITY_POWER: Final = 0.5
 """A word that stays in doubt after many examples is ambiguous, and one more will do little."""
+_LEFT: Final = 0.45
+"""The share of a topic's worth that remains after each sentence that teaches it."""
+_WORD_LEFT_POWER: Final = 1.9
+"""Of a word tagged n times, ((n + 1) / (n + 2)) to this power remains instead: a first example
+says most, while an ambiguous word has use for many."""
 
 
 class _Kind(NamedTuple):
@@ -36,14 +41,12 @@ class _Kind(NamedTuple):
     weight: float
     """What all topics of the kind are worth, against all words."""
     need_power: float
-    left: float
-    """The share of a topic's worth that remains after each sentence that teaches it."""
 
 
-_WORD: Final = _Kind("word", 1, 0.55, 0.27)
-_ENDING: Final = _Kind("ending", 0.27, 0.25, 0.45)
-_WORD_BEFORE: Final = _Kind("word before", 0.35, 0.25, 0.45)
-_WORD_AFTER: Final = _Kind("word after", 0.2, 0.25, 0.45)
+_WORD: Final = _Kind("word", 1, 0.55)
+_ENDING: Final = _Kind("ending", 0.27, 0.25)
+_WORD_BEFORE: Final = _Kind("word before", 0.35, 0.25)
+_WORD_AFTER: Final = _Kind("word after", 0.2, 0.25)
 
 
 class _Doubts(NamedTuple):
@@ -84,17 +87,20 @@ def _overlap(candidates: Candidates) -> Overlap:
     at = np.flatnonzero(candidates.untagged & (doubt > _NEGLIGIBLE_DOUBT))
     sentences = np.repeat(np.arange(n_sentences), candidates.text.lengths)[at]
     topics = _topics(candidates, at)
+    times_tagged = _times_tagged(candidates)
     doubts = _Doubts(
         sentences,
         doubt[at].astype(np.float64) - _NEGLIGIBLE_DOUBT,
-        (1 + _times_tagged(candidates, topics[_WORD])) ** -_FAMILIARITY_POWER,
+        (1 + times_tagged[topics[_WORD]]) ** -_FAMILIARITY_POWER,
         _shares(candidates),
     )
     worths = candidates._workshop.map(partial(_worth, doubts), topics.items())
     of_words = worths[0].sum()
     for kind, worth in zip(topics, worths, strict=True):
         worth.data *= kind.weight * of_words / (worth.sum() or 1)
-    left = np.repeat([kind.left for kind in topics], [worth.shape[1] for worth in worths])
+    left = np.full(sum(worth.shape[1] for worth in worths), _LEFT)
+    n = times_tagged[np.unique(topics[_WORD])]
+    left[: len(n)] = ((n + 1) / (n + 2)) ** _WORD_LEFT_POWER
     matrix = sparse.hstack(worths, format="csc").tocsr()
     return Overlap(matrix, left, np.arange(n_sentences), n_sentences)
 
@@ -122,10 +128,11 @@ def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
     return shifted
 
 
-def _times_tagged(candidates: Candidates, words: Indices) -> Scores:
-    workshop = candidates._workshop
-    tagged = workshop.pool.text.lower_case_types()[workshop.tags != NO_TAG]
-    return np.bincount(tagged, minlength=words.max(initial=0) + 1)[words].astype(np.float64)
+def _times_tagged(candidates: Candidates) -> Scores:
+    """By word, as `Text.lower_case_types` numbers them."""
+    words = candidates._workshop.pool.text.lower_case_types()
+    tagged = words[candidates._workshop.tags != NO_TAG]
+    return np.bincount(tagged, minlength=words.max() + 1).astype(np.float64)
 
 
 def _shares(candidates: Candidates) -> Scores:
