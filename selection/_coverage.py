@@ -66,8 +66,8 @@ class Coverage(Estimator):
         "sentences under way will teach does not count."
     )
     findings = (
-        "Not in the papers of 2008 or 2015. In simulation it saves about twice as much time as "
-        "NMLP, the best of theirs."
+        "Not in the papers of 2008 or 2015. In simulation it saves about a third of the first 16 "
+        "hours, where NMLP, the best of theirs, saves about a fifth."
     )
 
     def score(self, candidates: Candidates) -> Scores:

@@ -2,7 +2,7 @@
 
 How far training over- or undershoots depends on the language and the tagset, so it is measured:
 by cross-validation on some of the tagged sentences. The remedy is one factor on all scores
-(temperature scaling, Guo et al. 2017).
+(temperature scaling).
 """
 
 from typing import Final, NamedTuple

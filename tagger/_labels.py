@@ -18,7 +18,7 @@ from tagger._rows import add_four_rows
 
 _MOST_PARTS: Final = 12
 _FEWEST_TAGS: Final = 60
-"""A smaller tagset gained nothing from parts on development data."""
+"""A smaller tagset soon has examples enough of each tag."""
 _SEPARATORS: Final = re.compile(r"[|.:;,+_\-/ ]+")
 _IMPOSSIBLE: Final = -1e4
 _FLOOR: Final = -32.0

@@ -1,6 +1,6 @@
 """What a text says of its words without a single tag.
 
-Words that keep the same company tend to take the same tags (Schütze 1995). Each word that
+Words that keep the same company tend to take the same tags. Each word that
 occurs twice gets a short vector, from the principal components of its neighbours and its ending.
 Any other word, in this text or another, gets the mean vector of the words that end as it does.
 """
@@ -128,7 +128,7 @@ def _cases(attributes: Keys, running: Ids, row_of: Offsets, n_words: int) -> Key
 
 
 def _principal(sparse_part: _Sparse, dense_part: Floats, emphasis: Floats) -> Floats:
-    """Rows in their leading components, by subspace iteration (Halko et al. 2011).
+    """Rows in their leading components, by subspace iteration.
 
     The very first component is left out, since it is little more than the mean.
     """

@@ -94,7 +94,7 @@ class Database:
     def insert(
         self, table: str, columns: Mapping[str, Sequence[object]], progress: Progress
     ) -> None:
-        """Many rows to a statement, which is about twice as fast as one."""
+        """Many rows to a statement, to share the cost of starting one."""
         width, values = len(columns), list(chain.from_iterable(zip(*columns.values(), strict=True)))
         size, row = _MOST_PARAMETERS // width * width, f"({', '.join('?' * width)})"
         for start in range(0, len(values), size):
