@@ -1,5 +1,7 @@
 """The sentences to choose from."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,9 +40,17 @@ def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
 
 
 def _first_copies(text: Text) -> Indices:
-    words = text.types.tobytes()
-    cuts = (text.offsets * text.types.itemsize).tolist()
+    # Whole numbers add up exactly, so only sentences that share a sum need to be compared.
+    lots = np.random.default_rng(0).integers(2**38, size=text.types.max(initial=0) + 1)
+    sums = text.sum_by_sentence(lots.astype(np.float64)[text.types])
+    _, sum_of, n_with_sum = np.unique(sums, return_inverse=True, return_counts=True)
+    suspects = np.flatnonzero(n_with_sum[sum_of] > 1)
+    alike = text.select(suspects)
+    words, cuts = alike.types.tobytes(), (alike.offsets * alike.types.itemsize).tolist()
     first: dict[bytes, int] = {}
-    return np.array(
-        [first.setdefault(words[cuts[s] : cuts[s + 1]], s) for s in range(len(text))], np.int64
-    )
+    first_copies = np.arange(len(text))
+    first_copies[suspects] = [
+        first.setdefault(words[start:stop], sentence)
+        for sentence, (start, stop) in zip(suspects.tolist(), pairwise(cuts), strict=True)
+    ]
+    return first_copies

@@ -158,3 +158,15 @@ def test_the_example_in_the_docstring():
     results = doctest.testmod(selection)
     assert results.attempted
     assert not results.failed
+
+
+@pytest.mark.parametrize(
+    ("sentences", "first_copies"),
+    [
+        (["ab", "ba", "", "ab", "c", "", "ba"], [0, 1, 2, 0, 4, 2, 1]),
+        (["a", "b"], [0, 1]),
+        ([], []),
+    ],
+)
+def test_copies_have_the_same_words_in_the_same_order(sentences, first_copies):
+    assert Pool(Text.from_sentences(map(list, sentences))).first_copies.tolist() == first_copies
