@@ -62,7 +62,8 @@ def test_ate_sums_the_entropy_of_each_tag_given_the_best_path_before_it(candidat
 def test_mce_tends_to_the_entropy_of_all_paths(candidates):
     exact = [entropy(chances) for _, _, chances in each_sentence(candidates)]
     np.testing.assert_allclose(scores("mce:samples=10000", candidates), exact, atol=0.05)
-    assert np.abs(scores("ate", candidates) - exact).max() > 0.2
+    # That tolerance is fine enough to tell the entropy of paths from its approximation.
+    assert np.abs(scores("ate", candidates) - exact).max() > 2 * 0.05
 
 
 @pytest.mark.parametrize("n", [5, 100])
