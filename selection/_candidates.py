@@ -55,7 +55,7 @@ class Workshop:
             text.select(sample),
             self.tags[text.word_indices(sample)],
             self.n_tags,
-            # Copies of a held-out sentence would be trained on, so calibration would mislead.
+            # Calibrating would add several trial trainings for every member.
             TrainingOptions(seed=int(random.integers(2**32)), calibrate=False),
             tag_names=self.tag_names,
             progress=lambda _: self.checkpoint(),

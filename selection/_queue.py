@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
 
 from selection._arrays import Indices, Mask
 from selection._pool import Pool
-from selection._ranking import Ranking, overlap_of
+from selection._ranking import Ranking, overlap_of, roi
 from selection._strategies import Strategy, unranked_order
 
 
@@ -56,7 +56,7 @@ class Queue:
         # By first copy: how often it was skipped, and the number of its last skip among all.
         self._skips = np.zeros(len(pool), np.int64)
         self._last_skipped = np.zeros(len(pool), np.int64)
-        self._skip_numbers = count(1)
+        self._n_skips = 0
         self._just_skipped: int | None = None
         self.use(strategy)
 
@@ -113,7 +113,8 @@ class Queue:
         """Hold a sentence back until the fresh ones are done."""
         original = self._pool.first_copies[sentence]
         self._skips[original] += 1
-        self._last_skipped[original] = next(self._skip_numbers)
+        self._n_skips += 1
+        self._last_skipped[original] = self._n_skips
         self._just_skipped = original
 
     def unskip(self, sentence: int) -> None:
@@ -170,7 +171,7 @@ def _ranked(ranking: Ranking, fresh: Mask, taken: Mask) -> Iterator[Lease]:
             int(ranking.sentences[at]),
             "ranked",
             float(benefit),
-            float(benefit / cost),
+            float(roi(benefit, cost)),
             float(cost),
             None if ranking.seconds is None else float(ranking.seconds[at]),
         )

@@ -36,7 +36,7 @@ def overlap_of(ranking: Ranking) -> Overlap | None:
     return getattr(ranking, "overlap", None)
 
 
-def roi(benefit: Scores, cost: Scores) -> Scores:
+def roi(benefit: Scores | float, cost: Scores) -> Scores:
     """The papers' (benefit - cost) / cost, plus one, which changes no order."""
     return benefit / cost
 

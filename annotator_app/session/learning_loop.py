@@ -51,7 +51,6 @@ class LearningLoop:
         serving: The plan whose rankings are at hand. It lags `plan` by one job, and is the
             default one while an estimator of `plan` fails.
         max_candidates, true_cost: For a simulation. See `Snapshot`.
-        model: The latest, or None before the first.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
     """
@@ -76,7 +75,6 @@ class LearningLoop:
         self.queue = Queue(self._pool, self.plan.strategies[0], settings.seed)
         self.max_candidates: int | None = None
         self.true_cost: TrueCost | None = None
-        self.model: Model | None = None
         self.busy = False
         self.failure: Exception | None = None
         self.on_change: Callable[[], None] = lambda: None
@@ -84,6 +82,11 @@ class LearningLoop:
             self.queue.finish(index)
         for index in project.skipped:
             self.queue.skip(index)
+
+    @property
+    def model(self) -> Model | None:
+        """The latest, or None before the first."""
+        return self._lesson.model if self._lesson else None
 
     @property
     def model_version(self) -> int:
@@ -192,7 +195,7 @@ class LearningLoop:
         elif outcome:
             self.failure = None
             self._cost_models |= outcome.lesson.cost_models
-            self._lesson, self.model = outcome.lesson, outcome.lesson.model
+            self._lesson = outcome.lesson
             self._last_version += self.model is not None
             if generation == self._generation:
                 self._install(*outcome)
