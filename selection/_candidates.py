@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from selection._arrays import Indices, Mask, Scores, Tags
 from selection._cost_model import CostModel
 from selection._pool import Pool
-from tagger import NO_TAG, Decoding, Model, Text, TrainingOptions, train
+from tagger import NO_TAG, Decoding, Model, TagDictionary, Text, TrainingOptions, train
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -29,6 +29,7 @@ class Workshop:
     tags: Tags
     n_tags: int
     tag_names: Sequence[str]
+    dictionary: TagDictionary | None
     seed: int
     executor: Executor | None
     checkpoint: Callable[[], None]
@@ -49,7 +50,7 @@ class Workshop:
     def _train_member(self, member: int) -> Model:
         random = np.random.default_rng([self.seed, member + 1])
         text = self.pool.text
-        tagged = np.flatnonzero(text.sum_by_sentence(self.tags != NO_TAG))
+        tagged = np.unique(text.sentences_of(np.flatnonzero(self.tags != NO_TAG)))
         sample = random.choice(tagged, len(tagged))
         return train(
             text.select(sample),
@@ -58,6 +59,7 @@ class Workshop:
             # Calibrating would add several trial trainings for every member.
             TrainingOptions(seed=int(random.integers(2**32)), calibrate=False),
             tag_names=self.tag_names,
+            dictionary=self.dictionary,
             progress=lambda _: self.checkpoint(),
         )
 

@@ -85,9 +85,9 @@ def _overlap(candidates: Candidates) -> Overlap:
 
     n_sentences, doubt = len(candidates.text), 1 - candidates.decoding.confidence
     at = np.flatnonzero(candidates.untagged & (doubt > _NEGLIGIBLE_DOUBT))
-    sentences = np.repeat(np.arange(n_sentences), candidates.text.lengths)[at]
+    sentences = candidates.text.sentences_of(at)
     topics = _topics(candidates, at)
-    times_tagged = _times_tagged(candidates)
+    times_tagged = _times_tagged(candidates, topics[_WORD].max(initial=0) + 1)
     doubts = _Doubts(
         sentences,
         doubt[at].astype(np.float64) - _NEGLIGIBLE_DOUBT,
@@ -128,11 +128,13 @@ def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
     return shifted
 
 
-def _times_tagged(candidates: Candidates) -> Scores:
+def _times_tagged(candidates: Candidates, n_words: int) -> Scores:
     """By word, as `Text.lower_case_types` numbers them."""
-    words = candidates._workshop.pool.text.lower_case_types()
-    tagged = words[candidates._workshop.tags != NO_TAG]
-    return np.bincount(tagged, minlength=words.max() + 1).astype(np.float64)
+    pool, tags = candidates._workshop.pool.text, candidates._workshop.tags
+    sentences = np.unique(pool.sentences_of(np.flatnonzero(tags != NO_TAG)))
+    words = pool.select(sentences).lower_case_types()
+    tagged = words[tags[pool.word_indices(sentences)] != NO_TAG]
+    return np.bincount(tagged, minlength=n_words).astype(np.float64)
 
 
 def _shares(candidates: Candidates) -> Scores:

@@ -16,7 +16,7 @@ from selection._pool import Pool
 from selection._ranking import Ranking, rank
 from selection._rolling import rolling_set
 from selection._strategies import Strategy, is_modest
-from tagger import NO_TAG, Model, TrainingOptions, train
+from tagger import NO_TAG, Model, TagDictionary, TrainingOptions, train
 
 _COLD_START_WORDS: Final = 100
 """Until this many words are tagged the model is unsure of everything, and so ROI would choose
@@ -34,7 +34,7 @@ class Snapshot:
         max_candidates: Rank only so many sentences, drawn afresh for each amount of work done.
         true_cost: For the cost `true`. Given sentences and the tags that their words would be
             shown with, it says what each will cost.
-        tag_names: As for `tagger.train`.
+        tag_names, dictionary: As for `tagger.train`.
         previous: The last lesson from this pool. Training then starts warm where it can.
         max_words: Rank only about so many words: the best sentences of `previous`, and a share
             of the others, which take turns.
@@ -52,6 +52,7 @@ class Snapshot:
     tag_names: Sequence[str] = ()
     previous: "Lesson | None" = None
     max_words: int | None = None
+    dictionary: TagDictionary | None = None
 
     def tags(self) -> Tags:
         """The known tag of each word of the pool, or NO_TAG."""
@@ -106,6 +107,7 @@ def learn(
             TrainingOptions(seed=snapshot.seed),
             progress=progress,
             tag_names=snapshot.tag_names,
+            dictionary=snapshot.dictionary,
             previous=previous.model if previous else None,
             executor=executor,
         )
@@ -116,6 +118,7 @@ def learn(
                 tags,
                 snapshot.n_tags,
                 snapshot.tag_names,
+                snapshot.dictionary,
                 snapshot.seed,
                 executor,
                 lambda: progress(1) if progress else None,
@@ -134,7 +137,8 @@ def _mean(cost_models: Mapping[str, CostModel]) -> CostModel:
 
 def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
     text, limit, previous = snapshot.pool.text, snapshot.max_candidates, snapshot.previous
-    sentences = np.flatnonzero(text.sum_by_sentence(tags == NO_TAG))
+    n_tagged = np.bincount(text.sentences_of(np.flatnonzero(tags != NO_TAG)), minlength=len(text))
+    sentences = np.flatnonzero(n_tagged < text.lengths)
     if limit is not None and limit < len(sentences):
         random = np.random.default_rng([snapshot.seed, len(sentences)])
         sentences = np.sort(random.choice(sentences, limit, replace=False))

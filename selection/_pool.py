@@ -1,11 +1,9 @@
 """The sentences to choose from."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from selection._arrays import Indices, Tags
+from selection._arrays import Tags
 from tagger import NO_TAG, Text
 
 
@@ -25,7 +23,7 @@ class Pool:
         self.text = text
         self.tags = _frozen(tags, text.n_words)
         self.suggestions = _frozen(suggestions, text.n_words)
-        self.first_copies = _first_copies(text)
+        self.first_copies = text.first_copies()
 
     def __len__(self) -> int:
         return len(self.text)
@@ -37,20 +35,3 @@ def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
         raise ValueError(f"expected one tag for each of {n_words} words, got shape {frozen.shape}")
     frozen.flags.writeable = False
     return frozen
-
-
-def _first_copies(text: Text) -> Indices:
-    # Whole numbers add up exactly, so only sentences that share a sum need to be compared.
-    lots = np.random.default_rng(0).integers(2**38, size=text.types.max(initial=0) + 1)
-    sums = text.sum_by_sentence(lots.astype(np.float64)[text.types])
-    _, sum_of, n_with_sum = np.unique(sums, return_inverse=True, return_counts=True)
-    suspects = np.flatnonzero(n_with_sum[sum_of] > 1)
-    alike = text.select(suspects)
-    words, cuts = alike.types.tobytes(), (alike.offsets * alike.types.itemsize).tolist()
-    first: dict[bytes, int] = {}
-    first_copies = np.arange(len(text))
-    first_copies[suspects] = [
-        first.setdefault(words[start:stop], sentence)
-        for sentence, (start, stop) in zip(suspects.tolist(), pairwise(cuts), strict=True)
-    ]
-    return first_copies

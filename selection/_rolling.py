@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 import numpy as np
@@ -30,10 +31,14 @@ def rolling_set(
     n_turns = min(math.ceil(n_words / ((1 - _KEPT_SHARE) * max_words)), len(sentences))
     is_chosen, is_open = np.zeros((2, len(lengths)), np.bool_)
     is_open[sentences] = True
-    shuffled = np.random.default_rng(seed).permutation(len(lengths))
-    is_chosen[shuffled[turn % n_turns :: n_turns]] = True
+    is_chosen[_shuffled(len(lengths), seed)[turn % n_turns :: n_turns]] = True
     for ranking in earlier:
         best = ranking.sentences[is_open[ranking.sentences]]
         is_chosen[best[np.cumsum(lengths[best]) <= _KEPT_SHARE * max_words / len(earlier)]] = True
     chosen = np.flatnonzero(is_chosen & is_open)
     return chosen if len(chosen) else sentences[:1]
+
+
+@lru_cache(maxsize=1)
+def _shuffled(n: int, seed: int) -> Indices:
+    return np.random.default_rng(seed).permutation(n)

@@ -11,9 +11,10 @@ A tag is an index into the caller's tagset. An array of tags holds one for each 
 """
 
 from tagger._arrays import NO_TAG
+from tagger._dictionary import TagDictionary
 from tagger._model import Decoding, Model
 from tagger._options import TrainingOptions
 from tagger._text import Text
 from tagger._training import train
 
-__all__ = ["NO_TAG", "Decoding", "Model", "Text", "TrainingOptions", "train"]
+__all__ = ["NO_TAG", "Decoding", "Model", "TagDictionary", "Text", "TrainingOptions", "train"]

@@ -1,6 +1,6 @@
 """The array types that the kernels are compiled for."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,19 @@ Keys = NDArray[np.uint64]
 Floats = NDArray[np.float32]
 
 NO_TAG: Final = -1
+
+
+class Weights(NamedTuple):
+    """Compressed rows: feature f has `values[starts[f]:starts[f + 1]]`, for as many `labels`.
+
+    A frequent feature has a *full* row, with every label in order, which adds as one vector. Any
+    other has weights only for the labels it was seen with, so memory follows the training data
+    and not features times tags.
+    """
+
+    starts: Offsets
+    labels: Ids
+    values: Floats
 
 
 def checked_tags(tags: ArrayLike, n_words: int, n_tags: int) -> Ids:

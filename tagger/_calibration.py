@@ -19,11 +19,13 @@ _ENOUGH_WORDS: Final = 3000
 """To be held out in all. Larger data need fewer folds."""
 _LEAST_SAMPLE: Final = 6000
 _SAMPLED_SHARE: Final = 0.2
-_TRIED: Final = (0.6, 0.8, 1.05)
-_PRIOR: Final = 0.78
+_TRIED: Final = (0.42, 0.56, 0.74)
+_PRIOR: Final = 0.54
 """About the mean over development corpora. It counts as so many errors' worth of evidence:"""
 _PRIOR_ERRORS: Final = 15
-_BOUNDS: Final = (0.45, 1.4)
+_GROWTH: Final = 0.025
+"""A model grows too sure of itself as this power of its data, so a trial's is less so."""
+_BOUNDS: Final = (0.3, 1.2)
 
 
 class Fold(NamedTuple):
@@ -39,11 +41,9 @@ class Tally(NamedTuple):
 
 def folds(text: Text, tags: Ids, seed: int) -> list[Fold]:
     """Of a text whose every sentence has a tag. Its cost is a small share of a large training."""
-    random = np.random.default_rng(seed)
-    order = np.argsort(random.random(len(text)))
+    order = np.argsort(np.random.default_rng(seed).random(len(text)))
     # A copy of a held-out sentence must not be trained on, so only the first of each takes part.
-    fingerprints = text.sum_by_sentence(random.random(text.types.max() + 1)[text.types])
-    order = order[np.sort(np.unique(fingerprints[order], return_index=True)[1])]
+    order = order[text.first_copies()[order] == order]
     if len(order) < _FEWEST_SENTENCES:
         return []
     words_so_far = np.cumsum(text.sum_by_sentence(tags != NO_TAG)[order])
@@ -64,17 +64,23 @@ def tally(model: Model, text: Text, tags: Ids) -> Tally:
     return Tally(int(np.count_nonzero(is_tagged & (best != tags))), expected)
 
 
-def sharpness(tallies: list[Tally]) -> float:
-    """That at which expected errors equal real ones. The two are close to a power law."""
+def sharpness(tallies: list[Tally], trial_share: float) -> float:
+    """That at which expected errors equal real ones. The two are close to a power law.
+
+    Args:
+        trial_share: Of all the sentences, those that a trial was trained on.
+    """
     if not tallies:
         return _PRIOR
     errors = sum(tally.errors for tally in tallies)
     expected = np.sum([tally.expected for tally in tallies], axis=0)
     slope, intercept = np.polyfit(np.log(_TRIED), np.log(expected + 1), 1)
     measured = (np.log(errors + 1) - intercept) / min(slope, -0.1)
+    measured += _GROWTH * np.log(trial_share)
     trust = (errors + 1) / (errors + 1 + _PRIOR_ERRORS)
     return float(np.exp(trust * np.clip(measured, *np.log(_BOUNDS)) + (1 - trust) * np.log(_PRIOR)))
 
 
 def _sharpened(model: Model, factor: float) -> Model:
-    return Model(model._parameters._replace(sharpness=np.float32(factor)), model._lexicon)
+    parameters = model._parameters._replace(sharpness=np.float32(factor))
+    return Model(parameters, model._lexicon, model._dictionary)

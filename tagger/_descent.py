@@ -6,18 +6,18 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger._arrays import Floats, Ids, Offsets
+from tagger._arrays import Floats, Ids, Offsets, Weights
 from tagger._compiler import kernel, step
 from tagger._examples import Examples
-from tagger._features import FIRST_DIMENSION, N_PLACES, N_REAL_VALUED, REACH, paces
+from tagger._features import FIRST_DIMENSION, N_PLACES, N_REAL_VALUED, REACH, Words, paces
 from tagger._hashing import ABSENT, mix
 from tagger._labels import Labels, share_with_parts, to_probabilities
 from tagger._lanes import LANES, each, load, prefetch, total
 from tagger._options import TrainingOptions
 from tagger._rows import add_full_row, copy_row, move_row
-from tagger._weights import Weights, add_sparse, add_vector, carry_over, expect_row
+from tagger._weights import add_sparse, add_vector, carry_over, expect_row
 
-_RATE: Final = 0.19
+_RATE: Final = 0.32
 _OWN_VECTOR_RATE: Final = 10.0
 _NEIGHBOUR_VECTOR_RATE: Final = 2.5
 _DAMPING: Final = 0.01
@@ -46,15 +46,17 @@ class Learner(NamedTuple):
 
     examples: Examples
     vectors: Floats
+    head_starts: Weights
     labels: Labels
     weights: Weights
     states: Floats
     doubts: Floats
     """How wrong the model has lately been about each example."""
+    margin: np.float32
 
 
 def new_learner(
-    examples: Examples, vectors: Floats, labels: Labels, options: TrainingOptions
+    examples: Examples, words: Words, labels: Labels, options: TrainingOptions
 ) -> Learner:
     counts = examples.counts.astype(np.float32)
     states = np.zeros((len(counts), 4), np.float32)
@@ -74,7 +76,10 @@ def new_learner(
     states[:, _HIDING] = np.minimum(hiding, max(options.dropout, 0.9))
     states[:, _DECAY] = options.l2 / counts
     doubts = np.ones(len(examples.tags), np.float32)
-    return Learner(examples, vectors, labels, examples.zero_weights(labels), states, doubts)
+    weights, margin = examples.zero_weights(labels), np.float32(options.margin)
+    return Learner(
+        examples, words.vectors, words.head_starts, labels, weights, states, doubts, margin
+    )
 
 
 def resume(learner: Learner, earlier: Learner) -> None:
@@ -122,7 +127,7 @@ class _Shown(NamedTuple):
     sparse: Ids
     window: Ids
     n_places: int
-    """All, or none if the vectors are hidden."""
+    """All, or none if the vectors and the dictionary are hidden."""
 
 
 @kernel
@@ -143,7 +148,7 @@ def _learn_each(
         n_full, n_sparse = _drop_features(learner, examples.features[example], key, lists)
         n_places = N_PLACES * (_uniform(key, lists.shape[1]) >= learner.states[0, _HIDING])
         shown = _Shown(lists[0, :n_full], lists[1, :n_sparse], examples.windows[example], n_places)
-        _predict(learner, shown, scores)
+        _predict(learner, shown, examples.tags[example], scores)
         scores[examples.tags[example]] -= 1
         doubt = -scores[examples.tags[example]]
         learner.doubts[example] = memory * learner.doubts[example] + doubt
@@ -190,11 +195,14 @@ def _drop_features(learner: Learner, features: Ids, key: np.uint64, lists: Ids) 
 
 
 @step
-def _predict(learner: Learner, shown: _Shown, scores: Floats) -> None:
+def _predict(learner: Learner, shown: _Shown, tag: int, scores: Floats) -> None:
     weights = learner.weights
     copy_row(learner.labels.blank, scores)
+    scores[tag] -= learner.margin
     for place in range(shown.n_places):
         add_vector(weights, place, learner.vectors[shown.window[place]], scores)
+    if shown.n_places:
+        add_sparse(learner.head_starts, np.uint32(shown.window[REACH]), scores)
     for n in range(len(shown.full)):
         add_full_row(weights.values, weights.starts[np.uint32(shown.full[n])], scores)
     for n in range(len(shown.sparse)):

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger._arrays import NO_TAG, Ids, Offsets
+from tagger._arrays import NO_TAG, Ids, Offsets, Weights
 from tagger._attributes import MISSING
 from tagger._compiler import kernel, step
 from tagger._features import (
@@ -28,7 +28,6 @@ from tagger._features import (
 )
 from tagger._hashing import ABSENT, KeyTable, doubled, empty_table, expect_key, slot_of
 from tagger._labels import Labels
-from tagger._weights import Weights
 
 _FULL_ROW_BUDGET: Final = 500_000
 """Weights. More gained no accuracy on development data."""

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets
+from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets, Weights
 from tagger._attributes import (
     ANY,
     CASE,
@@ -76,6 +76,8 @@ class Words(NamedTuple):
 
     attributes: Keys
     vectors: Floats
+    head_starts: Weights
+    """A row for each word type, from a dictionary."""
     types: Ids
     offsets: Offsets
 

@@ -17,7 +17,7 @@ from tagger._lanes import LANES, each, greater_of, highest, load, padded, store,
 from tagger._rows import add_four_rows
 
 _MOST_PARTS: Final = 12
-_FEWEST_TAGS: Final = 60
+_FEWEST_TAGS: Final = 100
 """A smaller tagset soon has examples enough of each tag."""
 _SEPARATORS: Final = re.compile(r"[|.:;,+_\-/ ]+")
 _IMPOSSIBLE: Final = -1e4

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._decoding import beam_viterbi
+from tagger._dictionary import NO_DICTIONARY, TagDictionary
 from tagger._lexicon import Lexicon
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
@@ -38,12 +39,19 @@ class Decoding:
 class Model:
     """What `train` returns. It never changes, so any number of threads can use it at once."""
 
-    def __init__(self, parameters: Parameters, lexicon: Lexicon, origin: object = None) -> None:
-        self._parameters, self._lexicon = parameters, lexicon
+    def __init__(
+        self,
+        parameters: Parameters,
+        lexicon: Lexicon,
+        dictionary: TagDictionary = NO_DICTIONARY,
+        origin: object = None,
+    ) -> None:
+        self._parameters, self._lexicon, self._dictionary = parameters, lexicon, dictionary
         self._origin = origin  # What `train` needs to start warm.
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[Parameters, Lexicon]]:
-        return Model, (self._parameters, self._lexicon)  # The origin holds the whole corpus.
+    def __reduce__(self) -> tuple[type["Model"], tuple[object, ...]]:
+        # The origin holds the whole corpus.
+        return Model, (self._parameters, self._lexicon, self._dictionary)
 
     @property
     def n_tags(self) -> int:
@@ -136,7 +144,7 @@ class Model:
     ) -> list[Decoding]:
         tags = np.full((n, text.n_words), NO_TAG, np.int32)
         confidence = np.zeros(tags.shape, np.float32)
-        words = text._for_kernels(self._lexicon)
+        words = text._for_kernels(self._lexicon, self._dictionary)
 
         def fill(offsets: Offsets) -> None:
             kernel(self._parameters, words._replace(offsets=offsets), *arguments, tags, confidence)
@@ -155,7 +163,8 @@ class Model:
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
         out = np.zeros(asked.shape, np.float32)
         history = self._checked(text, path)
-        follow_path(self._parameters, text._for_kernels(self._lexicon), history, asked, out)
+        words = text._for_kernels(self._lexicon, self._dictionary)
+        follow_path(self._parameters, words, history, asked, out)
         return out
 
     def _checked(self, text: Text, tags: ArrayLike) -> Ids:

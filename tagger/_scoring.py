@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets
+from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets, Weights
 from tagger._compiler import allocating_step, kernel, step
 from tagger._features import (
     BOUNDARY,
@@ -27,7 +27,7 @@ from tagger._hashing import ABSENT, KeyTable, expect_key, mix, slot_of
 from tagger._labels import Labels, to_probabilities
 from tagger._lanes import LANES, each, prefetch, store
 from tagger._rows import add_full_row, copy_row
-from tagger._weights import Weights, add_row, add_vector, expect_row
+from tagger._weights import add_row, add_sparse, add_vector, expect_row
 
 _CACHED_SCORES: Final = 1_000_000
 
@@ -133,6 +133,8 @@ def score_context(
         slot, is_cached = _recall(scratch, window[place], place)
         row = scratch.cached_scores[slot]
         if not is_cached:
+            if place == REACH:
+                add_sparse(words.head_starts, np.uint32(window[place]), row)
             add_vector(model.weights, place, words.vectors[window[place]], row)
             first, stop = FIRST_TEMPLATE[place], FIRST_TEMPLATE[place + 1]
             for template in range(first, stop):

@@ -4,14 +4,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tagger._arrays import Floats, Ids, Keys, Offsets
+from tagger._arrays import Floats, Ids, Keys, Offsets, Weights
 from tagger._attributes import KINDS, LOWER, MISSING, N_SUFFIXES, SUFFIX, describe
+from tagger._dictionary import TagDictionary
 from tagger._features import Words
 from tagger._lexicon import Lexicon, learn_lexicon
 
@@ -29,6 +30,7 @@ class _Vocabulary:
         self.forms, self._types, self._lengths = forms, types, lengths
         self._classes: dict[int, Ids] = {}
         self._looked_up: tuple[Lexicon, Keys, Floats] | None = None
+        self._listed: tuple[TagDictionary, Weights] | None = None
 
     @cached_property
     def attributes(self) -> Keys:
@@ -56,6 +58,12 @@ class _Vocabulary:
         if looked_up is None or looked_up[0] is not lexicon:
             looked_up = self._looked_up = lexicon, *lexicon.look_up(self.attributes)
         return looked_up[1:]
+
+    def head_starts(self, dictionary: TagDictionary) -> Weights:
+        listed = self._listed
+        if listed is None or listed[0] is not dictionary:
+            listed = self._listed = dictionary, dictionary._head_starts(self.forms)
+        return listed[1]
 
 
 class Text:
@@ -130,6 +138,11 @@ class Text:
         sums[filled] = np.add.reduceat(np.asarray(values, np.float64), self.offsets[:-1][filled])
         return sums
 
+    @property
+    def forms(self) -> Sequence[str]:
+        """The spelling of each word type, in NFC."""
+        return self._vocabulary.forms
+
     def lower_case_types(self) -> Ids:
         """As `types`, but with one number for the words that differ only in case."""
         return self._vocabulary.spelling_classes(LOWER)[self.types]
@@ -140,8 +153,28 @@ class Text:
             raise ValueError(f"an ending has from 1 to {N_SUFFIXES} characters")
         return self._vocabulary.spelling_classes(SUFFIX + n - 1)[self.types]
 
-    def _sentences_of(self, words: Offsets) -> Offsets:
-        return np.unique(np.searchsorted(self.offsets, words, side="right") - 1)
+    def sentences_of(self, words: ArrayLike) -> Offsets:
+        """The sentence that each of some words is in."""
+        return np.searchsorted(self.offsets, np.asarray(words, np.int64), side="right") - 1
 
-    def _for_kernels(self, lexicon: Lexicon) -> Words:
-        return Words(*self._vocabulary.in_light_of(lexicon), self.types, self.offsets)
+    def first_copies(self) -> Offsets:
+        """For each sentence, the first one that has the same words."""
+        # Whole numbers add up exactly, so only sentences that share a sum need to be compared.
+        lots = np.random.default_rng(0).integers(2**38, size=self.types.max(initial=0) + 1)
+        sums = self.sum_by_sentence(lots.astype(np.float64)[self.types])
+        _, sum_of, n_with_sum = np.unique(sums, return_inverse=True, return_counts=True)
+        suspects = np.flatnonzero(n_with_sum[sum_of] > 1)
+        alike = self.select(suspects)
+        words, cuts = alike.types.tobytes(), (alike.offsets * alike.types.itemsize).tolist()
+        first: dict[bytes, int] = {}
+        first_copies = np.arange(len(self))
+        first_copies[suspects] = [
+            first.setdefault(words[start:stop], sentence)
+            for sentence, (start, stop) in zip(suspects.tolist(), pairwise(cuts), strict=True)
+        ]
+        return first_copies
+
+    def _for_kernels(self, lexicon: Lexicon, dictionary: TagDictionary) -> Words:
+        attributes, vectors = self._vocabulary.in_light_of(lexicon)
+        head_starts = self._vocabulary.head_starts(dictionary)
+        return Words(attributes, vectors, head_starts, self.types, self.offsets)

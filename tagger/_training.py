@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from tagger import _calibration
 from tagger._arrays import NO_TAG, Ids, Offsets, checked_tags
 from tagger._descent import Learner, descend, new_learner, resume
+from tagger._dictionary import NO_DICTIONARY, TagDictionary
 from tagger._examples import Examples
 from tagger._features import WORD_TEMPLATE
 from tagger._labels import Labels, labels_of
@@ -30,12 +31,21 @@ _MOST_NEW_WORDS: Final = 15_000
 _REHEARSED_OF_A_WORD: Final = 20
 
 
+class _Recipe(NamedTuple):
+    """All that decides a fit, besides the text and its tags."""
+
+    n_tags: int
+    tag_names: tuple[str, ...]
+    options: TrainingOptions
+    dictionary: TagDictionary
+
+
 @dataclass(frozen=True, eq=False)
 class _Fit:
     """A fresh fit, kept so that later trainings can start from it. Nothing changes it."""
 
     text: Text
-    settings: tuple[object, ...]
+    recipe: _Recipe
     sentences: Offsets
     tags: Ids
     """Of the words of those sentences."""
@@ -53,6 +63,7 @@ def train(
     tag_names: Sequence[str] = (),
     previous: Model | None = None,
     executor: Executor | None = None,
+    dictionary: TagDictionary | None = None,
 ) -> Model:
     """Train on the words of `text` that have a tag. The others teach which words are alike.
 
@@ -65,26 +76,29 @@ def train(
             fresh fit behind that model, never from a warm one, so nothing accumulates. It starts
             afresh if a tag of that fit has changed, or if a tenth as many words are new.
         executor: Threads to calibrate on meanwhile. The result is the same without.
+        dictionary: Likely tags of words. The model keeps it, for any text that it tags.
     """
     options, progress = options or TrainingOptions(), progress or _no_progress
+    recipe = _Recipe(int(n_tags), tuple(tag_names), options, dictionary or NO_DICTIONARY)
     known = checked_tags(tags, text.n_words, n_tags)
     if len(tag_names) not in (0, n_tags):
         raise ValueError(f"expected {n_tags} tag names, got {len(tag_names)}")
-    sentences = text._sentences_of(np.flatnonzero(known != NO_TAG))
+    if recipe.dictionary._n_tags > n_tags:
+        raise ValueError(f"a tag of the dictionary must be below {n_tags}")
+    sentences = np.unique(text.sentences_of(np.flatnonzero(known != NO_TAG)))
     if not len(sentences):
         raise ValueError("training needs at least one tagged word")
-    settings = n_tags, tuple(tag_names), options
     fit = previous._origin if previous else None
-    if isinstance(fit, _Fit) and fit.text is text and fit.settings == settings:
+    if isinstance(fit, _Fit) and fit.text is text and fit.recipe == recipe:
         new = np.setdiff1d(sentences, fit.sentences, assume_unique=True)
         if _can_take(fit, known, new):
-            learner = _caught_up(fit.learner, *_select(text, known, new), options, progress)
-            return _model(learner, text, fit.sharpness, fit)
+            learner = _caught_up(fit.learner, *_select(text, known, new), recipe, progress)
+            return _model(learner, text, recipe, fit.sharpness, fit)
     tagged, its_tags = _select(text, known, sentences)
-    labels = labels_of(int(n_tags), tag_names)
-    learner, sharpness = _calibrated(tagged, its_tags, labels, options, progress, executor)
-    fit = _Fit(text, settings, sentences, its_tags, learner, sharpness)
-    return _model(learner, text, sharpness, fit if len(its_tags) >= _FEWEST_WORDS_TO_KEEP else None)
+    learner, sharpness = _calibrated(tagged, its_tags, recipe, progress, executor)
+    fit = _Fit(text, recipe, sentences, its_tags, learner, sharpness)
+    is_worth_keeping = len(its_tags) >= _FEWEST_WORDS_TO_KEEP
+    return _model(learner, text, recipe, sharpness, fit if is_worth_keeping else None)
 
 
 def _no_progress(share: float) -> None:
@@ -95,49 +109,45 @@ def _select(text: Text, tags: Ids, sentences: Offsets) -> tuple[Text, Ids]:
     return text.select(sentences), tags[text.word_indices(sentences)]
 
 
-def _model(learner: Learner, text: Text, sharpness: float = 1, origin: _Fit | None = None) -> Model:
+def _model(
+    learner: Learner, text: Text, recipe: _Recipe, sharpness: float = 1, origin: _Fit | None = None
+) -> Model:
     table, factor = learner.examples.table, np.float32(sharpness)
     parameters = Parameters(table, learner.weights, learner.labels, factor)
-    return Model(parameters, text._vocabulary.lexicon, origin)
+    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin)
 
 
 def _calibrated(
-    text: Text,
-    tags: Ids,
-    labels: Labels,
-    options: TrainingOptions,
-    progress: _Progress,
-    executor: Executor | None,
+    text: Text, tags: Ids, recipe: _Recipe, progress: _Progress, executor: Executor | None
 ) -> tuple[Learner, float]:
-    text._for_kernels(text._vocabulary.lexicon)  # Once, before threads would each work it out.
+    # Once, before threads would each work it out.
+    text._for_kernels(text._vocabulary.lexicon, recipe.dictionary)
+    options, labels = recipe.options, labels_of(recipe.n_tags, recipe.tag_names)
     folds = _calibration.folds(text, tags, options.seed) if options.calibrate else []
-    trial = partial(_trial, text, tags, labels, options)
+    trial = partial(_trial, text, tags, labels, recipe)
     tallies = executor.map(trial, folds) if executor else map(trial, folds)
-    learner = _fitted(text, tags, labels, options, progress)
-    return learner, _calibration.sharpness(list(tallies)) if options.calibrate else 1
+    learner = _fitted(text, tags, labels, recipe, progress)
+    trial_share = len(folds[0].training) / len(text) if folds else 1
+    return learner, _calibration.sharpness(list(tallies), trial_share) if options.calibrate else 1
 
 
 def _trial(
-    text: Text, tags: Ids, labels: Labels, options: TrainingOptions, fold: _calibration.Fold
+    text: Text, tags: Ids, labels: Labels, recipe: _Recipe, fold: _calibration.Fold
 ) -> _calibration.Tally:
-    learner = _fitted(*_select(text, tags, fold.training), labels, options, _no_progress)
-    return _calibration.tally(_model(learner, text), *_select(text, tags, fold.held_out))
+    learner = _fitted(*_select(text, tags, fold.training), labels, recipe, _no_progress)
+    return _calibration.tally(_model(learner, text, recipe), *_select(text, tags, fold.held_out))
 
 
-def _fitted(
-    text: Text, tags: Ids, labels: Labels, options: TrainingOptions, progress: _Progress
-) -> Learner:
-    learner = _learner(Examples.none(labels), text, tags, labels, options)
+def _fitted(text: Text, tags: Ids, labels: Labels, recipe: _Recipe, progress: _Progress) -> Learner:
+    learner, options = _learner(Examples.none(labels), text, tags, labels, recipe), recipe.options
     everything = np.arange(len(learner.doubts))
     descend(learner, everything, _epochs(learner, options), options.seed, progress)
     return learner
 
 
-def _learner(
-    examples: Examples, text: Text, tags: Ids, labels: Labels, options: TrainingOptions
-) -> Learner:
-    words = text._for_kernels(text._vocabulary.lexicon)
-    return new_learner(examples.plus(words, tags, labels), words.vectors, labels, options)
+def _learner(examples: Examples, text: Text, tags: Ids, labels: Labels, recipe: _Recipe) -> Learner:
+    words = text._for_kernels(text._vocabulary.lexicon, recipe.dictionary)
+    return new_learner(examples.plus(words, tags, labels), words, labels, recipe.options)
 
 
 def _epochs(learner: Learner, options: TrainingOptions) -> int:
@@ -151,11 +161,14 @@ def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
 
 
 def _caught_up(
-    earlier: Learner, text: Text, tags: Ids, options: TrainingOptions, progress: _Progress
+    earlier: Learner, text: Text, tags: Ids, recipe: _Recipe, progress: _Progress
 ) -> Learner:
     if not len(text):
         return earlier
-    learner = _learner(earlier.examples, text, tags, earlier.labels, options)
+    learner, options = (
+        _learner(earlier.examples, text, tags, earlier.labels, recipe),
+        recipe.options,
+    )
     resume(learner, earlier)
     lessons = _with_rehearsal(learner.examples, len(earlier.doubts), options.seed)
     descend(learner, lessons, _epochs(learner, options), options.seed, progress)

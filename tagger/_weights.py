@@ -1,27 +1,12 @@
 """The weights of features by labels."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from tagger._arrays import Floats, Ids, Offsets
+from tagger._arrays import Floats, Weights
 from tagger._compiler import kernel, step
 from tagger._features import FIRST_DIMENSION
 from tagger._lanes import prefetch
 from tagger._rows import add_four_rows, add_full_row
-
-
-class Weights(NamedTuple):
-    """Compressed rows: feature f has `values[starts[f]:starts[f + 1]]`, for as many `labels`.
-
-    A frequent feature has a *full* row, with every label in order, which adds as one vector. Any
-    other has weights only for the labels it was seen with, so memory follows the training data
-    and not features times tags.
-    """
-
-    starts: Offsets
-    labels: Ids
-    values: Floats
 
 
 @step

@@ -12,7 +12,7 @@ from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.errors import no_progress
 from annotator_app.simulation.gold import Gold
-from tagger import NO_TAG, Text, TrainingOptions, train
+from tagger import NO_TAG, TagDictionary, Text, TrainingOptions, train
 from tests.enumeration import random_corpus
 
 
@@ -169,3 +169,20 @@ def test_a_pickled_model_tags_alike_and_holds_no_text(work):
     pickled = pickle.dumps(model := work.train(range(400)))
     np.testing.assert_array_equal(work.beliefs(pickle.loads(pickled)), work.beliefs(model))
     assert max(work.pool.words[0], key=len).encode() not in pickled
+
+
+def test_a_dictionary_favours_its_tags_and_yields_to_examples():
+    text = Text.from_sentences([["the", "cat", "ran"]] * 12 + [["zork"], ["Blip"]])
+    tags = [0, 1, 2] * 12 + [NO_TAG] * 2
+    dictionary = TagDictionary({"zork": [3], "blip": [4], "cat": [3]})
+    model = pickle.loads(pickle.dumps(train(text, tags, 5, dictionary=dictionary)))
+    other = Text.from_sentences([["the", "cat", "ran", "zork", "Blip"]])
+    assert model.decode(other).tags.tolist() == [0, 1, 2, 3, 4]
+    assert not {3, 4} & set(train(text, tags, 5).decode(other).tags.tolist())
+    assert (model.distributions(other, [0, 1, 2, 3, 4]) > 0).all()
+
+
+@pytest.mark.parametrize("tag", [-1, 3])
+def test_a_dictionary_of_tags_outside_the_tagset_is_refused(tag):
+    with pytest.raises(ValueError, match="dictionary"):
+        train(*random_corpus(0), 3, dictionary=TagDictionary({"a": [tag]}))

@@ -113,7 +113,7 @@ def test_the_model_sees_two_tags_back_and_no_further():
 
 
 def design_matrix(model, text, tags):
-    words, labels = text._for_kernels(model._lexicon), model._parameters.labels
+    words, labels = text._for_kernels(model._lexicon, model._dictionary), model._parameters.labels
     examples = Examples.none(labels).plus(words, tags.astype(np.int32), labels)
     design = np.zeros((len(tags), len(examples.counts)))
     for row, features in zip(design, examples.features, strict=True):
@@ -123,17 +123,21 @@ def design_matrix(model, text, tags):
     return design
 
 
-def test_training_reaches_the_optimum_that_scipy_finds():
+@pytest.mark.parametrize("margin", [0, 2])
+def test_training_reaches_the_optimum_that_scipy_finds(margin):
     (text, tags), n_tags, l2 = random_corpus(4, n_sentences=12), 3, 2.0
     model = train(
-        text, tags, n_tags, TrainingOptions(epochs=3000, l2=l2, dropout=0, calibrate=False)
+        text,
+        tags,
+        n_tags,
+        TrainingOptions(epochs=3000, l2=l2, dropout=0, calibrate=False, margin=margin),
     )
     design = design_matrix(model, text, tags)
     targets = np.eye(n_tags)[tags]
 
     def objective(flat):
         weights = flat.reshape(-1, n_tags)
-        log_chances = log_softmax(design @ weights, axis=1)
+        log_chances = log_softmax(design @ weights - margin * targets, axis=1)
         gradient = design.T @ (np.exp(log_chances) - targets) + l2 * weights
         return -(targets * log_chances).sum() + l2 / 2 * flat @ flat, gradient.ravel()
 
