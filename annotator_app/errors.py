@@ -12,6 +12,10 @@ class UserError(Exception):
     """A fault in the input or the environment. The message is shown as it is, with no traceback."""
 
 
+class ConflictError(UserError):
+    """Other work stands in the way of a change. The message is a clause that says which."""
+
+
 class CancelledError(Exception):
     """Raised by a `Progress` callback to stop long work."""
 

@@ -38,6 +38,7 @@ class Snapshot:
         previous: The last lesson from this pool. Training then starts warm where it can.
         max_words: Rank only about so many words: the best sentences of `previous`, and a share
             of the others, which take turns.
+        excluded: Sentences that are not to be ranked.
     """
 
     pool: Pool
@@ -53,6 +54,7 @@ class Snapshot:
     previous: "Lesson | None" = None
     max_words: int | None = None
     dictionary: TagDictionary | None = None
+    excluded: Sequence[int] = ()
 
     def tags(self) -> Tags:
         """The known tag of each word of the pool, or NO_TAG."""
@@ -112,7 +114,7 @@ def learn(
             executor=executor,
         )
         ranked = [strategy for strategy in rankings if not strategy.is_baseline]
-        if ranked and (tags == NO_TAG).any():
+        if ranked and len(sentences := _worth_scoring(snapshot, tags, turn)):
             workshop = Workshop(
                 snapshot.pool,
                 tags,
@@ -123,7 +125,6 @@ def learn(
                 executor,
                 lambda: progress(1) if progress else None,
             )
-            sentences = _worth_scoring(snapshot, tags, turn)
             candidates = _candidates(sentences, workshop, model, _mean(cost_models))
             rankings |= _rank(snapshot, tags, candidates, ranked)
     rivals = {rival: rankings[rival] for rival in snapshot.rivals}
@@ -138,7 +139,9 @@ def _mean(cost_models: Mapping[str, CostModel]) -> CostModel:
 def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
     text, limit, previous = snapshot.pool.text, snapshot.max_candidates, snapshot.previous
     n_tagged = np.bincount(text.sentences_of(np.flatnonzero(tags != NO_TAG)), minlength=len(text))
-    sentences = np.flatnonzero(n_tagged < text.lengths)
+    is_open = n_tagged < text.lengths
+    is_open[list(snapshot.excluded)] = False
+    sentences = np.flatnonzero(is_open)
     if limit is not None and limit < len(sentences):
         random = np.random.default_rng([snapshot.seed, len(sentences)])
         sentences = np.sort(random.choice(sentences, limit, replace=False))

@@ -53,6 +53,7 @@ class Queue:
         self._pool, self._seed = pool, seed
         self._finished = np.zeros(len(pool), np.bool_)
         self._leased = np.zeros(len(pool), np.bool_)
+        self._excluded = np.zeros(len(pool), np.bool_)
         # By first copy: how often it was skipped, and the number of its last skip among all.
         self._skips = np.zeros(len(pool), np.int64)
         self._last_skipped = np.zeros(len(pool), np.int64)
@@ -75,11 +76,26 @@ class Queue:
     def is_finished(self, sentence: int) -> bool:
         return bool(self._finished[sentence])
 
+    @property
+    def excluded(self) -> Indices:
+        return np.flatnonzero(self._excluded)
+
+    def is_excluded(self, sentence: int) -> bool:
+        return bool(self._excluded[sentence])
+
+    def exclude(self, sentence: int) -> None:
+        """Never lease it. This says nothing of its duplicates."""
+        self._excluded[sentence] = True
+
+    def restore(self, sentence: int) -> None:
+        """Take back `exclude`."""
+        self._excluded[sentence] = False
+
     def duplicates(self, sentence: int) -> Indices:
-        """The other sentences that have the same words."""
+        """The other sentences that have the same words, and are not excluded."""
         same = self._pool.first_copies == self._pool.first_copies[sentence]
         same[sentence] = False
-        return np.flatnonzero(same)
+        return np.flatnonzero(same & ~self._excluded)
 
     def lease(self, strategy: Strategy | None = None) -> Lease | None:
         """The best free sentence, or None if there is none."""
@@ -134,6 +150,7 @@ class Queue:
         free, originals = ~(self._finished | self._leased), self._pool.first_copies
         taken = np.zeros_like(free)
         taken[originals[~free]] = True
+        free &= ~self._excluded
         return free, taken, free & ~(taken | (self._skips > 0))[originals]
 
     def _in_order(self, fresh: Mask, strategy: Strategy | None) -> Iterator[Lease]:

@@ -17,7 +17,7 @@ from selection import BENEFITS, COSTS
 from tests.desk import Desk
 from tests.driver import Driver
 from tests.fakes import FakeClock
-from tests.samples import invented_language, write_conllu
+from tests.samples import TAGGED, invented_language, make_project, write_conllu
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -88,6 +88,16 @@ def launch(qtbot, clock):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     assert gc.isenabled()
+
+
+@pytest.fixture
+def start(launch, tmp_path):
+    """The window, on a new project that is served in corpus order."""
+
+    def start(sentences=TAGGED, **options):
+        return launch(make_project(tmp_path, sentences, **{"strategy": "corpus-order", **options}))
+
+    return start
 
 
 @pytest.fixture

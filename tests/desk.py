@@ -53,3 +53,8 @@ class Desk:
     def exported(self, unconfirmed=Unconfirmed.KEEP):
         export(self.store, self.folder / "out.jsonl", unconfirmed)
         return read_jsonl(self.folder / "out.jsonl")
+
+    def conllu(self):
+        self.session.save()
+        export(self.store, self.folder / "out.conllu")
+        return (self.folder / "out.conllu").read_bytes()

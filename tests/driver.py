@@ -5,7 +5,11 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
+
+from annotator_app.project.timing_log import export_timings
+from annotator_app.session.autotagging import export
+from tests.samples import read_csv, read_jsonl
 
 
 class Driver:
@@ -36,6 +40,30 @@ class Driver:
         point = area.center() if area else widget.rect().center()
         point = point.toPoint() if hasattr(point, "toPoint") else point
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point)
+
+    def press_in(self, dialog, *keys):
+        with self.qtbot.waitActive(dialog):
+            dialog.activateWindow()
+        for key in keys:
+            QTest.keySequence(dialog.focusWidget(), QKeySequence(key))
+
+    def click_later(self, dialog, title):
+        """Later, so that a dialog that the button opens can be answered."""
+        buttons = (button for button in dialog.findChildren(QPushButton) if button.isVisible())
+        QTimer.singleShot(0, next(b for b in buttons if b.text().replace("&", "") == title).click)
+
+    def exported(self, *, save=True):
+        if save:
+            self.page.session.save()
+        store = self.page.session.store
+        export(store, path := store.path.with_suffix(".jsonl"))
+        return read_jsonl(path)
+
+    def log(self):
+        self.page.session.save()
+        store = self.page.session.store
+        export_timings(store, path := store.path.with_suffix(".csv"))
+        return read_csv(path)
 
     def menu(self, title):
         actions = self.window.findChildren(QAction)
@@ -103,3 +131,30 @@ def read_message(expected):
 
 def cancel_task(dialog):
     dialog.reject()
+
+
+def close(dialog):
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+
+def fill_in(**texts):
+    def answer(dialog):
+        for field, text in texts.items():
+            getattr(dialog, field).setText(text)
+        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+
+    return answer
+
+
+def pick_tag(query):
+    def answer(dialog):
+        QTest.keyClicks(dialog.focusWidget(), query)
+        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+
+    return answer
+
+
+def cells(table, column):
+    """Without the marks that set their direction."""
+    model, marks = table.model(), dict.fromkeys([0x200E, 0x200F])
+    return [model.index(row, column).data().translate(marks) for row in range(model.rowCount())]

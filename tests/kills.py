@@ -17,13 +17,16 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.schema import MIGRATIONS
 from annotator_app.project.store import Store
+from annotator_app.session.amending import Place, retag_words
+from annotator_app.session.encoding import encode_project
+from annotator_app.session.repairing import split_sentence
 from annotator_app.session.session import Session
 from tests.fakes import FakeClock, ManualRunner
 from tests.samples import invented_language, make_project, write_conllu
@@ -44,6 +47,20 @@ def confirm(folder, acknowledge, with_duplicates=False):
         session.confirm(with_duplicates=with_duplicates)
         acknowledge()
         session.advance()
+
+
+def edit_in_batches(folder, acknowledge):
+    """In turn, every sentence's first word is retagged, and the first sentence is split."""
+    session = Session.load(Store.open(folder / "work.roi"), ManualRunner(), FakeClock(), "tester")
+    session.start()
+    places = [Place(sentence_id, 0) for sentence_id in session.loop.sentence_ids]
+    acknowledge()
+    for tag in cycle(("X", "SYM")):
+        retag_words(session, dict.fromkeys(places, tag))
+        acknowledge()
+        session.current.cursor = len(session.current) - 1
+        split_sentence(session)
+        acknowledge()
 
 
 def import_files(folder, acknowledge):
@@ -91,6 +108,25 @@ def confirms_hold(folder, n_acknowledged, size=1):
     return is_whole and n_visits - n_acknowledged in (0, 1)
 
 
+def batches_hold(folder, n_acknowledged):
+    path = folder / "work.roi"
+    if not is_sound(path):
+        return False
+    with Store.open(path) as store:
+        sentences = [sentence for batch in store.batches() for sentence in batch]
+        outlined = encode_project(store).sentence_ids
+    n_steps = len(query(path, "SELECT id FROM event WHERE kind IN ('batch', 'repair')"))
+    tag = ("X", "SYM")[(n_steps - 1) // 2 % 2] if n_steps else None
+    first_tags = [sentence.tags[0] for sentence in sentences if sentence.id <= len(IN_BATCHES)]
+    return (
+        n_steps - n_acknowledged in (0, 1)
+        and first_tags == [tag] * len(IN_BATCHES)
+        and outlined == [sentence.id for sentence in sentences]
+        and len(sentences) == len(IN_BATCHES) + n_steps // 2
+        and sum(len(s.words) for s in sentences) == len(" ".join(IN_BATCHES).split())
+    )
+
+
 def imports_hold(folder, n_acknowledged):
     path = folder / "work.roi"
     if not is_sound(path):
@@ -109,6 +145,7 @@ def migrations_hold(folder, n_acknowledged):
 
 
 DISTINCT = list(dict.fromkeys(s for s in SENTENCES if s.count(" ") > 3))
+IN_BATCHES = [" ".join(DISTINCT[:30]), *DISTINCT[:100]]
 KINDS = {
     "confirms": (DISTINCT, confirm, confirms_hold),
     "batch confirms": (
@@ -116,6 +153,7 @@ KINDS = {
         lambda *arguments: confirm(*arguments, with_duplicates=True),
         lambda *arguments: confirms_hold(*arguments, size=COPIES),
     ),
+    "batch edits and repairs": (IN_BATCHES, edit_in_batches, batches_hold),
     "imports": (DISTINCT[:5], import_files, imports_hold),
     "migrations": (DISTINCT[:5], migrate, migrations_hold),
 }

@@ -4,9 +4,10 @@ import csv
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import load_tagset
+from annotator_app.corpus.tagset import Tagset, load_tagset
 from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.project.store import Store
 
@@ -61,10 +62,13 @@ def invented_language(n_sentences, seed=0):
 def make_project(
     folder, sentences=UNTAGGED, existing_tags="suggestions", tagset="upos", **settings
 ):
-    documents = read_documents([write_conllu(folder / "corpus.conllu", sentences)])
+    """`sentences` are as `write_conllu` takes them, or a file."""
+    is_file = isinstance(sentences, Path)
+    source = sentences if is_file else write_conllu(folder / "corpus.conllu", sentences)
+    documents = read_documents([source])
     path = folder / "work.roi"
     imported = Import(documents, existing_tags=ExistingTags(existing_tags))
-    create_project(path, imported, load_tagset(tagset))
+    create_project(path, imported, load_tagset(tagset) if tagset else Tagset())
     with Store.open(path) as store:
         store.save_settings(replace(store.settings(), **settings))
     return path
@@ -91,3 +95,42 @@ def read_jsonl(path):
 def read_csv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def treebank(text):
+    """CoNLL-U from rows of id, form, tag, head, relation, and optionally DEPS and MISC."""
+
+    def line(row):
+        if not row[:1].isdigit():
+            return row
+        number, form, tag, head, relation, deps, misc, *_ = *row.split(), "_", "_"
+        return "\t".join([number, form, "_", tag, "_", "_", head, relation, deps, misc])
+
+    return "\n".join(line(row.strip()) for row in text.strip().split("\n")) + "\n\n"
+
+
+TREEBANK = treebank("""
+    # newdoc id = d
+    # sent_id = a
+    # text = We can't row, they sail.
+    # text_en = First.
+    1 We PRON 4 nsubj 4:nsubj
+    2-3 can't _ _ _
+    2 ca AUX 4 aux 4:aux Gloss=can
+    3 n't PART 4 advmod 4:advmod Gloss=not
+    4 row VERB 0 root 0:root SpaceAfter=No
+    5 , PUNCT 7 punct 7:punct
+    6 they PRON 7 nsubj 7:nsubj|7.1:nsubj
+    7 sail VERB 4 parataxis 4:parataxis SpaceAfter=No
+    7.1 go VERB _ _ 7:conj CopyOf=7
+    8 . PUNCT 4 punct 4:punct
+
+    # sent_id = b
+    # text = The sea side waits.
+    # text_en = Second.
+    1 The DET 3 det 3:det
+    2 sea NOUN 3 compound 3:compound
+    3 side NOUN 4 nsubj 4:nsubj
+    4 waits VERB 0 root 0:root SpaceAfter=No
+    5 . PUNCT 4 punct 4:punct
+""")

@@ -2,22 +2,13 @@ import sqlite3
 import threading
 from contextlib import closing
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from annotator_app.gui.keys import Command
 from annotator_app.project.store import Store
 from annotator_app.session import learning_job
-from tests.samples import TAGGED, UNTAGGED, make_project
-
-
-@pytest.fixture
-def start(launch, tmp_path):
-    def start(sentences=TAGGED, **options):
-        return launch(make_project(tmp_path, sentences, strategy="corpus-order", **options))
-
-    return start
+from tests.samples import TAGGED, UNTAGGED
 
 
 def test_typing_completes_a_tag_and_enter_confirms(start):

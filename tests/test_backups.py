@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from annotator_app.cli import commands
+from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.gui import application
 from annotator_app.project import backups
@@ -28,7 +29,7 @@ def project(tmp_path):
 
 def change(project, name):
     with Store.open(project) as store:
-        store.add_tags({name: ""})
+        store.add_tags([Tag(name)])
 
 
 def await_backup(user, project):
@@ -85,7 +86,9 @@ def test_a_backup_holds_up_no_write_and_has_it(project, clock):
     def write_meanwhile(share):
         if not written:
             with closing(sqlite3.connect(project, timeout=0, isolation_level=None)) as other:
-                written.append(other.execute("INSERT INTO tag VALUES (999, 'LATE', '')"))
+                written.append(
+                    other.execute("INSERT INTO tag (name, description) VALUES ('LATE', '')")
+                )
             assert share < 1
 
     back_up(project, clock.now(), write_meanwhile)

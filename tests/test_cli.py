@@ -104,7 +104,7 @@ def test_an_empty_timing_log_has_its_columns(cli, tmp_path):
         ("new nowhere/p.roi raw.txt", "no folder nowhere"),
         ("new p.roi raw.txt --separator many", "one character"),
         ("new p.roi raw.txt --columns tag,skip", "must be the word"),
-        ("new p.roi raw.txt --columns word,gloss", "Name the columns"),
+        ("new p.roi raw.txt --columns word,colour", "Name the columns"),
         ("new p.roi raw.txt --tagset mine", "no tagset file mine"),
         ("new p.roi raw.txt --format xml", "no format 'xml'"),
         ("new p.roi raw.txt --format conllu", "raw.txt, line 1"),

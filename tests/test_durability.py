@@ -4,8 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.project.exporting import Unconfirmed
+from annotator_app.session.tagset_editing import add_tag
 
 
 def test_a_confirm_is_in_the_file_before_the_next_sentence(desk):
@@ -61,7 +63,7 @@ def test_nothing_is_written_to_an_older_version_that_was_swapped_in(desk):
 def test_a_full_disk_is_named(desk):
     desk.store.database.execute("PRAGMA max_page_count = 1")
     with pytest.raises(UserError, match="the disk is full"):
-        desk.session.add_tag("LONG", "long " * 9000)
+        add_tag(desk.session, Tag("LONG", "long " * 9000))
     assert "LONG" not in desk.session.loop.tagset
 
 

@@ -1,6 +1,8 @@
 import pytest
 
+from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
+from annotator_app.session.tagset_editing import add_tag
 from tests.samples import TAGGED
 
 
@@ -19,7 +21,7 @@ def test_an_exact_match_comes_first(make_desk):
 
 
 def test_case_decides_only_between_tags_that_differ_by_it(desk):
-    desk.session.add_tag("x")
+    add_tag(desk.session, Tag("x"))
     for text in "xX":
         type_in(desk, text)
         desk.editor.accept()
@@ -55,8 +57,8 @@ def test_enter_goes_to_the_first_untagged_word(desk):
 
 
 def test_digits_pick_only_when_nothing_is_typed(desk):
-    desk.session.add_tag("N1")
-    desk.session.add_tag("1")
+    add_tag(desk.session, Tag("N1"))
+    add_tag(desk.session, Tag("1"))
     desk.finish()
     desk.runner.finish_all()
     desk.finish()
@@ -97,4 +99,4 @@ def test_moving_away_with_nothing_typed_sets_no_tag(desk):
 @pytest.mark.parametrize("name", ["", "_", "A B", "A\tB", "NOUN"])
 def test_a_bad_tag_is_not_added(desk, name):
     with pytest.raises(UserError, match="Cannot add"):
-        desk.session.add_tag(name)
+        add_tag(desk.session, Tag(name))

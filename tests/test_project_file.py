@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import load_tagset
+from annotator_app.corpus.tagset import Tag, load_tagset
 from annotator_app.errors import CancelledError, UserError
 from annotator_app.project import schema
 from annotator_app.project.importing import Import, add_documents, create_project
@@ -30,7 +30,7 @@ def cancel_midway(share):
 
 
 def test_an_older_file_climbs_the_steps_that_it_lacks(project, monkeypatch):
-    migrations = [*schema.MIGRATIONS, ("ALTER TABLE tag ADD COLUMN key TEXT DEFAULT 'k'",)]
+    migrations = [*schema.MIGRATIONS, ("ALTER TABLE tag ADD COLUMN colour TEXT DEFAULT 'k'",)]
     monkeypatch.setattr("annotator_app.project.database.MIGRATIONS", migrations)
     for _ in range(2):
         with Store.open(project) as store:
@@ -83,7 +83,7 @@ def test_a_truncated_file_is_called_damaged(project):
 
 def test_a_copy_of_an_open_project_holds_its_last_commit(project, tmp_path):
     with Store.open(project) as store:
-        store.add_tags({"NEW": ""})
+        store.add_tags([Tag("NEW")])
         with Store.open(shutil.copy(project, tmp_path / "a copy? 100% #1.roi")) as copy:
             assert "NEW" in copy.tagset()
 

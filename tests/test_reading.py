@@ -11,7 +11,7 @@ from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.source import Source
-from annotator_app.corpus.tagset import load_tagset, tagset_for
+from annotator_app.corpus.tagset import Tag, load_tagset, tagset_for
 from annotator_app.errors import UserError
 from tests.samples import read_jsonl, split
 
@@ -257,7 +257,7 @@ def test_the_tagset_suits_the_tags_found(found, title, size):
 def test_a_tagset_file(tmp_path):
     path = tmp_path / "tags.txt"
     path.write_bytes('\ufeff"n"\tA noun\tmore\r\n\r\nN\r"'.encode())
-    assert load_tagset(str(path)).descriptions == {"n": "A noun", "N": "", '"': ""}
+    assert list(load_tagset(str(path)).tags.values()) == [Tag("n", "A noun"), Tag("N"), Tag('"')]
     path.write_text("n\nv a verb\n")
     with pytest.raises(UserError, match="line 2: a tag cannot hold spaces"):
         load_tagset(str(path))

@@ -24,7 +24,7 @@ def test_tags_times_undo_and_the_open_sentence_are_all_there(version, cli, launc
     user = launch(project, annotator="first")
     assert (user.current.tags[0], user.current.stopwatch.active_seconds) == ("NEW", 4)
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.window.status.progress.text() == "2 of 6 sentences confirmed"
+    assert user.window.status.progress.text().startswith("2 of 6 sentences confirmed")
 
 
 def test_an_old_file_that_cannot_be_written_is_read_and_left_as_it_is(cli, tmp_path, monkeypatch):

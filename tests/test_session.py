@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import CancelledError
 from annotator_app.session.session import Session
+from annotator_app.session.tagset_editing import add_tag
 from tagger import _compiler
 from tests.samples import TAGGED, UNTAGGED
 
@@ -109,7 +111,7 @@ def test_trusted_sentences_are_not_served_but_partly_tagged_ones_are(make_desk):
 def test_a_tag_added_after_training_can_be_used_and_is_then_learnt(make_desk):
     desk = make_desk([TAGGED[0], "alas alas", "alas"], existing_tags="confirmed")
     desk.runner.finish_all()
-    desk.session.add_tag("SIGH", "A sigh")
+    add_tag(desk.session, Tag("SIGH", "A sigh"))
     desk.editor.choose("SIGH")
     desk.editor.choose("SIGH")
     desk.editor.skip()

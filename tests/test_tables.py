@@ -132,7 +132,7 @@ def test_named_tag_columns_go_to_their_own_places_and_others_to_the_chosen_one(r
         (f"Values\n{TSV}", "was taken for a word and not a title"),
         (CSV + "2,a,X\n2,a,X\nn/a,b,X", "“n/a” among its sentence numbers, in line 9"),
         ("sentence,word\n2,a\n1,b\n2,c\n1,d\n", "seems to have been sorted"),
-        ("word,gloss,tag\npluie,rain,N\n", "not imported: 2 (“gloss”)"),
+        ("word,note,tag\npluie,rain,N\n", "not imported: 2 (“note”)"),
     ],
 )
 def test_whatever_is_guessed_or_left_out_is_said(read, text, note):

@@ -248,7 +248,7 @@ def test_the_preview_shows_what_was_detected_and_takes_another_view(launch, tmp_
         options = dialog.options
         assert options.separator.currentText() == "Automatic: semicolon"
         assert options.encoding.lineEdit().placeholderText() == "Automatic: utf-8"
-        assert options.roles.placeholderText() == "Automatic: word,skip,tag"
+        assert options.roles.placeholderText() == "Automatic: word,gloss,tag"
         options.roles.setText("skip,wor")
         assert ("Name the columns" in dialog.warning.text(), dialog.go.isEnabled()) == (True, False)
         options.roles.setText("skip,word,tag")

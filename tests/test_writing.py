@@ -51,7 +51,7 @@ def test_what_is_written_reads_back(tmp_path_factory, name, sentences, ids):
         {"id": ids, "words": [w for w, _ in s], "tags": [t for _, t in s]} for s in sentences
     )
     (folder / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
-    create_project(folder / "p.roi", Import(read_documents([folder / "in.jsonl"])), Tagset({}))
+    create_project(folder / "p.roi", Import(read_documents([folder / "in.jsonl"])), Tagset())
     out = folder / f"out{WRITERS[name].suffix}"
     with Store.open(folder / "p.roi") as store:
         if name == "tagged" and any(" " in w or "/" in (t or "") for s in sentences for w, t in s):

@@ -169,6 +169,8 @@ def _status(project: _Project, as_json: _Json = False) -> None:
     print(f"Sentences   {counts.sentences:,} ({counts.tokens:,} words)")
     print(f"Confirmed   {counts.confirmed:,} ({counts.confirmed / counts.sentences:.1%})")
     print(f"Skipped     {counts.skipped:,}")
+    if counts.excluded:
+        print(f"Excluded    {counts.excluded:,}")
     print(f"Tags        {n_tags:,}, in the {settings.column} column")
     print(f"Order       {'a study of ' * plan.is_study}{' and '.join(names)}")
     print(

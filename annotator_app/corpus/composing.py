@@ -27,6 +27,7 @@ class Composer:
         self._words: list[conllu.Word] = []
         self._known_tags: dict[str | None, str | None] = dict.fromkeys(_NO_TAG)
         self._spellings: dict[str, str | None] = {}
+        self._translation: list[str] = []
         self._n_sentences = 0
         self.name: str | None = None
         self.is_predicted = False
@@ -43,6 +44,7 @@ class Composer:
         upos: str | None = None,
         xpos: str | None = None,
         lemma: str | None = None,
+        gloss: str | None = None,
     ) -> None:
         """`tag` goes to the layout's column."""
         if self._source.layout.column is Column.UPOS:
@@ -56,7 +58,14 @@ class Composer:
         if _NOT_IN_A_FIELD.search(word) or (lemma and _NOT_IN_A_FIELD.search(lemma)):
             fault = f"a word cannot hold a tab or a line break, as {word[:30]!r} or its lemma does"
             raise self._source.error(line, fault)
-        self._words.append(conllu.Word(word, lemma, self._tag(upos, line), self._tag(xpos, line)))
+        tags = self._tag(upos, line), self._tag(xpos, line)
+        gloss = gloss and _on_one_line(gloss).replace("|", "/")  # A bar divides MISC.
+        self._words.append(conllu.Word(word, lemma, *tags, gloss))
+
+    def translate(self, text: str | None) -> None:
+        """Add to the sentence's translation, unless this only says it again."""
+        if text and self._translation[-1:] != [text]:
+            self._translation.append(text)
 
     def join(self) -> None:
         """Say that no space follows the last word."""
@@ -68,11 +77,16 @@ class Composer:
         if not self._words:
             return
         self._n_sentences += 1
-        given = _NOT_IN_A_FIELD.sub(" ", self.name or "").strip()
+        given = _on_one_line(self.name or "")
         name = given or f"{self._stem}-{self._n_sentences}"
         sentence = conllu.compose(
-            name, self._words, has_own_name=bool(given), is_predicted=self.is_predicted
+            name,
+            self._words,
+            _on_one_line(" ".join(self._translation)),
+            has_own_name=bool(given),
+            is_predicted=self.is_predicted,
         )
+        self._translation = []
         self._words, self.name, self.is_predicted = [], None, False
         yield sentence
 
@@ -83,3 +97,7 @@ class Composer:
             # Spellings that look alike are one tag, as the file first writes it.
             self._known_tags[tag] = self._spellings.setdefault(normalize("NFC", tag or ""), tag)
         return self._known_tags[tag]
+
+
+def _on_one_line(text: str) -> str:
+    return _NOT_IN_A_FIELD.sub(" ", text).strip()

@@ -48,7 +48,13 @@ class Word:
     lemma: str | None
     upos: str | None
     xpos: str | None
+    gloss: str | None = None
     is_spaced: bool = True
+
+    @property
+    def misc(self) -> str:
+        spacing = "" if self.is_spaced else "SpaceAfter=No"
+        return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or _NOTHING
 
 
 @dataclass
@@ -167,14 +173,15 @@ def running_text(source: str) -> str:
 
 
 def compose(
-    name: str, words: Sequence[Word], *, has_own_name: bool, is_predicted: bool
+    name: str, words: Sequence[Word], translation: str, *, has_own_name: bool, is_predicted: bool
 ) -> Sentence:
     """A sentence from another format."""
     text = "".join(word.form + " " * word.is_spaced for word in words).rstrip(" ")
     lines = [f"# sent_id = {name}", f"# text = {text}", *[_PREDICTED] * is_predicted]
+    lines += [f"# translation = {translation}"] * bool(translation)
     lines += (
         f"{number}\t{word.form}\t{word.lemma or '_'}\t{word.upos or '_'}\t{word.xpos or '_'}"
-        f"\t_\t_\t_\t_\t{'_' if word.is_spaced else 'SpaceAfter=No'}"
+        f"\t_\t_\t_\t_\t{word.misc}"
         for number, word in enumerate(words, 1)
     )
     forms, upos, xpos = zip(*((word.form, word.upos, word.xpos) for word in words), strict=True)

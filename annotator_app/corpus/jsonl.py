@@ -10,7 +10,7 @@ from annotator_app.corpus.source import Source
 
 # JSON allows these unescaped, but many readers of lines break at them.
 _LINE_BREAKS: Final = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-_KEYS: Final = frozenset(("id", "words", "tags", "status", "tag_status"))
+_KEYS: Final = frozenset(("id", "words", "tags", "status", "tag_status", "translation"))
 
 
 def read(source: Source) -> Iterator[Sentence]:
@@ -27,6 +27,8 @@ def read(source: Source) -> Iterator[Sentence]:
         for word, tag in zip(words, tags or [None] * len(words), strict=True):
             composer.add(number, word, tag)
         composer.name = None if record.get("id") is None else str(record["id"])
+        if isinstance(translation := record.get("translation"), str):
+            composer.translate(translation)
         by_word = record["tag_status"] if _is_list_of(record.get("tag_status"), str) else []
         composer.is_predicted = Provenance.PREDICTED in [record.get("status"), *by_word]
         others |= record.keys() - _KEYS
@@ -62,5 +64,6 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
             "tags": sentence.tags,
             "status": sentence.status,
             "tag_status": sentence.tag_status,
+            **sentence.remarks,
         }
         out.write(json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n")

@@ -29,3 +29,7 @@ def fault_of_size(n_words: int, word: str, *tags: str | None) -> str | None:
         if tag and len(tag) > CHARACTERS_IN_A_TAG:
             return f"a tag has more than {CHARACTERS_IN_A_TAG} characters, which is the limit"
     return None
+
+
+def fault_of_tagset(n_tags: int) -> str | None:
+    return f"a tagset has at most {TAGS:,} tags" if n_tags > TAGS else None

@@ -1,5 +1,6 @@
 """The one in-memory form that every reader gives and every writer takes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -56,3 +57,5 @@ class TaggedSentence:
     status: Provenance
     tag_status: tuple[Provenance, ...]
     """Of each word, which is never PARTIAL."""
+    remarks: Mapping[str, object] = field(default_factory=dict)
+    """Such of `flag`, `unsure` and `excluded` as apply."""

@@ -208,6 +208,8 @@ class _Table:
             upos=cell(Role.UPOS),
             xpos=cell(Role.XPOS),
             lemma=cell(Role.LEMMA),
+            gloss=cell(Role.GLOSS),
         )
+        composer.translate(cell(Role.TRANSLATION))
         composer.name = composer.name or cell(Role.SENTENCE_ID)
         composer.is_predicted |= cell(Role.STATUS) == Provenance.PREDICTED

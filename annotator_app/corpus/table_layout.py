@@ -18,6 +18,8 @@ _NAMES: Final = {
     Role.UPOS: "upos upostag",
     Role.XPOS: "xpos xpostag",
     Role.LEMMA: "lemma lemme lema",
+    Role.GLOSS: "gloss glosse glosa",
+    Role.TRANSLATION: "translation freetranslation übersetzung traduction traducción",
     Role.SENTENCE: "sentence sent sentenceno sentencenumber sentno satz",
     Role.SENTENCE_ID: "sentenceid sentid",
     Role.INDEX: "id index position tokenid wordid wordno",

@@ -1,28 +1,53 @@
 """Tagsets: the built-in ones, files of them, and one to suit a corpus."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import csv
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
-from annotator_app.corpus.decoding import BOM, line_error, read_text, split_lines
+from annotator_app.corpus import limits
+from annotator_app.corpus.decoding import BOM, line_error, read_text
+from annotator_app.corpus.lists import is_csv, rows_of
+from annotator_app.corpus.writing import as_cells, replacing
 from annotator_app.errors import UserError
 
 BUILT_IN: Final[Mapping[str, str]] = {"upos": "Universal POS", "penn": "Penn Treebank"}
+_HEADINGS: Final = {
+    "name": ("tag", "name", "label", "pos"),
+    "description": ("description", "meaning", "definition"),
+    "example": ("example", "examples"),
+    "key": ("key", "shortcut", "hotkey"),
+}
+_FIELD_OF_HEADING: Final = {text: field for field, texts in _HEADINGS.items() for text in texts}
+
+
+class Tag(NamedTuple):
+    name: str
+    description: str = ""
+    example: str = ""
+    key: str = ""
+    """A character that gives a word this tag at once."""
+
+    @property
+    def explanation(self) -> str:
+        example = f"({self.example})" if self.example else ""
+        return f"{self.description} {example}".strip()
 
 
 class Tagset:
-    """Case-sensitive tags with their descriptions. A tag keeps its index as others are added."""
+    """Case-sensitive tags. A tag keeps its index as others are added."""
 
-    def __init__(self, descriptions: Mapping[str, str]) -> None:
-        self.descriptions: Mapping[str, str] = dict(descriptions)
-        self.names = tuple(descriptions)
+    def __init__(self, tags: Iterable[Tag] = ()) -> None:
+        self.tags: Mapping[str, Tag] = {tag.name: tag for tag in tags}
+        self.names = tuple(self.tags)
         self.index: Mapping[str, int] = {name: index for index, name in enumerate(self.names)}
+        self.by_key: Mapping[str, str] = {t.key: t.name for t in self.tags.values() if t.key}
 
     @classmethod
     def of(cls, names: Iterable[str]) -> Self:
         """In sorted order, with no descriptions."""
-        return cls(dict.fromkeys(sorted(names), ""))
+        return cls(map(Tag, sorted(names)))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -36,6 +61,32 @@ class Tagset:
     def lacks(self, names: Iterable[str]) -> list[str]:
         return sorted(set(names) - set(self.names))
 
+    def fault_of(self, tag: Tag, instead_of: str | None = None) -> str | None:
+        """Why it cannot join the tagset, or take the place of another."""
+        if fault := limits.fault_of_tagset(len(self) + (instead_of is None)):
+            return fault
+        if tag.name != instead_of and (fault := fault_of_new_tag(tag.name, self.index)):
+            return fault
+        return _fault_of_key(tag.key, self.by_key, instead_of)
+
+    def search(self, query: str) -> list[str]:
+        """The tags whose name or explanation holds every word of the query, names first."""
+        terms = query.casefold().split()
+
+        def order(tag: Tag) -> tuple[bool, ...]:
+            name, whole = tag.name.casefold(), "".join(terms)
+            words = f" {tag.explanation.casefold()}"
+            return (
+                tag.name != query.strip(),
+                name != whole,
+                not name.startswith(whole),
+                not all(term in name or f" {term}" in words for term in terms),
+            )
+
+        texts = ((tag, f"{tag.name} {tag.explanation}".casefold()) for tag in self.tags.values())
+        found = (tag for tag, text in texts if all(term in text for term in terms))
+        return [tag.name for tag in sorted(found, key=order)]
+
 
 def fault_of_new_tag(name: str, existing: Collection[str]) -> str | None:
     if not name:
@@ -43,14 +94,22 @@ def fault_of_new_tag(name: str, existing: Collection[str]) -> str | None:
     if name == "_":
         return "_ cannot be a tag, because in CoNLL-U it means none"
     if " " in name or not name.isprintable():
-        return f"a tag cannot hold spaces or invisible characters, as {name!r} does"
+        return f"a tag cannot hold spaces or invisible characters, as {name[:60]!r} does"
     if name in existing:
         return f"the tagset already has {name}"
+    return limits.fault_of_size(1, "", name)
+
+
+def _fault_of_key(key: str, by_key: Mapping[str, str], owner: str | None) -> str | None:
+    if key and (len(key) > 1 or key.isspace() or not key.isprintable()):
+        return f"a tag's key is one character, and not {key[:20]!r}"
+    if by_key.get(key, owner) != owner:
+        return f"the key {key} already belongs to {by_key[key]}"
     return None
 
 
 def load_tagset(name_or_path: str) -> Tagset:
-    """A built-in tagset, or a file with a tag a line and, after a tab, its description."""
+    """A built-in tagset, or a file with a tag a row."""
     path = Path(name_or_path)
     if name_or_path.lower() in BUILT_IN:
         resource = files("resources") / "tagsets" / f"{name_or_path.lower()}.tsv"
@@ -58,29 +117,44 @@ def load_tagset(name_or_path: str) -> Tagset:
     if not path.exists():
         names = " and ".join(BUILT_IN)
         raise UserError(f"There is no tagset file {path}. The built-in tagsets are {names}.")
-    if path.suffix.lower() == ".csv":
-        raise UserError(f"{path}: a tagset file has a tag a line, with a tab before a description.")
     return _parse(read_text(path), path)
 
 
+def save_tagset(tagset: Tagset, path: Path) -> None:
+    with replacing(path) as out:
+        out.write(BOM)  # Or Excel would not read it as UTF-8.
+        writer = csv.writer(out)
+        writer.writerow(headings[0] for headings in _HEADINGS.values())
+        writer.writerows(map(as_cells, tagset.tags.values()))
+
+
 def _parse(text: str, path: Path) -> Tagset:
-    descriptions: dict[str, str] = {}
-    for number, line in enumerate(split_lines(text.lstrip(BOM)), 1):
-        if line.strip():
-            name, description, *_ = map(_unquoted, f"{line}\t".split("\t"))
-            if fault := fault_of_new_tag(name, descriptions):
-                raise line_error(path, number, fault)
-            descriptions[name] = description
-    if not descriptions:
+    rows = list(rows_of(text, path))
+    header = _header(rows[0][1], path) if rows else None
+    fields = header or Tag._fields[: None if is_csv(path) else 2]
+    tags: dict[str, Tag] = {}
+    by_key: dict[str, str] = {}
+    for line, cells in rows[bool(header) :]:
+        if is_csv(path) and any(cells[len(fields) :]):
+            raise line_error(path, line, "this row has too many cells. Put quotes around commas")
+        given = {field: cell for field, cell in zip(fields, cells, strict=False) if field}
+        tag = Tag(**{"name": "", **given})
+        if fault := fault_of_new_tag(tag.name, tags) or _fault_of_key(tag.key, by_key, None):
+            raise line_error(path, line, fault)
+        tags[tag.name] = tag
+        by_key |= {tag.key: tag.name} if tag.key else {}
+    if not tags:
         raise UserError(f"{path} holds no tags.")
-    return Tagset(descriptions)
+    if fault := limits.fault_of_tagset(len(tags)):
+        raise UserError(f"{path}: {fault}.")
+    return Tagset(tags.values())
 
 
-def _unquoted(cell: str) -> str:
-    """Spreadsheets quote cells. No CSV reader will do here, since a lone quote can be a tag."""
-    cell = cell.strip()
-    is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if is_quoted else cell
+def _header(cells: Sequence[str], path: Path) -> list[str] | None:
+    """The field that each column holds. One heading alone could be a tag, as POS is."""
+    fields = [_FIELD_OF_HEADING.get(cell.casefold(), "") for cell in cells]
+    is_plain = is_csv(path) and cells[0].casefold() == "tag"
+    return fields if "name" in fields and (len(set(fields) - {""}) > 1 or is_plain) else None
 
 
 def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -9,19 +10,31 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.control_panel import ControlPanel
-from annotator_app.gui.dialogs import AddTagDialog
+from annotator_app.gui.evidence_view import EvidenceView
 from annotator_app.gui.interlude import Interlude
-from annotator_app.gui.keys import BINDINGS, Command, command_for, typed_text
+from annotator_app.gui.keys import BINDINGS, Command, Keymap, fallback_text, typed_text
+from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.sentence_view import SentenceView
 from annotator_app.gui.tag_palette import TagPalette
 from annotator_app.gui.widgets import button
+from annotator_app.gui.workbench import Workbench
+from annotator_app.gui.worker import Worker
 from annotator_app.session.editor import Editor
 from annotator_app.session.session import Session
 
 _SAVE_DELAY_MS: Final = 800
-_NEEDS_NO_SENTENCE: Final = (Command.UNDO, Command.REDO, Command.ADD_TAG)
+_NEEDS_NO_SENTENCE: Final = (
+    Command.UNDO,
+    Command.REDO,
+    Command.ADD_TAG,
+    Command.TAGSET,
+    Command.SENTENCES,
+    Command.CONCORDANCE,
+    Command.SLIPS,
+)
 
 
 class AnnotationPage(QWidget):
@@ -30,11 +43,13 @@ class AnnotationPage(QWidget):
     failed = Signal(str)
     export_requested = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, keymap: Keymap, worker: Worker) -> None:
         super().__init__()
-        self.session, self.editor = session, Editor(session)
+        self.session, self.editor, self._keymap = session, Editor(session), keymap
+        self._workbench = Workbench(self, self.editor, keymap, worker)
+        self.evidence = EvidenceView(session)
         self.view, self.tag_palette = SentenceView(), TagPalette()
-        self.panel = ControlPanel(self.perform)
+        self.panel = ControlPanel(self.perform, keymap)
         self.paused = Interlude(
             "Paused",
             "The clock has stopped. Press any key to go on.",
@@ -42,7 +57,7 @@ class AnnotationPage(QWidget):
         )
         self.done = Interlude(
             "Every sentence is confirmed",
-            "Export the corpus, or add more text from the File menu.",
+            "Look it over from the Review menu, export it, or add more text from the File menu.",
             button("Export corpus…", self.export_requested.emit, focusable=False),
         )
         self._stage = QStackedWidget()
@@ -54,6 +69,7 @@ class AnnotationPage(QWidget):
         self.view.word_clicked.connect(self._move_to)
         self.view.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.evidence.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.chosen.connect(self._choose)
         self.panel.choices.chosen.connect(self._choose)
 
@@ -62,7 +78,21 @@ class AnnotationPage(QWidget):
 
     def stop(self) -> None:
         self._save_timer.stop()
+        self.evidence.stop()
         self.session.loop.close()
+
+    def follow(self, preferences: Preferences) -> None:
+        self.view.set_typeface(preferences.font_family, preferences.text_size)
+        self.evidence.setVisible(preferences.show_evidence)
+        self.evidence.set_family(preferences.font_family)
+        self._workbench.follow(preferences.font_family)
+        self.panel.name_keys()
+        self._present()
+
+    def set_direction(self, direction: Direction) -> None:
+        settings = replace(self.session.settings, direction=direction)
+        self.session.resume()
+        self._act(partial(self.session.change_settings, settings), needs_sentence=False)
 
     def perform(self, command: Command) -> None:
         editor, view = self.editor, self.view
@@ -88,7 +118,9 @@ class AnnotationPage(QWidget):
             Command.PAUSE: self.session.pause,
             Command.UNDO: editor.undo,
             Command.REDO: editor.redo,
-            Command.ADD_TAG: self._add_tag,
+            Command.UNSURE: editor.toggle_unsure,
+            Command.EXCLUDE: editor.exclude,
+            **self._workbench.actions(),
         }
         self._act(actions[command], needs_sentence=command not in _NEEDS_NO_SENTENCE)
 
@@ -143,12 +175,12 @@ class AnnotationPage(QWidget):
         if self.session.paused and not event.modifiers() and not event.isAutoRepeat():
             self.perform(Command.PAUSE)
             return True
-        if command := command_for(event):
+        if command := self._keymap.command_for(event):
             if BINDINGS[command].repeats or not event.isAutoRepeat():
                 self.perform(command)
             return True
         if (text := typed_text(event)) and not event.isAutoRepeat():
-            self._act(partial(self.editor.type, text))
+            self._act(partial(self.editor.type, text, fallback_text(event)))
         return bool(text)
 
     def _act(self, action: Callable[[], None], *, needs_sentence: bool = True) -> None:
@@ -176,11 +208,14 @@ class AnnotationPage(QWidget):
         if sentence:
             self.view.present(editor, sentence)
             self._stage.setCurrentWidget(self.view)
+            self.setAccessibleName(self.view.spoken())
         elif session.paused or session.is_complete:
-            self._stage.setCurrentWidget(self.paused if session.paused else self.done)
+            self._stage.setCurrentWidget(interlude := self.paused if session.paused else self.done)
+            self.setAccessibleName(interlude.accessibleName())
         self.panel.present(editor, sentence)
         tag = editor.tag_in_view() if sentence else None
         self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)
+        self.evidence.present()
         self.changed.emit()
 
     def _touch(self) -> None:
@@ -198,25 +233,18 @@ class AnnotationPage(QWidget):
         elif sentence := self.session.current:
             self.editor.move_to(self.view.words.word_across(sentence.cursor, step))
 
-    def _add_tag(self) -> None:
-        typed = self.editor.typed
-        dialog = AddTagDialog(self, self.session.loop.tagset, typed or "")
-        if dialog.ask():
-            name = dialog.name.text().strip()
-            self.session.add_tag(name, dialog.description.text().strip())
-            self.editor.message = f"Added {name} to the tagset."
-            if typed is not None:
-                self.editor.choose(name)
-
     def _arrange(self) -> None:
         for widget in (self.view, self.paused, self.done):
             self._stage.addWidget(widget)
-        add_tag = button("Add a tag…", partial(self.perform, Command.ADD_TAG), focusable=False)
-        add_tag.setToolTip(BINDINGS[Command.ADD_TAG].label)
-        add_tag.setFlat(True)
+        tagset = button("Edit the tagset…", partial(self.perform, Command.TAGSET), focusable=False)
+        tagset.setFlat(True)
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        side.addWidget(_column(self.tag_palette, tagset))
+        side.addWidget(self.evidence)
+        side.setSizes([420, 240])
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(_column(self._stage, self.panel))
-        splitter.addWidget(_column(self.tag_palette, add_tag))
+        splitter.addWidget(side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([800, 330])
         layout = QVBoxLayout(self)

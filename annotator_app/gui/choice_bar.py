@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from annotator_app.gui.script import for_tags
 from annotator_app.gui.theme import colours
 from annotator_app.gui.widgets import scaled
 from annotator_app.session.editor import Editor
@@ -28,17 +29,23 @@ class ChoiceBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tag_font = scaled(self.font(), 1.15, bold=True)
+        self._tag_font = for_tags(scaled(self.font(), 1.15, bold=True))
         self.setFixedHeight(round(QFontMetricsF(self._tag_font).height() * 2))
         self.chips: list[Chip] = []
 
     def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
+        old = self.chips
         if sentence is None:
             self.chips = []
         elif editor.typed is None:
-            shown = sentence.tags[sentence.cursor]
+            shown, keys = sentence.tags[sentence.cursor], editor.session.loop.tagset.by_key
             self.chips = [
-                Chip(tag, str(number), f"{chance:.0%}" if chance >= 0.005 else "", tag == shown)
+                Chip(
+                    tag,
+                    "" if str(number) in keys else str(number),
+                    f"{chance:.0%}" if chance >= 0.005 else "",
+                    tag == shown,
+                )
                 for number, (tag, chance) in enumerate(sentence.alternatives, 1)
             ]
         else:
@@ -48,7 +55,8 @@ class ChoiceBar(QWidget):
                 Chip(tag, "", "Space" if n == editor.highlighted else "", n == editor.highlighted)
                 for n, tag in enumerate(page, first)
             ]
-        self.update()
+        if self.chips != old:
+            self.update()
 
     def areas(self) -> list[QRectF]:
         """Where each chip is."""

@@ -1,5 +1,6 @@
 """Under the sentence: the tags on offer, a line of guidance, the keys and the buttons."""
 
+from html import escape
 from typing import Final
 
 from PySide6.QtCore import Qt
@@ -7,20 +8,13 @@ from PySide6.QtGui import QMouseEvent, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from annotator_app.gui.choice_bar import ChoiceBar
-from annotator_app.gui.keys import BINDINGS, Command, Perform
-from annotator_app.gui.widgets import plain_label
+from annotator_app.gui.keys import Command, Keymap, Perform
+from annotator_app.gui.widgets import menu_text, plain_label, scaled
+from annotator_app.project.records import Status, StoredSentence
 from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import N_ALTERNATIVES
 
-_KEYS: Final = (
-    ("← →", "move"),
-    ("Tab", "next doubtful (?)"),
-    ("a–z", "type a tag"),
-    (f"1–{N_ALTERNATIVES}", "pick"),
-    ("Space", "accept"),
-    ("F1", "all keys"),
-)
 _BUTTONS: Final = {
     Command.UNDO: "Undo",
     Command.SKIP: "Skip",
@@ -33,7 +27,7 @@ _BUTTONS: Final = {
 
 class _CommandButton(QPushButton):
     def __init__(self, command: Command, perform: Perform) -> None:
-        super().__init__(_with_key(_BUTTONS[command], command))
+        super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.clicked.connect(lambda: perform(command))
 
@@ -42,15 +36,17 @@ class _CommandButton(QPushButton):
 
 
 class ControlPanel(QWidget):
-    def __init__(self, perform: Perform) -> None:
+    def __init__(self, perform: Perform, keymap: Keymap) -> None:
         super().__init__()
-        self.choices, self.guidance = ChoiceBar(), plain_label()
+        self._keymap = keymap
+        self.choices, self.guidance, self.standing = ChoiceBar(), plain_label(), plain_label()
         self.buttons = {command: _CommandButton(command, perform) for command in _BUTTONS}
         self.buttons[Command.CONFIRM].setDefault(True)
         self._counted: OpenSentence | None = None
-        keys = QLabel(" &nbsp;&nbsp;&nbsp; ".join(f"<b>{key}</b> {use}" for key, use in _KEYS))
-        keys.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        for label in (self.guidance, keys):
+        self._hints = QLabel(textFormat=Qt.TextFormat.RichText)
+        self._hints.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.standing.setFont(scaled(self.font(), 1, bold=True))
+        for label in (self.guidance, self.standing, self._hints):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = QHBoxLayout()
         for command, widget in self.buttons.items():
@@ -60,40 +56,65 @@ class ControlPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(28, 12, 28, 8)
         layout.setSpacing(9)
+        layout.addWidget(self.standing)
         layout.addWidget(self.choices)
         layout.addWidget(self.guidance)
         layout.addLayout(row)
-        layout.addWidget(keys)
+        layout.addWidget(self._hints)
+        self.name_keys()
+
+    def name_keys(self) -> None:
+        label, self._counted = self._keymap.label, None
+        for command, title in _BUTTONS.items():
+            self._name(command, title)
+        hints = (
+            ("← →", "move"),
+            (label(Command.NEXT_DOUBT), "next doubtful (?)"),
+            ("a–z", "type a tag"),
+            (f"1–{N_ALTERNATIVES}", "pick"),
+            (label(Command.ACCEPT), "accept"),
+            ("F1", "all keys"),
+        )
+        gap = " &nbsp;&nbsp;&nbsp; "
+        self._hints.setText(gap.join(f"<b>{escape(key)}</b> {use}" for key, use in hints))
 
     def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
         self.choices.present(editor, sentence)
-        self.guidance.setText(editor.message or (_guidance(editor) if sentence else ""))
+        self.guidance.setText(editor.message or (self._guidance(editor) if sentence else ""))
+        self.standing.setText(standing := _standing(sentence.sentence) if sentence else "")
+        self.standing.setVisible(bool(standing))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
             self.buttons[command].setEnabled(sentence is not None)
         # A sentence that was opened before the first model was ready never changes by itself.
+        has_model = bool(editor.session.loop.model) and not editor.session.settings.hide_suggestions
         has_blanks = sentence is not None and None in sentence.tags
-        self.buttons[Command.RETAG].setVisible(has_blanks and editor.session.loop.model is not None)
+        self.buttons[Command.RETAG].setVisible(has_blanks and has_model)
         if sentence is None or sentence is not self._counted:
             self._counted = sentence
             n_duplicates = len(editor.session.pending_duplicates()) if sentence else 0
-            confirm_all = self.buttons[Command.CONFIRM_ALL]
-            confirm_all.setText(
-                _with_key(f"Confirm all {n_duplicates + 1} copies", Command.CONFIRM_ALL)
+            self._name(Command.CONFIRM_ALL, f"Confirm all {n_duplicates + 1} copies")
+            self.buttons[Command.CONFIRM_ALL].setVisible(n_duplicates > 0)
+
+    def _name(self, command: Command, title: str) -> None:
+        self.buttons[command].setText(menu_text(f" {title}  ({self._keymap.label(command)}) "))
+
+    def _guidance(self, editor: Editor) -> str:
+        if tag := editor.tag_in_view():
+            explanation = editor.session.loop.tagset.tags[tag].explanation
+            return f"{tag} — {explanation}" if explanation else tag
+        if editor.typed is not None:
+            cancel, add_tag = map(self._keymap.label, (Command.CANCEL, Command.ADD_TAG))
+            return (
+                f"No tag matches “{editor.typed}”. "
+                f"{cancel} clears it, and {add_tag} adds it as a new tag."
             )
-            confirm_all.setVisible(n_duplicates > 0)
+        return "Type the first letters of a tag and press Space, or click one in the list."
 
 
-def _with_key(title: str, command: Command) -> str:
-    return f" {title}  ({BINDINGS.get(command, BINDINGS[Command.ENTER]).label}) "
-
-
-def _guidance(editor: Editor) -> str:
-    if tag := editor.tag_in_view():
-        description = editor.session.loop.tagset.descriptions.get(tag)
-        return f"{tag} — {description}" if description else tag
-    if editor.typed is not None:
-        add_tag = BINDINGS[Command.ADD_TAG].label
-        return (
-            f"No tag matches “{editor.typed}”. Esc clears it, and {add_tag} adds it as a new tag."
-        )
-    return "Type the first letters of a tag and press Space, or click one in the list."
+def _standing(sentence: StoredSentence) -> str:
+    status = {
+        Status.CONFIRMED: "This sentence is confirmed. Changes are saved as you make them.",
+        Status.EXCLUDED: "This sentence is excluded. Confirming it restores it.",
+    }.get(sentence.status, "")
+    note = " ".join((sentence.flag or "Flagged").split())
+    return status if sentence.flag is None else f"{status} ⚑ {note}".strip()

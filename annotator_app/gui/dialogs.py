@@ -1,26 +1,35 @@
 """The small dialogs."""
 
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
-from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
+from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.corpus.writers import WRITERS
-from annotator_app.gui.keys import BINDINGS
-from annotator_app.gui.widgets import Choice, plain_label, scaled
+from annotator_app.gui.preferences import TEXT_SIZES
+from annotator_app.gui.script import in_family
+from annotator_app.gui.widgets import Choice, button, plain_label, sentence_case
 from annotator_app.project.exporting import Unconfirmed
-from annotator_app.session.proposal import N_ALTERNATIVES
+
+_INPUT: Final = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel)
 
 
 class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
+        self._on_input: Callable[[], None] | None = None
         self.setWindowTitle(title)
         self.setMinimumWidth(460)
         self.form, self.body = QFormLayout(), QVBoxLayout(self)
@@ -37,32 +46,99 @@ class FormDialog(QDialog):
         self.body.addLayout(self.form)
         self.body.addWidget(self.buttons)
 
-    def ask(self) -> bool:
+    def ask(self, on_input: Callable[[], None] | None = None) -> bool:
         """Whether it was accepted. The fields can be read until the event loop next runs."""
-        accepted = self.exec() == QDialog.DialogCode.Accepted
+        accepted = self.run(on_input)
         self.deleteLater()
         return accepted
 
+    def run(self, on_input: Callable[[], None] | None = None) -> bool:
+        """As `ask`, for a dialog that is kept. `on_input` hears of each key and click in it."""
+        self._on_input = on_input
+        if on_input:
+            self.winId()  # Creates the window.
+            self.windowHandle().installEventFilter(self)  # All input passes it on its way.
+        return self.exec() == QDialog.DialogCode.Accepted
 
-class AddTagDialog(FormDialog):
-    def __init__(self, parent: QWidget, tagset: Tagset, name: str) -> None:
-        super().__init__(parent, "Add a tag", "Add")
-        self._tagset = tagset
-        self.name, self.description = QLineEdit(name), QLineEdit(placeholderText="Optional")
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self._on_input and event.type() in _INPUT:
+            self._on_input()
+        return super().eventFilter(watched, event)
+
+
+class TagDialog(FormDialog):
+    """For a new tag, or to change one."""
+
+    def __init__(self, parent: QWidget, tagset: Tagset, tag: Tag, *, is_new: bool) -> None:
+        title, verb = ("Add a tag", "Add") if is_new else (f"Change {tag.name}", "Change")
+        super().__init__(parent, title, verb)
+        self._tagset, self._instead_of = tagset, None if is_new else tag.name
+        self._fields = self.name, self.description, self.example, self.key = tuple(
+            map(QLineEdit, tag)
+        )
         self.fault = plain_label(quiet=True, wrap=True)
-        self.form.addRow("&Tag", self.name)
-        self.form.addRow("&Description", self.description)
+        for label, field in zip(
+            ("&Tag", "&Description", "&Example", "&Key"), self._fields, strict=True
+        ):
+            self.form.addRow(label, field)
+            field.setPlaceholderText("" if field is self.name else "Optional")
+            field.textChanged.connect(self._check)
+        self.key.setPlaceholderText("Optional: a character that gives this tag at once")
         self.form.addRow("", self.fault)
-        self.name.textChanged.connect(self._check)
         self.name.setFocus()
         self._check()
 
+    def tag(self) -> Tag:
+        return Tag._make(field.text().strip() for field in self._fields)
+
     def _check(self) -> None:
-        fault = fault_of_new_tag(self.name.text().strip(), self._tagset.index)
-        self.fault.setText(
-            f"{fault[0].upper()}{fault[1:]}." if fault else "Tags are case-sensitive."
-        )
+        fault = self._tagset.fault_of(self.tag(), self._instead_of)
+        remark = "A new name shows on every word." if self._instead_of else ""
+        self.fault.setText(sentence_case(fault) if fault else f"Tags are case-sensitive. {remark}")
         self.go.setEnabled(fault is None)
+
+
+class FlagDialog(FormDialog):
+    def __init__(self, parent: QWidget, flag: str | None) -> None:
+        super().__init__(parent, "Flag the sentence", "Flag")
+        self.note, self._is_removed = QLineEdit(flag or "", placeholderText="Optional"), False
+        self.form.addRow("&Note", self.note)
+        if flag is not None:
+            remove = button("&Remove the flag", self._remove)
+            self.buttons.addButton(remove, QDialogButtonBox.ButtonRole.ActionRole)
+        self.note.setFocus()
+
+    def flag(self) -> str | None:
+        return None if self._is_removed else self.note.text().strip()
+
+    def _remove(self) -> None:
+        self._is_removed = True
+        self.accept()
+
+
+class FontDialog(FormDialog):
+    def __init__(self, parent: QWidget, family: str, points: int, words: Sequence[str]) -> None:
+        super().__init__(parent, "Font", "Use")
+        families = QFontDatabase.families()
+        self.family = Choice({"": "The system's", **{name: name for name in families}})
+        self.family.select(family if family in families else "")
+        self.points = QSpinBox(minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1], suffix=" pt")
+        self.points.setValue(points)
+        self._sample = plain_label(" ".join(words[:12]) or "Aa Αα Яя")
+        self._sample.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._sample.setFixedSize(520, 130)
+        self.form.addRow("&Font", self.family)
+        self.form.addRow("&Size", self.points)
+        self.form.addRow(self._sample)
+        self.family.currentIndexChanged.connect(self._show_sample)
+        self.points.valueChanged.connect(self._show_sample)
+        self.family.setFocus()
+        self._show_sample()
+
+    def _show_sample(self) -> None:
+        font = in_family(self.font(), self.family.value())
+        font.setPointSize(self.points.value())
+        self._sample.setFont(font)
 
 
 class ExportDialog(FormDialog):
@@ -88,22 +164,3 @@ class ExportDialog(FormDialog):
 
     def _enable(self) -> None:
         self.mark_status.setEnabled(WRITERS[self.file_format.value()].keeps_everything)
-
-
-class KeysDialog(FormDialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Keys", "Close")
-        self.cancel.hide()
-        self.form.setHorizontalSpacing(24)
-        self.form.setVerticalSpacing(4)
-        rows = [
-            ("Letters", "Type a tag; any case will do"),
-            (f"1–{N_ALTERNATIVES}", "Pick one of the model's alternatives"),
-            *((binding.label, binding.title.rstrip("…")) for binding in BINDINGS.values()),
-            ("NOUN ?", "The model doubts this tag"),
-            ("NOUN •", "You changed this tag"),
-        ]
-        for key, use in rows:
-            label = plain_label(key)
-            label.setFont(scaled(self.font(), 1, bold=True))
-            self.form.addRow(label, plain_label(use))

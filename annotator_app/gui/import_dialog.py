@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.nltk_data import PREFIX, is_nltk_name
 from annotator_app.corpus.reading import Document, read_documents, tag_counts
 from annotator_app.corpus.sentence import Column
@@ -22,6 +23,7 @@ from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.import_preview import ImportPreview
 from annotator_app.gui.location_field import LocationField
 from annotator_app.gui.reading_options import AUTOMATIC, ReadingOptions
+from annotator_app.gui.script import DIRECTIONS
 from annotator_app.gui.tasks import Task, TaskBar
 from annotator_app.gui.widgets import Choice, button, plain_label
 from annotator_app.gui.worker import Worker
@@ -41,9 +43,11 @@ class ImportDialog(FormDialog):
         tagset: Tagset,
         *,
         verb: str = "Import",
+        direction: Direction = Direction.AUTOMATIC,
     ) -> None:
         super().__init__(parent, f"Import {listed([path.name for path in paths], 3)}", verb)
         self._worker, self._paths, self._column, self._tagset = worker, paths, column, tagset
+        self.direction = direction
         self._reading: Task[list[Document]] | None = None
         self._documents: list[Document] = []
         self.options = ReadingOptions()
@@ -139,7 +143,7 @@ class ImportDialog(FormDialog):
         shows_tags = imported.existing_tags is not ExistingTags.IGNORE
         self.form.setRowVisible(self.existing_tags, bool(found))
         sentences = (sentence for document in self._documents for sentence in document.sentences)
-        self.preview.present(sentences, imported.column if shows_tags else None)
+        self.preview.present(sentences, imported.column if shows_tags else None, self.direction)
         files = f"{len(self._documents):,} files, " if len(self._documents) > 1 else ""
         tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
         self.summary.setText(f"{files}{imported.size()}, {tags}.")
@@ -154,7 +158,7 @@ class NewProjectDialog(ImportDialog):
     def __init__(
         self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
     ) -> None:
-        super().__init__(parent, worker, paths, Column.UPOS, Tagset({}), verb="Create project")
+        super().__init__(parent, worker, paths, Column.UPOS, Tagset(), verb="Create project")
         self.setWindowTitle(f"New project from {listed([path.name for path in paths], 3)}")
         self.tag_column = Choice(
             {Column.UPOS: "UPOS: universal tags", Column.XPOS: "XPOS: the language's own tags"}
@@ -171,6 +175,9 @@ class NewProjectDialog(ImportDialog):
         self._may_switch_column = True
         self.form.insertRow(0, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
+        self.directions = Choice(DIRECTIONS)
+        self.form.addRow("&Direction", self.directions)
+        self.directions.currentIndexChanged.connect(self._choose_direction)
         self.form.addRow("Save as", self.location)
         self.annotator = QLineEdit(annotator)
         self.form.addRow("Your &name", self.annotator)
@@ -187,6 +194,10 @@ class NewProjectDialog(ImportDialog):
         else:
             super().accept()
 
+    def _choose_direction(self) -> None:
+        self.direction = self.directions.value()
+        self._present()
+
     def _choose_column(self) -> None:
         self._column, self._may_switch_column = self.tag_column.value(), False
         self._read()  # Most formats put their tags in whichever column is chosen.
@@ -201,7 +212,7 @@ class NewProjectDialog(ImportDialog):
         super()._present()
 
     def _load_tagset(self) -> None:
-        title = "Tagset: a tag a line, with a tab before its description"
+        title = "Tagset: a list of tags, or CSV with description, example and key"
         if name := QFileDialog.getOpenFileName(self, title, str(self._paths[0].parent))[0]:
             try:
                 tagset = load_tagset(name)

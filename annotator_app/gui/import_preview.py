@@ -7,8 +7,9 @@ from typing import Final
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from annotator_app.corpus.direction import is_right_to_left
+from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.gui.script import layout_direction, visible
 
 _N_SENTENCES: Final = 40
 _N_WORDS: Final = 60
@@ -28,17 +29,21 @@ class ImportPreview(QTableWidget):
         self.horizontalHeader().hide()
         self.horizontalHeader().setMaximumSectionSize(_WIDEST_CELL)
 
-    def present(self, sentences: Iterable[Sentence], column: Column | None = None) -> None:
+    def present(
+        self,
+        sentences: Iterable[Sentence],
+        column: Column | None = None,
+        direction: Direction = Direction.AUTOMATIC,
+    ) -> None:
         """With a column, its tags go under the words."""
         shown = list(islice(sentences, _N_SENTENCES))
         self.clear()
         self.setRowCount(len(shown))
         self.setColumnCount(min(max((len(s.words) for s in shown), default=0), _N_WORDS))
-        right_to_left = is_right_to_left("".join(word for s in shown for word in s.words))
-        directions = Qt.LayoutDirection
-        self.setLayoutDirection(directions.RightToLeft if right_to_left else directions.LeftToRight)
+        words = (word for sentence in shown for word in sentence.words)
+        self.setLayoutDirection(layout_direction(direction.is_right_to_left(words)))
         for row, sentence in enumerate(shown):
-            for place, word in enumerate(sentence.words[:_N_WORDS]):
+            for place, word in enumerate(map(visible, sentence.words[:_N_WORDS])):
                 tag = column and sentence.tags(column)[place]
                 item = QTableWidgetItem(f"{word}\n{tag}" if tag else word)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -11,6 +11,7 @@ class Interlude(QWidget):
     def __init__(self, title: str, text: str, action: QPushButton) -> None:
         super().__init__()
         self.action = action
+        self.setAccessibleName(title)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         heading = plain_label(title)

@@ -8,6 +8,10 @@ from typing import Final
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
+from annotator_app.gui.physical_keys import latin_text
+
+_LAST_LATIN: Final = 0xFF
+
 
 class Command(Enum):
     LEFT = auto()
@@ -31,6 +35,20 @@ class Command(Enum):
     UNDO = auto()
     REDO = auto()
     ADD_TAG = auto()
+    FIND_TAG = auto()
+    CHANGE_PART = auto()
+    TAGSET = auto()
+    UNSURE = auto()
+    FLAG = auto()
+    EXCLUDE = auto()
+    EDIT_WORD = auto()
+    SPLIT_WORD = auto()
+    MERGE_WORDS = auto()
+    SPLIT_SENTENCE = auto()
+    JOIN_SENTENCES = auto()
+    SENTENCES = auto()
+    CONCORDANCE = auto()
+    SLIPS = auto()
 
 
 @dataclass(frozen=True)
@@ -39,12 +57,6 @@ class Binding:
     keys: tuple[str, ...]
     repeats: bool = False
     """Whether a held key goes on acting. A held Enter would confirm unread sentences."""
-
-    @property
-    def label(self) -> str:
-        """The first key, as this system writes it."""
-        native = QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
-        return native.replace("Return", "Enter")
 
 
 BINDINGS: Final = {
@@ -74,17 +86,74 @@ BINDINGS: Final = {
     Command.UNDO: Binding("Undo", ("Ctrl+Z",)),
     Command.REDO: Binding("Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
     Command.ADD_TAG: Binding("Add a tag…", ("Ctrl+T",)),
+    Command.FIND_TAG: Binding("Find a tag by its description…", ("F3",)),
+    Command.CHANGE_PART: Binding("Change one part of the tag…", ("F4",)),
+    Command.TAGSET: Binding("Tagset…", ("Ctrl+Shift+T",)),
+    Command.UNSURE: Binding("Mark the word as unsure", ("Ctrl+U",)),
+    Command.FLAG: Binding("Flag with a note…", ("Ctrl+G",)),
+    Command.EXCLUDE: Binding("Exclude the sentence", ("Ctrl+D",)),
+    Command.EDIT_WORD: Binding("Edit the word…", ("F5",)),
+    Command.SPLIT_WORD: Binding("Split the word…", ("F6",)),
+    Command.MERGE_WORDS: Binding("Merge the word with the next…", ("F7",)),
+    Command.SPLIT_SENTENCE: Binding("Split the sentence before the word", ("F8",)),
+    Command.JOIN_SENTENCES: Binding("Join the sentence with the next", ("F9",)),
+    Command.SENTENCES: Binding("Sentences…", ("Ctrl+B",)),
+    Command.CONCORDANCE: Binding("Concordance…", ("Ctrl+F",)),
+    Command.SLIPS: Binding("Likely slips…", ("Ctrl+J",)),
 }
 
 Perform = Callable[[Command], None]
 
-_COMMAND_OF_KEY: Final = {key: name for name, binding in BINDINGS.items() for key in binding.keys}
 
+class Keymap:
+    """The bindings, with the keys that a person has chosen in place of some."""
 
-def command_for(event: QKeyEvent) -> Command | None:
-    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-    sequence = QKeySequence(QKeyCombination(modifiers, event.keyCombination().key()))
-    return _COMMAND_OF_KEY.get(sequence.toString())
+    def __init__(self, chosen: dict[str, str]) -> None:
+        """`chosen` is by the name of a command. It is kept up to date, and cleared of nonsense."""
+        self._chosen, stored = chosen, dict(chosen)
+        known = {command.name: command for command in BINDINGS}
+        self.reset()
+        # All at once, since one command may have taken the key that another gave up.
+        chosen |= {n: key for n, key in stored.items() if n in known and isinstance(key, str)}
+        self._index()
+        if any(self.fault_of(known[name], key) for name, key in chosen.items()):
+            self.reset()
+
+    def keys(self, command: Command) -> tuple[str, ...]:
+        key = self._chosen.get(command.name)
+        return BINDINGS[command].keys if key is None else (key,)
+
+    def label(self, command: Command) -> str:
+        """The first key, as this system writes it."""
+        key = QKeySequence(self.keys(Command.ENTER if command is Command.CONFIRM else command)[0])
+        return key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+
+    def fault_of(self, command: Command, key: str) -> str | None:
+        if not QKeySequence(key).toString():
+            return "press a key"
+        if len(key.removeprefix("Shift+").removeprefix("Num+")) == 1:
+            return f"{key} types a tag, so hold Ctrl or Alt with it"
+        other = next((c for c in BINDINGS if c is not command and key in self.keys(c)), None)
+        return f"{key} is taken: {BINDINGS[other].title.rstrip('…')}" if other else None
+
+    def bind(self, command: Command, key: str) -> None:
+        self._chosen[command.name] = key
+        self._index()
+
+    def reset(self) -> None:
+        self._chosen.clear()
+        self._index()
+
+    def command_for(self, event: QKeyEvent) -> Command | None:
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keys = [event.keyCombination().key()]
+        if _LAST_LATIN < event.key() < Qt.Key.Key_Escape and (latin := latin_text(event)):
+            keys.append(Qt.Key(ord(latin.upper())))
+        names = (QKeySequence(QKeyCombination(modifiers, key)).toString() for key in keys)
+        return next(filter(None, map(self._command_of_key.get, names)), None)
+
+    def _index(self) -> None:
+        self._command_of_key = {key: command for command in BINDINGS for key in self.keys(command)}
 
 
 def typed_text(event: QKeyEvent) -> str:
@@ -95,3 +164,8 @@ def typed_text(event: QKeyEvent) -> str:
     # Windows reports AltGr as both. Alt alone opens a menu, unless it composes a character.
     is_command = (control and not alt) or (alt and not control and event.text().isascii())
     return event.text() if event.text().isprintable() and not is_command else ""
+
+
+def fallback_text(event: QKeyEvent) -> str:
+    """What it would type on a US layout, unless it types a Latin letter or a digit as it is."""
+    return "" if event.text().isascii() and event.text().isalnum() else latin_text(event)

@@ -15,6 +15,7 @@ from annotator_app.gui.menus import Menus
 from annotator_app.gui.notice import Notice
 from annotator_app.gui.pool_view import PoolView
 from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.script import in_family
 from annotator_app.gui.status_line import StatusLine
 from annotator_app.gui.theme import apply_theme
 from annotator_app.gui.welcome_page import WelcomePage
@@ -105,7 +106,7 @@ class MainWindow(QMainWindow):
             return
         self._pages.addWidget(page)
         self._pages.setCurrentWidget(page)
-        page.view.set_text_size(self._preferences.text_size)
+        page.follow(self._preferences)
         page.setFocus()
         page.changed.connect(self._present_status)
         page.export_requested.connect(self._errands.export_corpus)
@@ -151,8 +152,9 @@ class MainWindow(QMainWindow):
 
     def _apply_appearance(self) -> None:
         apply_theme(self._preferences.theme)
+        self.pool.table.setFont(in_family(self.font(), self._preferences.font_family))
         if page := self.workspace.page:
-            page.view.set_text_size(self._preferences.text_size)
+            page.follow(self._preferences)
 
 
 def _files_of(event: QDropEvent) -> list[Path]:

@@ -1,22 +1,25 @@
 """The menu bar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Final
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
-from annotator_app.gui.dialogs import KeysDialog
+from annotator_app.corpus.direction import Direction
+from annotator_app.gui.dialogs import FontDialog
 from annotator_app.gui.errands import Errands
 from annotator_app.gui.keys import BINDINGS, Command
-from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.keys_dialog import KeysDialog
+from annotator_app.gui.preferences import TEXT_SIZES, Preferences
+from annotator_app.gui.script import DIRECTIONS
 from annotator_app.gui.theme import THEMES
 from annotator_app.gui.widgets import menu_text
 from annotator_app.gui.workspace import Workspace
 
-_TEXT_SIZES: Final = range(12, 49)
+_Value = TypeVar("_Value")
 
 
 class Menus(QObject):
@@ -27,7 +30,8 @@ class Menus(QObject):
         self, window: QMainWindow, workspace: Workspace, errands: Errands, preferences: Preferences
     ) -> None:
         super().__init__(window)
-        self._workspace, self._preferences = workspace, preferences
+        self._window, self._workspace, self._preferences = window, workspace, preferences
+        self._commands: dict[Command, QAction] = {}
         self._need_project = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
         bar = window.menuBar()
 
@@ -49,37 +53,61 @@ class Menus(QObject):
         self._add_for_project(menu, "&Close project", workspace.close, "Ctrl+W")
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
-        self._add_commands(bar.addMenu("&Edit"), Command.UNDO, Command.REDO, Command.ADD_TAG)
-        menu = bar.addMenu("&Sentence")
-        self._add_for_project(menu, "Confirm\tEnter", partial(self._perform, Command.CONFIRM))
-        self._add_commands(menu, Command.CONFIRM_ALL, Command.RETAG, Command.SKIP, Command.PAUSE)
-
-        menu = bar.addMenu("&View")
-        _add(menu, "&Larger text", partial(self._resize_text, 2), "Ctrl++", "Ctrl+=")
-        _add(menu, "&Smaller text", partial(self._resize_text, -2), "Ctrl+-")
-        menu.addSeparator()
-        self._pool = _add(menu, "&Pool", self.toggle_pool, "Ctrl+L")
-        self._pool.setCheckable(True)
-        self._pool.setChecked(preferences.show_pool)
-        self._need_project.addAction(self._pool)
-        menu.addSeparator()
-        themes = QActionGroup(self)
-        for theme in THEMES:
-            action = _add(menu, f"{theme.capitalize()} theme", partial(self._set_theme, theme))
-            action.setCheckable(True)
-            action.setChecked(theme == preferences.theme)
-            themes.addAction(action)
-
-        _add(bar.addMenu("&Help"), "&Keys", lambda: KeysDialog(window).ask(), "F1")
+        self._add_work_menus(bar)
+        self._add_view_menu(bar.addMenu("&View"))
+        _add(bar.addMenu("&Help"), "&Keys", self._edit_keys, "F1")
+        self._bind()
 
     def present(self) -> None:
-        self._need_project.setEnabled(self._workspace.page is not None)
+        page = self._workspace.page
+        self._need_project.setEnabled(page is not None)
         self._recent.setEnabled(bool(self._preferences.recent))
+        self._direction_menu.setEnabled(page is not None)
+        if page:
+            self._directions[page.session.settings.direction].setChecked(True)
 
     def toggle_pool(self) -> None:
         self._preferences.show_pool = not self._preferences.show_pool
         self._pool.setChecked(self._preferences.show_pool)
         self.pool_toggled.emit()
+
+    def _add_work_menus(self, bar: QMenuBar) -> None:
+        menu = bar.addMenu("&Edit")
+        self._add_commands(menu, Command.UNDO, Command.REDO)
+        self._add_commands(menu, Command.FIND_TAG, Command.CHANGE_PART, Command.UNSURE)
+        self._add_commands(menu, Command.EDIT_WORD, Command.SPLIT_WORD, Command.MERGE_WORDS)
+        self._add_commands(menu, Command.ADD_TAG, Command.TAGSET)
+        menu = bar.addMenu("&Sentence")
+        self._confirm = _add(menu, "Confirm", partial(self._perform, Command.CONFIRM))
+        self._need_project.addAction(self._confirm)
+        self._add_commands(menu, Command.CONFIRM_ALL, Command.RETAG, Command.PAUSE)
+        self._add_commands(menu, Command.SKIP, Command.FLAG, Command.EXCLUDE)
+        self._add_commands(menu, Command.SPLIT_SENTENCE, Command.JOIN_SENTENCES)
+        self._add_commands(
+            bar.addMenu("&Review"), Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
+        )
+
+    def _add_view_menu(self, menu: QMenu) -> None:
+        preferences = self._preferences
+        _add(menu, "&Larger text", partial(self._resize_text, 2), "Ctrl++", "Ctrl+=")
+        _add(menu, "&Smaller text", partial(self._resize_text, -2), "Ctrl+-")
+        _add(menu, "&Font…", self._choose_font)
+        self._direction_menu = menu.addMenu("&Direction")
+        self._directions = _add_choices(self._direction_menu, DIRECTIONS, self._set_direction)
+        menu.addSeparator()
+        self._pool = _add(menu, "&Pool", self.toggle_pool, "Ctrl+L")
+        evidence = _add(menu, "&Evidence", self._toggle_evidence)
+        for action, is_on in (
+            (self._pool, preferences.show_pool),
+            (evidence, preferences.show_evidence),
+        ):
+            action.setCheckable(True)
+            action.setChecked(is_on)
+            self._need_project.addAction(action)
+        menu.addSeparator()
+        titles = {theme: f"{theme.capitalize()} theme" for theme in THEMES}
+        for theme, action in _add_choices(menu, titles, self._set_theme).items():
+            action.setChecked(theme == preferences.theme)
 
     def _add_for_project(
         self, menu: QMenu, text: str, run: Callable[[], object], *keys: str
@@ -88,10 +116,52 @@ class Menus(QObject):
 
     def _add_commands(self, menu: QMenu, *commands: Command) -> None:
         for command in commands:
-            binding = BINDINGS[command]
-            self._add_for_project(
-                menu, binding.title, partial(self._perform, command), *binding.keys
+            action = _add(menu, BINDINGS[command].title, partial(self._perform, command))
+            self._commands[command] = self._need_project.addAction(action)
+        menu.addSeparator()
+
+    def _bind(self) -> None:
+        keymap = self._workspace.keymap
+        self._confirm.setText(f"Confirm\t{keymap.label(Command.CONFIRM)}")
+        for command, action in self._commands.items():
+            action.setShortcuts([QKeySequence(key) for key in keymap.keys(command)])
+
+    def _edit_keys(self) -> None:
+        others = set(self._window.findChildren(QAction)) - set(self._commands.values())
+        taken = {
+            key.toString(): action.text().replace("&", "").rstrip("…")
+            for action in others
+            for key in [
+                *action.shortcuts(),
+                *[QKeySequence.mnemonic(action.text())] * bool(action.menu()),
+            ]
+        }
+        KeysDialog(self._window, self._workspace.keymap, taken).ask()
+        self._bind()
+        self._preferences.save()
+        self.appearance_changed.emit()
+
+    def _choose_font(self) -> None:
+        preferences, page = self._preferences, self._workspace.page
+        sample = page.session.current.sentence.words if page and page.session.current else ()
+        with self._workspace.errand():
+            dialog = FontDialog(
+                self._window, preferences.font_family, preferences.text_size, sample
             )
+            if dialog.ask():
+                preferences.font_family, preferences.text_size = (
+                    dialog.family.value(),
+                    dialog.points.value(),
+                )
+        self.appearance_changed.emit()
+
+    def _set_direction(self, direction: Direction) -> None:
+        if page := self._workspace.page:
+            page.set_direction(direction)
+
+    def _toggle_evidence(self) -> None:
+        self._preferences.show_evidence = not self._preferences.show_evidence
+        self.appearance_changed.emit()
 
     def _perform(self, command: Command) -> None:
         if page := self._workspace.page:
@@ -103,7 +173,7 @@ class Menus(QObject):
             _add(self._recent, menu_text(str(path)), partial(self._workspace.open, path))
 
     def _resize_text(self, step: int) -> None:
-        if self._preferences.text_size + step in _TEXT_SIZES:
+        if self._preferences.text_size + step in TEXT_SIZES:
             self._preferences.text_size += step
             self.appearance_changed.emit()
 
@@ -118,3 +188,13 @@ def _add(menu: QMenu, text: str, run: Callable[[], object], *keys: str) -> QActi
     action.setAutoRepeat(False)
     action.triggered.connect(lambda: run())
     return action
+
+
+def _add_choices(
+    menu: QMenu, titles: Mapping[_Value, str], choose: Callable[[_Value], None]
+) -> dict[_Value, QAction]:
+    group = QActionGroup(menu)
+    actions = {value: _add(menu, title, partial(choose, value)) for value, title in titles.items()}
+    for action in actions.values():
+        group.addAction(action).setCheckable(True)
+    return actions

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
+from annotator_app.gui.script import RIGHT_TO_LEFT, DirectedCells, running
 from annotator_app.gui.widgets import plain_label, plain_tooltip, scaled
 from annotator_app.session.outlook import Outlook, Prospect, outlook
 from annotator_app.session.session import Session
@@ -22,7 +24,7 @@ from annotator_app.session.session import Session
 _N_UPCOMING: Final = 20
 _COLUMNS: Final = ("Next", "Sentence", "Words", "Benefit", "Cost", "Expected seconds", "ROI")
 _SENTENCE: Final = _COLUMNS.index("Sentence")
-_MOST_CHARACTERS: Final = 300
+_MOST_WORDS: Final = 50
 
 
 class PoolView(QDockWidget):
@@ -35,6 +37,7 @@ class PoolView(QDockWidget):
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self.heading, self.table = plain_label(wrap=True), _make_table()
         self._shown: tuple[object, ...] = ()
+        self._direction = Direction.AUTOMATIC
         self.setWidget(body := QWidget())
         layout = QVBoxLayout(body)
         layout.setContentsMargins(10, 4, 10, 0)
@@ -43,7 +46,15 @@ class PoolView(QDockWidget):
 
     def present(self, session: Session) -> None:
         loop = session.loop
-        state = (session.current, session.paused, loop.model_version, loop.plan, loop.serving)
+        self._direction = session.settings.direction
+        state: tuple[object, ...] = (
+            session.current,
+            session.paused,
+            loop.model_version,
+            loop.plan,
+            loop.serving,
+        )
+        state += (self._direction, loop.queue)
         if self.isHidden() or state == self._shown:
             return
         try:
@@ -66,11 +77,13 @@ class PoolView(QDockWidget):
         self.heading.setText(heading)
         self.table.setRowCount(len(rows))
         for row, (place, prospect) in enumerate(rows.items()):
-            for column, text in enumerate(_cells(place, prospect)):
+            right_to_left = self._direction.is_right_to_left(prospect.words)
+            for column, text in enumerate(_cells(place, prospect, right_to_left)):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(_alignment(column))
                 if column == _SENTENCE:
                     item.setToolTip(plain_tooltip(text))
+                    item.setData(RIGHT_TO_LEFT, right_to_left)
                 if not place.isdigit():
                     item.setFont(scaled(self.table.font(), 1, bold=True))
                 self.table.setItem(row, column, item)
@@ -79,6 +92,7 @@ class PoolView(QDockWidget):
 def _make_table() -> QTableWidget:
     table = QTableWidget(0, len(_COLUMNS))
     table.setAccessibleName("Pool")
+    table.setItemDelegateForColumn(_SENTENCE, DirectedCells(table))
     table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -116,7 +130,7 @@ def _heading(ahead: Outlook) -> str:
     return heading
 
 
-def _cells(place: str, prospect: Prospect) -> list[str]:
+def _cells(place: str, prospect: Prospect, right_to_left: bool) -> list[str]:
     numbers = (
         (prospect.benefit, ".2f"),
         (prospect.cost, ".1f"),
@@ -125,7 +139,7 @@ def _cells(place: str, prospect: Prospect) -> list[str]:
     )
     return [
         place,
-        " ".join(prospect.words)[:_MOST_CHARACTERS],
+        running(prospect.words[:_MOST_WORDS], right_to_left),
         str(len(prospect.words)),
         *("" if number is None else format(number, style) for number, style in numbers),
     ]

@@ -12,6 +12,7 @@ from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
 from annotator_app.folders import FOLDERS
 
+TEXT_SIZES: Final = range(10, 73)
 _N_RECENT: Final = 8
 
 
@@ -33,6 +34,9 @@ class Preferences:
     text_size: int = 22
     geometry: str = ""
     show_pool: bool = False
+    show_evidence: bool = True
+    font_family: str = ""
+    keys: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls) -> Self:

@@ -1,6 +1,8 @@
 """Where each word of a sentence goes."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
 from typing import Final
 
 from PySide6.QtCore import QPointF, QRectF
@@ -13,8 +15,15 @@ class SentenceLayout:
     """A cell for each word, wrapped into lines in reading order."""
 
     def __init__(
-        self, widths: Sequence[float], cell_height: float, area: QRectF, *, right_to_left: bool
+        self,
+        widths: Sequence[float],
+        cell_height: float,
+        area: QRectF,
+        *,
+        right_to_left: bool,
+        headroom: float = 0,
     ) -> None:
+        """`headroom` is left free above each line."""
         self.cells: list[QRectF] = []
         self._lines: list[int] = []
         used, line = 0.0, 0
@@ -22,7 +31,7 @@ class SentenceLayout:
             if used and used + width > area.width():
                 used, line = 0.0, line + 1
             x = area.right() - used - width if right_to_left else area.left() + used
-            y = area.top() + line * (cell_height + _LINE_GAP)
+            y = area.top() + headroom + line * (headroom + cell_height + _LINE_GAP)
             self.cells.append(QRectF(x, y, width, cell_height))
             self._lines.append(line)
             used += width + _GAP
@@ -30,6 +39,14 @@ class SentenceLayout:
 
     def word_at(self, point: QPointF) -> int | None:
         return next((word for word, cell in enumerate(self.cells) if cell.contains(point)), None)
+
+    def words_in(self, area: QRectF) -> list[int]:
+        return [word for word, cell in enumerate(self.cells) if cell.intersects(area)]
+
+    def spans(self, words: range) -> list[QRectF]:
+        """What some neighbours cover of each line that they are on."""
+        lines = groupby(words, self._lines.__getitem__)
+        return [reduce(QRectF.united, (self.cells[word] for word in run)) for _, run in lines]
 
     def word_across(self, word: int, lines: int) -> int:
         """The nearest word on a line above or below; the same word if there is no such line."""

@@ -1,38 +1,48 @@
 """The sentence, large, with each tag under its word and its neighbours around it."""
 
-from typing import Final
+from collections.abc import Sequence
+from typing import Final, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QFontMetricsF,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QTextOption,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from annotator_app.corpus.direction import is_right_to_left
+from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.glossing import Glossing
+from annotator_app.gui.script import in_family, layout_direction, visible
 from annotator_app.gui.sentence_layout import SentenceLayout
-from annotator_app.gui.theme import Colours, colours
+from annotator_app.gui.theme import colours
 from annotator_app.gui.widgets import scaled
+from annotator_app.gui.word_painter import PADDING, Emphasis, Look, WordPainter
 from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
 
 _MARGIN: Final = 28
 _WIDEST: Final = 1100
-_PADDING: Final = 6
 _CONTEXT_GAP: Final = 22
 _CONTEXT_CHARACTERS: Final = 260
-_DOUBT_MARK: Final = " ?"
-_CHANGE_MARK: Final = " •"
+
+
+class Passage(NamedTuple):
+    """Running text above or below the sentence."""
+
+    text: str
+    area: QRectF
+    right_to_left: bool
+    is_translation: bool
 
 
 class SentenceView(QAbstractScrollArea):
+    """A key repaints only the cells that it changes."""
+
     word_clicked = Signal(int)
 
     def __init__(self) -> None:
@@ -42,37 +52,55 @@ class SentenceView(QAbstractScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(24)
         self._sentence: OpenSentence | None = None
-        self._typed: str | None = None
-        self._is_typo = False
+        self._direction = Direction.AUTOMATIC
         self._typical_tag = ""
         self._widths: list[float] = []
-        self._context: list[tuple[str, QRectF]] = []
+        self.looks: list[Look] = []
+        self.passages: list[Passage] = []
+        self.glossing = Glossing([], [], [])
         self.right_to_left = False
         self.words = SentenceLayout([], 0, QRectF(), right_to_left=False)
-        self.set_text_size(22)
+        self._painter = WordPainter(self.font(), [], [], right_to_left=False)
+        self.set_typeface("", 22)
 
-    def set_text_size(self, points: int) -> None:
-        self._word_font = QFont(self.font())
-        self._word_font.setPointSize(points)
-        self._tag_font = scaled(self._word_font, 0.5)
-        self._marked_font = scaled(self._word_font, 0.5, bold=True)
-        self._context_font = scaled(self._word_font, 0.58)
-        # Room for marks stacked above and below, and for scripts taller than the main font.
-        self._word_height = QFontMetricsF(self._word_font).height() * 1.3
-        self._tag_height = QFontMetricsF(self._tag_font).height() + _PADDING
-        self._widths = []
-        self._arrange()
+    def set_typeface(self, family: str, points: int) -> None:
+        self._font = in_family(self.font(), family)
+        self._font.setPointSize(points)
+        self._context_font = scaled(self._font, 0.58)
+        self._translation_font = QFont(self._context_font)
+        self._translation_font.setItalic(True)
+        if self._sentence:
+            self._measure(self._sentence)
+            self._arrange()
 
     def present(self, editor: Editor, sentence: OpenSentence) -> None:
-        if sentence is not self._sentence:
-            self._sentence, self._widths = sentence, []
-            self.right_to_left = is_right_to_left("".join(sentence.sentence.words))
+        old, self.looks = self.looks, [Look.of(sentence, word) for word in range(len(sentence))]
+        direction = editor.session.settings.direction
+        if sentence is not self._sentence or direction is not self._direction:
+            self._sentence, self._direction, old = sentence, direction, []
+            self.right_to_left = direction.is_right_to_left(sentence.sentence.words)
+            self.glossing = Glossing.of(sentence.sentence.conllu)
             lengths = sorted(editor.session.loop.tagset, key=len)
             self._typical_tag = lengths[len(lengths) * 3 // 4]
+            self._measure(sentence)
             self.verticalScrollBar().setValue(0)
-        self._typed = editor.typed
-        self._is_typo = editor.typed is not None and not editor.completions()
-        self._arrange()
+        has_grown = self._widen([word for word, look in enumerate(old) if look != self.looks[word]])
+        if editor.typed is not None:
+            emphasis = Emphasis.TYPING if editor.completions() else Emphasis.TYPO
+            self.looks[sentence.cursor] = Look(editor.typed, emphasis, False, has_cursor=True)
+        if has_grown or not old:
+            self._arrange()
+            return
+        for word, look in enumerate(self.looks):
+            if look != old[word] or look.has_cursor:
+                self.viewport().update(self.cell(word).adjusted(-2, -2, 2, 2).toAlignedRect())
+        self._reveal(sentence.cursor)
+
+    def spoken(self) -> str:
+        """The word at the cursor, for a screen reader."""
+        assert self._sentence is not None
+        words, at = self._sentence.sentence.words, self._sentence.cursor
+        return f"{words[at]}, {self.looks[at].spoken}, word {at + 1} of {len(words)}"
 
     def cell(self, word: int) -> QRectF:
         """Where a word is in the viewport."""
@@ -88,32 +116,63 @@ class SentenceView(QAbstractScrollArea):
             self.word_clicked.emit(word)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (sentence := self._sentence) is None:
-            return
         palette, scrolled = colours(self.palette()), self.verticalScrollBar().value()
-        visible = QRectF(event.rect()).translated(0, scrolled)
+        exposed = QRectF(event.rect()).translated(0, scrolled)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(0, -scrolled)
-            painter.setFont(self._context_font)
-            painter.setPen(palette.quiet)
-            for text, area in self._context:
-                painter.drawText(area, text, _option(is_right_to_left(text), wrapped=True))
-            painter.setPen(QPen(palette.accent, 2))
-            painter.setBrush(palette.wash(palette.accent, 0.08))
-            painter.drawRoundedRect(self.words.cells[sentence.cursor], 8, 8)
-            for word, (cell, tag) in enumerate(zip(self.words.cells, sentence.tags, strict=True)):
-                if cell.intersects(visible):
-                    self._paint_word(painter, palette, cell, sentence.sentence.words[word])
-                    self._paint_tag(painter, palette, cell, sentence, word, tag)
+            for passage in self.passages:
+                if passage.area.intersects(exposed):
+                    is_translation = passage.is_translation
+                    painter.setFont(
+                        self._translation_font if is_translation else self._context_font
+                    )
+                    painter.setPen(
+                        palette.wash(palette.ink, 0.8) if is_translation else palette.quiet
+                    )
+                    option = QTextOption(self._side)
+                    option.setTextDirection(layout_direction(passage.right_to_left))
+                    painter.drawText(passage.area, passage.text, option)
+            for form, words in self.glossing.multiwords:
+                for over in self.words.spans(words):
+                    if over.adjusted(0, -self._headroom, 0, 0).intersects(exposed):
+                        self._painter.paint_bracket(painter, palette, over, visible(form))
+            for word in self.words.words_in(exposed.adjusted(-2, -2, 2, 2)):
+                self._painter.paint(
+                    painter, palette, self.words.cells[word], word, self.looks[word]
+                )
+
+    @property
+    def _side(self) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self.right_to_left else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignAbsolute
+
+    @property
+    def _headroom(self) -> float:
+        return self._painter.small_height if self.glossing.multiwords else 0
+
+    def _measure(self, sentence: OpenSentence) -> None:
+        """Cells have room for most tags and never shrink, so a correction seldom moves a word."""
+        words = list(map(visible, sentence.sentence.words))
+        self._painter = WordPainter(self._font, words, self.glossing.glosses, self.right_to_left)
+        least = self._painter.room_for_tag(self._typical_tag)
+        self._widths = [max(self._painter.room_for_word(n), least) for n in range(len(words))]
+        self._widen(range(len(words)))
+
+    def _widen(self, words: Sequence[int]) -> bool:
+        before = sum(self._widths)
+        for word in words:
+            room = self._painter.room_for_tag(self.looks[word].tag, self.looks[word].is_unsure)
+            self._widths[word] = max(self._widths[word], room)
+        return sum(self._widths) > before
 
     def _arrange(self) -> None:
         if (sentence := self._sentence) is None:
             return
-        self._measure(sentence)
         viewport = self.viewport()
         width = max(min(viewport.width() - 2 * _MARGIN, _WIDEST), 1)
         left = (viewport.width() - width) / 2
+        column = QRectF(left + PADDING, 0, width - 2 * PADDING, 0)
         before, after = sentence.neighbours
         if len(before) > _CONTEXT_CHARACTERS:
             before = f"…{before[-_CONTEXT_CHARACTERS:]}"
@@ -121,93 +180,37 @@ class SentenceView(QAbstractScrollArea):
             after = f"{after[:_CONTEXT_CHARACTERS]}…"
 
         # Every sentence starts at the same height, so the eye knows where to go.
-        text_left, text_width = left + _PADDING, width - 2 * _PADDING
-        above = self._context_height(before, text_width)
-        top = max(viewport.height() * 0.24, _MARGIN + above + _CONTEXT_GAP)
+        self.passages = [above := self._passage(before, column)]
+        top = max(viewport.height() * 0.24, _MARGIN + above.area.height() + _CONTEXT_GAP)
+        above.area.moveBottom(top - _CONTEXT_GAP)
         self.words = SentenceLayout(
             self._widths,
-            self._word_height + self._tag_height + _PADDING,
+            self._painter.height,
             QRectF(left, top, width, 0),
             right_to_left=self.right_to_left,
+            headroom=self._headroom,
         )
-        below = self._context_height(after, text_width)
-        self._context = [
-            (before, QRectF(text_left, top - _CONTEXT_GAP - above, text_width, above)),
-            (after, QRectF(text_left, self.words.bottom + _CONTEXT_GAP, text_width, below)),
+        bottom = self.words.bottom
+        below = [
+            self._passage(text, column, is_translation=True) for text in self.glossing.translations
         ]
-        self._scroll_to(self.words.cells[sentence.cursor], self._context[1][1].bottom() + _PADDING)
+        for passage in [*below, self._passage(after, column)]:
+            passage.area.moveTop(bottom + (PADDING if passage.is_translation else _CONTEXT_GAP))
+            self.passages.append(passage)
+            bottom = passage.area.bottom()
+        self.verticalScrollBar().setRange(0, max(round(bottom + PADDING - viewport.height()), 0))
+        self.verticalScrollBar().setPageStep(viewport.height())
+        self._reveal(sentence.cursor)
         viewport.update()
 
-    def _measure(self, sentence: OpenSentence) -> None:
-        """Cells have room for most tags and never shrink, so a correction seldom moves a word."""
-        tags, words = QFontMetricsF(self._marked_font), QFontMetricsF(self._word_font)
+    def _passage(self, text: str, column: QRectF, *, is_translation: bool = False) -> Passage:
+        metrics = QFontMetricsF(self._translation_font if is_translation else self._context_font)
+        height = metrics.boundingRect(column, Qt.TextFlag.TextWordWrap, text).height() + 2
+        direction = Direction.AUTOMATIC if is_translation else self._direction
+        area = QRectF(column.left(), 0, column.width(), height)
+        return Passage(text, area, direction.is_right_to_left([text]), is_translation)
 
-        def room_for(tag: str | None) -> float:
-            return tags.horizontalAdvance(f"{tag or ''}{_CHANGE_MARK}") + 3 * _PADDING
-
-        if not self._widths:
-            least = room_for(self._typical_tag)
-            self._widths = [
-                max(words.horizontalAdvance(word) + 2 * _PADDING, least, room_for(tag))
-                for word, tag in zip(sentence.sentence.words, sentence.tags, strict=True)
-            ]
-        for word, tag in enumerate(sentence.sentence.tags):
-            if tag:
-                self._widths[word] = max(self._widths[word], room_for(tag))
-
-    def _context_height(self, text: str, width: float) -> float:
-        area, flags = QRectF(0, 0, width, 0), Qt.TextFlag.TextWordWrap
-        return QFontMetricsF(self._context_font).boundingRect(area, flags, text).height() + 2
-
-    def _scroll_to(self, cell: QRectF, bottom: float) -> None:
-        bar, height = self.verticalScrollBar(), self.viewport().height()
-        bar.setRange(0, max(round(bottom - height), 0))
-        bar.setPageStep(height)
-        lowest, highest = cell.bottom() + _MARGIN - height, cell.top() - _MARGIN
-        bar.setValue(round(min(max(bar.value(), lowest), highest)))
-
-    def _paint_word(self, painter: QPainter, palette: Colours, cell: QRectF, word: str) -> None:
-        painter.setFont(self._word_font)
-        painter.setPen(palette.ink)
-        # Only a word that is wider than the whole line is cut.
-        shown = painter.fontMetrics().elidedText(
-            word, Qt.TextElideMode.ElideMiddle, int(cell.width())
-        )
-        area = QRectF(cell.left(), cell.top(), cell.width(), self._word_height)
-        painter.drawText(area.adjusted(0, -20, 0, 20), shown, _option(self.right_to_left))
-
-    def _paint_tag(
-        self,
-        painter: QPainter,
-        palette: Colours,
-        cell: QRectF,
-        sentence: OpenSentence,
-        word: int,
-        tag: str | None,
-    ) -> None:
-        area = QRectF(cell.left(), cell.top() + self._word_height, cell.width(), self._tag_height)
-        mark: QColor | None = None
-        text = tag or ""
-        if word == sentence.cursor and self._typed is not None:
-            text, mark = f"{self._typed}|", palette.fault if self._is_typo else palette.accent
-        elif sentence.is_changed(word):
-            text, mark = text + _CHANGE_MARK, palette.change
-        elif sentence.is_doubtful(word):
-            text, mark = (text + _DOUBT_MARK).strip(), palette.doubt
-        painter.setFont(self._marked_font if mark else self._tag_font)
-        if mark:
-            width = min(painter.fontMetrics().horizontalAdvance(text) + 2 * _PADDING, area.width())
-            inset = (area.width() - width) / 2
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(palette.wash(mark))
-            painter.drawRoundedRect(area.adjusted(inset, 0, -inset, 0), 5, 5)
-        painter.setPen(mark or palette.wash(palette.ink, 0.75))
-        painter.drawText(area, text, _option(right_to_left=False))
-
-
-def _option(right_to_left: bool, *, wrapped: bool = False) -> QTextOption:
-    option = QTextOption(Qt.AlignmentFlag.AlignLeading if wrapped else Qt.AlignmentFlag.AlignCenter)
-    directions = Qt.LayoutDirection
-    option.setTextDirection(directions.RightToLeft if right_to_left else directions.LeftToRight)
-    option.setWrapMode(QTextOption.WrapMode.WordWrap if wrapped else QTextOption.WrapMode.NoWrap)
-    return option
+    def _reveal(self, word: int) -> None:
+        bar, cell = self.verticalScrollBar(), self.words.cells[word]
+        lowest = cell.bottom() + _MARGIN - self.viewport().height()
+        bar.setValue(round(min(max(bar.value(), lowest), cell.top() - _MARGIN)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Final
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.strategy_picker import StrategyPicker
@@ -23,6 +23,10 @@ class SettingsDialog(FormDialog):
         self.annotator = QLineEdit(annotator)
         self.suggestions = Choice({True: "The imported tags", False: "The model's tags"})
         self.suggestions.select(settings.show_suggestions)
+        self.hide_suggestions = QCheckBox("&Hide all suggestions: tag every word by hand")
+        self.hide_suggestions.setChecked(settings.hide_suggestions)
+        self.redecode = QCheckBox("After a correction, tag the untouched words &after it afresh")
+        self.redecode.setChecked(settings.redecode)
         self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
         self.idle.setValue(settings.idle_seconds)
         self.strategy, self.study = StrategyPicker(settings.strategy), StudyEditor(settings)
@@ -44,6 +48,8 @@ class SettingsDialog(FormDialog):
             self.study.applied_to(self._settings),
             strategy=self.strategy.value(),
             show_suggestions=self.suggestions.value(),
+            hide_suggestions=self.hide_suggestions.isChecked(),
+            redecode=self.redecode.isChecked(),
             idle_seconds=self.idle.value(),
         )
 
@@ -54,6 +60,8 @@ class SettingsDialog(FormDialog):
         form.addRow("&Work as", self.annotator)
         form.addRow("", plain_label(_ABOUT_NAMES, quiet=True, wrap=True))
         form.addRow("Where a file has tags, &show", self.suggestions)
+        form.addRow("", self.hide_suggestions)
+        form.addRow("", self.redecode)
         form.addRow("Longest &idle time that counts", self.idle)
         return tab
 

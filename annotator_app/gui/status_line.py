@@ -26,7 +26,9 @@ class StatusLine(QStatusBar):
     def present(self, session: Session) -> None:
         loop, cost = session.loop, session.cost_model
         done, total = loop.queue.n_finished, len(loop.sentence_ids)
-        self.progress.setText(f"{done:,} of {total:,} sentences confirmed")
+        n_excluded = len(loop.queue.excluded)
+        excluded = f", {n_excluded:,} excluded" if n_excluded else ""
+        self.progress.setText(f"{done:,} of {total:,} sentences confirmed{excluded}")
         self.cost.setText(f"α {cost.alpha:.1f} s    β {cost.beta:.2f} s    γ {cost.gamma:.2f} s")
         self.annotator.setText(session.annotator)
         if loop.busy:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
 from annotator_app.corpus.tagset import Tagset
+from annotator_app.gui.script import for_tags
 from annotator_app.gui.widgets import plain_tooltip, scaled
 
 _MOST_WRAPPED: Final = 150
@@ -17,8 +18,8 @@ class TagPalette(QTableWidget):
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(0, 2)
-        self._tagset = Tagset({})
+        super().__init__(0, 3)
+        self._tagset = Tagset()
         self._marked: str | None = None
         self.setAccessibleName("Tags")
         self.setShowGrid(False)
@@ -29,7 +30,8 @@ class TagPalette(QTableWidget):
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setMinimumSectionSize(0)
+        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(round(self.fontMetrics().height() * 1.7))
 
@@ -60,13 +62,14 @@ class TagPalette(QTableWidget):
         self._tagset, self._marked = tagset, None
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setRowCount(len(tagset))
-        bold = scaled(self.font(), 1, bold=True)
-        for row, (name, description) in enumerate(tagset.descriptions.items()):
-            items = QTableWidgetItem(f" {name} "), QTableWidgetItem(description)
+        bold = for_tags(scaled(self.font(), 1, bold=True))
+        for row, tag in enumerate(tagset.tags.values()):
+            items = [QTableWidgetItem(text) for text in (f" {tag.name} ", tag.explanation, tag.key)]
             items[0].setFont(bold)
             for column, item in enumerate(items):
-                item.setToolTip(plain_tooltip(description or name))
+                item.setToolTip(plain_tooltip(tag.explanation or tag.name))
                 self.setItem(row, column, item)
         self.resizeColumnToContents(0)
+        self.setColumnWidth(2, self.fontMetrics().height() * 3 // 2 * bool(tagset.by_key))
         if len(tagset) <= _MOST_WRAPPED:
             self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

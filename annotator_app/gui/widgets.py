@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QComboBox, QLabel, QMessageBox, QPushButton, QWidget
 
@@ -27,6 +27,10 @@ def plain_tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """In a menu or on a button, & would mark a mnemonic."""
     return text.replace("&", "&&")
+
+
+def sentence_case(fault: str) -> str:
+    return f"{fault[0].upper()}{fault[1:]}."
 
 
 def scaled(font: QFont, factor: float, *, bold: bool = False) -> QFont:
@@ -63,6 +67,17 @@ class Choice(QComboBox, Generic[_Value]):
     def add(self, value: _Value, title: str) -> None:
         self._values.append(value)
         self.addItem(title)
+
+    def offer(self, titles: Mapping[_Value, str]) -> None:
+        """In place of the old ones, quietly. What is chosen stays, if it is among them."""
+        if list(titles) != self._values:
+            chosen = self._values[self.currentIndex() :][:1]
+            with QSignalBlocker(self):
+                self.clear()
+                self._values = list(titles)
+                self.addItems(list(titles.values()))
+                if chosen and chosen[0] in titles:
+                    self.select(chosen[0])
 
     def value(self) -> _Value:
         return self._values[self.currentIndex()]

@@ -15,6 +15,7 @@ from annotator_app.folders import FOLDERS
 from annotator_app.gui.annotation_page import AnnotationPage
 from annotator_app.gui.backup_keeper import BackupKeeper
 from annotator_app.gui.import_dialog import ImportDialog, NewProjectDialog
+from annotator_app.gui.keys import Keymap
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
 from annotator_app.gui.restore_dialog import RestoreDialog
@@ -46,7 +47,7 @@ class Workspace(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._preferences, self._clock = window, preferences, clock
-        self._annotator = annotator
+        self._annotator, self.keymap = annotator, Keymap(preferences.keys)
         # Files have a thread of their own, so that neither they nor training wait for the other.
         self._trainer, self._clerk = Worker(self), Worker(self)
         self.backups = BackupKeeper(self, clock)
@@ -70,7 +71,8 @@ class Workspace(QObject):
             if dialog.ask():
                 path, imported, tagset = dialog.location.path(), dialog.imported(), dialog.tagset()
                 self._work_as(dialog.annotator.text())
-                self.run("Creating the project", partial(create_project, path, imported, tagset))
+                create = partial(create_project, path, imported, tagset, direction=dialog.direction)
+                self.run("Creating the project", create)
                 self.open_project(path)
 
     def open_demo(self) -> None:
@@ -86,7 +88,14 @@ class Workspace(QObject):
         with self.errand():
             session = self.session
             column, tagset = session.settings.column, session.loop.tagset
-            dialog = ImportDialog(self._window, self._clerk, paths, column, tagset)
+            dialog = ImportDialog(
+                self._window,
+                self._clerk,
+                paths,
+                column,
+                tagset,
+                direction=session.settings.direction,
+            )
             if not dialog.ask():
                 return
             imported = dialog.imported()
@@ -157,7 +166,7 @@ class Workspace(QObject):
             self._held = held.pop_all()
         self._preferences.remember(path)
         self.backups.watch(path.resolve())
-        self.page = AnnotationPage(session)
+        self.page = AnnotationPage(session, self.keymap, self._clerk)
         self.page_changed.emit()
         self.page.start()
 

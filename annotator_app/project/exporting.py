@@ -172,7 +172,17 @@ def _tagged(
         for own, tag in zip(sentence.tags, tags, strict=True)
     )
     status = _provenance(sentence)
-    return TaggedSentence(sentence.name, sentence.words, tags, source, status, by_word)
+    remarks = dict(_remarks(sentence))
+    return TaggedSentence(sentence.name, sentence.words, tags, source, status, by_word, remarks)
+
+
+def _remarks(sentence: StoredSentence) -> Iterator[tuple[str, object]]:
+    if sentence.flag is not None:
+        yield "flag", sentence.flag
+    if any(sentence.unsure):
+        yield "unsure", sentence.unsure
+    if sentence.status is Status.EXCLUDED:
+        yield "excluded", True
 
 
 def _source(sentence: StoredSentence) -> str:

@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 from annotator_app.corpus import limits
 from annotator_app.corpus.checks import warnings_about
 from annotator_app.corpus.conllu import is_predicted, renamed
+from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
@@ -105,7 +106,12 @@ def creating(path: Path) -> Iterator[Path]:
 
 
 def create_project(
-    path: Path, imported: Import, tagset: Tagset, progress: Progress = no_progress
+    path: Path,
+    imported: Import,
+    tagset: Tagset,
+    progress: Progress = no_progress,
+    *,
+    direction: Direction = Direction.AUTOMATIC,
 ) -> None:
     with (
         creating(path) as scratch,
@@ -114,8 +120,8 @@ def create_project(
     ):
         identity = f'"{uuid.uuid4()}"'
         store.database.execute("INSERT INTO setting VALUES ('project_id', ?)", (identity,))
-        store.save_settings(Settings(column=imported.column))
-        store.add_tags(tagset.descriptions)
+        store.save_settings(Settings(column=imported.column, direction=direction))
+        store.add_tags(tagset.tags.values())
         add_documents(store, imported, progress)
 
 
@@ -124,7 +130,7 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
     with store.database.transaction():
         if imported.existing_tags is not ExistingTags.IGNORE:
             found = tag_counts(imported.documents, imported.column)
-            store.add_tags(Tagset.of(found).descriptions)
+            store.add_tags(Tagset.of(found).tags.values())
             if len(store.tagset()) > limits.TAGS:
                 raise UserError(
                     f"The project would have more than {limits.TAGS:,} tags, the limit."
@@ -198,7 +204,7 @@ def _add_run(
     }
     store.database.insert("word", filled, part_of(progress, 0.3, 1))
     tag_ids = ([tag_id or 0 for tag_id in column] for column in words[-2:])
-    save_outline(store, positions, Outline.of(sentences, words.form, *tag_ids))
+    save_outline(store.database, positions, Outline.of(sentences, words.form, *tag_ids))
 
 
 class _Words(NamedTuple):

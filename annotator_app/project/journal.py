@@ -5,11 +5,17 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from annotator_app.corpus.sentence import Tags
+from annotator_app.project import repairs, row_changes
 from annotator_app.project.database import Database
-from annotator_app.project.records import Action, Event, Step, Visit
+from annotator_app.project.records import Action, Event, Reach, Step, Visit
+
+_IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
+    SELECT 1 FROM status_change later JOIN event e ON e.id = later.event_id
+    WHERE later.sentence_id = s.id AND later.event_id > :step AND e.annotator_id != :me
+      AND e.kind = 'confirm' AND e.id NOT IN undone_event))"""
 
 
 class Draft(NamedTuple):
@@ -26,16 +32,42 @@ class Journal:
             "SELECT id FROM annotator WHERE name = ?", (annotator,)
         ) or database.execute("INSERT INTO annotator (name) VALUES (?)", (annotator,))
 
-    def record(self, events: Sequence[Event], draft: Draft | None) -> None:
-        """Log and apply the events, and replace the draft."""
+    def record(self, events: Sequence[Event], draft: Draft | None) -> int:
+        """Log and apply the events, and replace the draft. Returns the last event's id, or 0."""
+        event_id = 0
         with self._database.transaction():
             for event in events:
                 event_id = self._log(event.action, event.sentence_id, event.at, event.visit)
-                if event.tags or event.statuses:
+                if event.is_step:
+                    row_changes.record(self._database, event_id, event.rows)
+                    if event.repair:
+                        repairs.record(self._database, event_id, event.repair)
                     self._log_changes(event_id, event)
                     self._apply(event_id)
                     self._push(event_id)
             self._keep(draft)
+        return event_id
+
+    def reach(self, event_id: int) -> Reach:
+        rows, event = self._database.rows, {"event": event_id}
+        sentences = rows(
+            """SELECT sentence_id FROM status_change WHERE event_id = :event
+               UNION SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'flag'
+               UNION SELECT sentence_id FROM word WHERE position >= 0 AND id IN (
+                   SELECT word_id FROM tag_change WHERE event_id = :event UNION
+                   SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'mark')""",
+            event,
+        )
+        ((is_repair, changes_tagset, is_wide),) = rows(
+            """SELECT EXISTS (SELECT 1 FROM repair WHERE event_id = :event),
+                      max(subject = 'tag'),
+                      max(subject = 'lexicon' OR json_extract(old, '$.merged_into')
+                          IS NOT json_extract(new, '$.merged_into'))
+               FROM row_change WHERE event_id = :event""",
+            event,
+        )
+        ids = [sentence_id for (sentence_id,) in sentences]
+        return Reach(ids, bool(is_repair), bool(changes_tagset), bool(is_wide))
 
     def draft(self) -> Draft | None:
         rows = self._database.rows(
@@ -55,51 +87,60 @@ class Journal:
         )
         return Step(rows[0][0], Action(rows[0][1]), rows[0][2]) if rows else None
 
-    def replay(self, action: Action, step: Step, at: datetime, ended: Visit | None) -> list[int]:
-        """UNDO or REDO a step, and return the ids of the sentences that it bears on."""
+    def replay(self, action: Action, step: Step, at: datetime, ended: Visit | None) -> int:
+        """UNDO or REDO a step, and return the id of that event.
+
+        Tags and statuses that somebody else has changed or confirmed since are theirs, and stay.
+        Any other step is taken whole, or raises `ConflictError`.
+        """
         database, undo = self._database, action is Action.UNDO
         to, away_from = ("old", "new") if undo else ("new", "old")
         with database.transaction():
             event_id = self._log(action, step.sentence_id, at, ended, step.event_id)
-            ids = {"event": event_id, "step": step.event_id}
-            # Whatever someone else has changed since is theirs, and stays.
+            ids = {"event": event_id, "step": step.event_id, "me": self._id, "undo": undo}
+            row_changes.replay(database, event_id, step.event_id, undo=undo)
+            repairs.replay(database, event_id, step.event_id, undo=undo)
             database.execute(
                 f"""INSERT INTO tag_change
                     SELECT :event, w.id, w.tag_id, w.annotator_id, {to}_tag_id, {to}_annotator_id
                     FROM tag_change JOIN word w ON w.id = word_id
                     JOIN sentence s ON s.id = w.sentence_id
                     WHERE event_id = :step AND w.tag_id IS {away_from}_tag_id
-                      AND w.annotator_id IS {away_from}_annotator_id
-                      AND (s.status != 'confirmed' OR s.id IN (
-                          SELECT sentence_id FROM status_change
-                          WHERE event_id = :step AND {away_from}_status = 'confirmed'))""",
+                      AND w.annotator_id IS {away_from}_annotator_id AND NOT {_IS_THEIRS}""",
                 ids,
             )
             database.execute(
                 f"""INSERT INTO status_change
                     SELECT :event, s.id, s.status, {to}_status
                     FROM status_change JOIN sentence s ON s.id = sentence_id
-                    WHERE event_id = :step AND s.status = {away_from}_status""",
+                    WHERE event_id = :step AND s.status = {away_from}_status
+                      AND NOT {_IS_THEIRS}""",
                 ids,
             )
             self._apply(event_id)
             database.execute(
                 """UPDATE undo_stack SET undone = :undo
                    WHERE annotator_id = :me AND undone = NOT :undo AND event_id = :step""",
-                {"undo": undo, "me": self._id, "step": step.event_id},
+                ids,
             )
             if ended:
                 self._keep(None)
-            changed = database.rows(
-                "SELECT sentence_id FROM status_change WHERE event_id = ?", (event_id,)
+        return event_id
+
+    def give_up(self, step: Step) -> None:
+        """Take a step off the stack, with the undone ones, which build on it."""
+        with self._database.transaction():
+            self._database.execute(
+                "DELETE FROM undo_stack WHERE annotator_id = ? AND (event_id = ? OR undone)",
+                (self._id, step.event_id),
             )
-        return sorted({step.sentence_id, *(sentence_id for (sentence_id,) in changed)})
 
     def last_proposal(self, sentence_id: int) -> Tags | None:
         """What the machine proposed when this annotator last saw the sentence."""
         proposed = self._database.value(
             """SELECT proposed_tags FROM visit v JOIN event e ON e.id = v.event_id
-               WHERE v.sentence_id = ? AND e.annotator_id = ? ORDER BY e.id DESC LIMIT 1""",
+               WHERE v.sentence_id = ? AND e.annotator_id = ? AND v.length
+               ORDER BY e.id DESC LIMIT 1""",
             (sentence_id, self._id),
         )
         return tuple(json.loads(proposed)) if proposed else None
@@ -122,7 +163,7 @@ class Journal:
             row |= row.pop("prediction")
             row |= {
                 name: json.dumps(row[name], ensure_ascii=False)
-                for name in ("proposed_tags", "shown_tags", "final_tags")
+                for name in ("proposed_tags", "first_shown_tags", "shown_tags", "final_tags")
             }
             row |= {
                 "event_id": event_id,
@@ -139,7 +180,8 @@ class Journal:
         self._database.execute_many(
             """INSERT INTO tag_change
                SELECT ?, w.id, w.tag_id, w.annotator_id, tag.id, ? FROM word w, tag
-               WHERE w.id = ? AND tag.name = ? AND w.tag_id IS NOT tag.id""",
+               WHERE w.id = ? AND tag.name = ? AND tag.id IS NOT (
+                   SELECT coalesce(merged_into, id) FROM tag own WHERE own.id = w.tag_id)""",
             [(event_id, self._id, word_id, tag) for word_id, tag in event.tags.items()],
         )
         self._database.execute_many(

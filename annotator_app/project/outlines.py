@@ -1,8 +1,8 @@
 """The corpus in the packed form that the model needs, so that a large project opens at once.
 
-An import stores an outline of each run of sentences, as they were imported. What has changed
-since is found through the log. An outline is only a cache: without one, or with a damaged one,
-its sentences are read from the tables.
+An import stores an outline of each run of sentences. Tags and statuses that have changed since are
+found through the log, and a repair mends the outline itself. An outline is only a cache: without
+one, or with a damaged one, its sentences are read from the tables.
 """
 
 import json
@@ -15,13 +15,15 @@ from itertools import count
 from typing import Any, Final, NamedTuple, Self
 
 from annotator_app.errors import Progress
+from annotator_app.project.database import Database
 from annotator_app.project.records import Status
 from annotator_app.project.store import IN_TURN, Store
 
 SENTENCES_IN_AN_OUTLINE: Final = 20_000
-STATUSES: Final = (Status.PENDING, Status.CONFIRMED, Status.SKIPPED)
+STATUSES: Final = (Status.PENDING, Status.CONFIRMED, Status.SKIPPED, Status.EXCLUDED)
 """By their number in an outline."""
 NUMBER: Final = "<i"
+_BYTES: Final = struct.calcsize(NUMBER)
 _EVENTS_A_TURN: Final = 500
 
 
@@ -58,16 +60,56 @@ class Outline(NamedTuple):
             imported_tag_ids,
             tag_ids,
         )
-        return cls(list(spellings), *(struct.pack(f"<{len(c)}i", *c) for c in columns))
+        return cls(list(spellings), *map(_packed, columns))
+
+    def spliced(self, first: int, n_sentences: int, new: Self) -> Self:
+        """With other sentences in the place of some."""
+        lengths, stop = _unpacked(self.lengths), first + n_sentences
+        cuts = 3 * [(first, stop)] + 3 * [(sum(lengths[:first]), sum(lengths[:stop]))]
+        new = new._replace(words=_packed([n + len(self.spellings) for n in _unpacked(new.words)]))
+        columns = (
+            old[: start * _BYTES] + middle + old[end * _BYTES :]
+            for old, middle, (start, end) in zip(self[1:], new[1:], cuts, strict=True)
+        )
+        return type(self)([*self.spellings, *new.spellings], *columns)
 
 
-def save_outline(store: Store, positions: range, outline: Outline) -> None:
+def _packed(numbers: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(numbers)}i", *numbers)
+
+
+def _unpacked(column: bytes) -> Sequence[int]:
+    return struct.unpack(f"<{len(column) // _BYTES}i", column)
+
+
+def save_outline(database: Database, positions: range, outline: Outline) -> None:
     spellings = json.dumps(outline.spellings, ensure_ascii=False).encode()
     blobs = spellings, *outline[1:]
-    store.database.execute(
+    database.execute(
         "INSERT INTO outline VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (positions.start, positions.stop, _checksum(blobs), *blobs),
     )
+
+
+def splice(database: Database, old: range, n_new: int) -> None:
+    """After so many sentences have taken the place of those at some positions."""
+    growth, span = n_new - len(old), {"start": old.start, "stop": old.stop}
+    overlapping = "FROM outline WHERE start < :stop AND stop > :start"
+    found = [
+        (range(start, stop), _stored(database, start))
+        for start, stop in database.rows(f"SELECT start, stop {overlapping}", span)
+    ]
+    database.execute(f"DELETE {overlapping}", span)
+    later = database.rows("SELECT start FROM outline WHERE start >= :stop", span) if growth else []
+    database.execute_many(
+        "UPDATE outline SET start = start + :growth, stop = stop + :growth WHERE start = :start",
+        [{"growth": growth, "start": start} for (start,) in sorted(later, reverse=growth > 0)],
+    )
+    for positions, outline in found:
+        if outline and old[0] in positions and old[-1] in positions:
+            new = _read(database, (old.start, old.start + n_new))
+            mended = outline.spliced(old.start - positions.start, len(old), new)
+            save_outline(database, range(positions.start, positions.stop + growth), mended)
 
 
 def outlines(store: Store, progress: Progress) -> Iterator[Outline]:
@@ -79,7 +121,7 @@ def outlines(store: Store, progress: Progress) -> Iterator[Outline]:
     reached = 0
     for start, stop in stored:
         progress(start / end)
-        if outline := _stored(store, start):
+        if outline := _stored(store.database, start):
             yield from _from_tables(store, range(reached, start), progress)
             yield outline
             reached = stop
@@ -91,13 +133,17 @@ def changed_tags(store: Store) -> list[tuple[int, int, int]]:
     return _by_event(
         store,
         "w.sentence_id, w.position, coalesce(w.tag_id, 0)",
-        "tag_change JOIN word w ON w.id = word_id",
+        "tag_change JOIN word w ON w.id = word_id AND w.position >= 0",
     )
 
 
 def changed_statuses(store: Store) -> list[tuple[int, int]]:
     """For each sentence that the log names: its id, and the number of its status."""
-    rows = _by_event(store, "s.id, s.status", "status_change JOIN sentence s ON s.id = sentence_id")
+    rows = _by_event(
+        store,
+        "s.id, s.status",
+        "status_change JOIN sentence s ON s.id = sentence_id AND position >= 0",
+    )
     return [(sentence_id, STATUSES.index(status)) for sentence_id, status in rows]
 
 
@@ -112,10 +158,8 @@ def _checksum(blobs: Iterable[bytes]) -> int:
     return reduce(lambda so_far, blob: zlib.crc32(blob, so_far), blobs, 0)
 
 
-def _stored(store: Store, start: int) -> Outline | None:
-    ((_, _, checksum, *blobs),) = store.database.rows(
-        "SELECT * FROM outline WHERE start = ?", (start,)
-    )
+def _stored(database: Database, start: int) -> Outline | None:
+    ((_, _, checksum, *blobs),) = database.rows("SELECT * FROM outline WHERE start = ?", (start,))
     if not all(isinstance(blob, bytes) for blob in blobs) or _checksum(blobs) != checksum:
         return None
     return Outline(json.loads(blobs[0]), *blobs[1:])
@@ -125,15 +169,20 @@ def _from_tables(store: Store, positions: range, progress: Progress) -> Iterator
     end = store.end_position()
     for turn in store.turns(positions=positions):
         progress(turn[0] / end)
-        sentences = store.database.rows(
-            f"""SELECT id, status, (SELECT count(*) FROM word WHERE sentence_id = s.id)
-                FROM sentence s WHERE {IN_TURN} ORDER BY position""",
-            turn,
-        )
-        words = store.database.rows(
-            f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
-                FROM sentence s JOIN word w ON w.sentence_id = s.id
-                WHERE {IN_TURN} ORDER BY s.position, w.position""",
-            turn,
-        )
-        yield Outline.of(sentences, *zip(*words, strict=True))
+        yield _read(store.database, turn)
+
+
+def _read(database: Database, turn: tuple[int, int]) -> Outline:
+    sentences = database.rows(
+        f"""SELECT id, status,
+                   (SELECT count(*) FROM word WHERE sentence_id = s.id AND position >= 0)
+            FROM sentence s WHERE {IN_TURN} ORDER BY position""",
+        turn,
+    )
+    words = database.rows(
+        f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
+            FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+            WHERE {IN_TURN} ORDER BY s.position, w.position""",
+        turn,
+    )
+    return Outline.of(sentences, *zip(*words, strict=True))

@@ -1,10 +1,12 @@
 """The values that pass in and out of a project file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
+from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column, Tags
 
 
@@ -12,6 +14,22 @@ class Status(StrEnum):
     PENDING = "pending"
     SKIPPED = "skipped"
     CONFIRMED = "confirmed"
+    EXCLUDED = "excluded"
+
+
+class Mark(StrEnum):
+    """Of a word."""
+
+    UNSURE = "unsure"
+    CHECKED = "checked"
+    """Its tag looks like a slip, but is right."""
+
+
+class Table(StrEnum):
+    TAG = "tag"
+    LEXICON = "lexicon"
+    FLAG = "flag"
+    MARK = "mark"
 
 
 class Action(StrEnum):
@@ -23,6 +41,14 @@ class Action(StrEnum):
     REDO = "redo"
     PAUSE = "pause"
     RESUME = "resume"
+    EXCLUDE = "exclude"
+    LEAVE = "leave"
+    FLAG = "flag"
+    MARK = "mark"
+    BATCH = "batch"
+    TAGSET = "tagset"
+    REPAIR = "repair"
+    REVIEW = "review"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +66,11 @@ class Settings:
     study_seed: int = 0
     study_after: int = 0
     """The last block of any earlier study, so that this one begins with a whole round."""
+    direction: Direction = Direction.AUTOMATIC
+    redecode: bool = False
+    """Whether a correction has the untouched words after it tagged afresh."""
+    hide_suggestions: bool = False
+    """Whether sentences come with no tags but a person's."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +93,9 @@ class StoredSentence:
     imported: Tags
     tags: Tags
     """What a person set, or a trusted import."""
+    unsure: tuple[bool, ...]
+    flag: str | None
+    """The note of its flag, which may be empty."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +117,7 @@ class Prediction:
 
 @dataclass(frozen=True, kw_only=True)
 class Visit:
-    """One stay on a sentence, once it has ended."""
+    """One stay on a sentence, once it has ended. With no words, a stretch of other work."""
 
     sentence_id: int
     prediction: Prediction
@@ -91,10 +125,12 @@ class Visit:
     active_seconds: float
     wall_seconds: float
     interrupted: bool
-    proposed_tags: Tags
+    proposed_tags: Tags = ()
     """The machine's. They were shown wherever no person had set a tag."""
-    shown_tags: Tags
-    final_tags: Tags
+    first_shown_tags: Tags = ()
+    shown_tags: Tags = ()
+    """Those that the annotator had to correct: the first, but for what changed without them."""
+    final_tags: Tags = ()
 
     @property
     def length(self) -> int:
@@ -103,6 +139,29 @@ class Visit:
     @property
     def corrections(self) -> int:
         return sum(a != b for a, b in zip(self.shown_tags, self.final_tags, strict=True))
+
+
+class RowChange(NamedTuple):
+    table: Table
+    id: int
+    values: Mapping[str, object] | None
+    """For the columns that change. None deletes the row."""
+
+
+class Part(NamedTuple):
+    """A sentence as a repair leaves it. A word keeps its tags with its id; a new one has none."""
+
+    name: str
+    status: Status
+    conllu: str
+    word_ids: Sequence[int | None]
+    words: Sequence[str]
+
+
+class Repair(NamedTuple):
+    sentence_ids: Sequence[int]
+    """Of neighbours, in order."""
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
@@ -117,6 +176,12 @@ class Event:
     statuses: Mapping[int, Status] = field(default_factory=dict)
     """By sentence id."""
     visit: Visit | None = None
+    rows: Sequence[RowChange] = ()
+    repair: Repair | None = None
+
+    @property
+    def is_step(self) -> bool:
+        return bool(self.tags or self.statuses or self.rows or self.repair)
 
 
 @dataclass(frozen=True)
@@ -126,3 +191,13 @@ class Step:
     event_id: int
     action: Action
     sentence_id: int
+
+
+class Reach(NamedTuple):
+    """What a logged event has changed."""
+
+    sentence_ids: list[int]
+    is_repair: bool
+    changes_tagset: bool
+    is_wide: bool
+    """Whether it bears on words beyond those sentences, as a merged tag or a lexicon does."""

@@ -140,4 +140,35 @@ _VERSION_3: Final = (
     )""",
 )
 
-MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3]
+_VERSION_4: Final = (
+    "ALTER TABLE tag ADD COLUMN example TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE tag ADD COLUMN key TEXT NOT NULL DEFAULT ''",
+    # A tag that is merged into itself has been removed.
+    "ALTER TABLE tag ADD COLUMN merged_into INTEGER REFERENCES tag",
+    "ALTER TABLE visit ADD COLUMN first_shown_tags TEXT",
+    """CREATE TABLE lexicon (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        entries TEXT NOT NULL  -- JSON: by word, the ids of its tags
+    )""",
+    "CREATE TABLE flag (id INTEGER PRIMARY KEY REFERENCES sentence, note TEXT NOT NULL)",
+    "CREATE TABLE mark (id INTEGER PRIMARY KEY REFERENCES word, kind TEXT NOT NULL)",
+    """CREATE TABLE row_change (
+        id INTEGER PRIMARY KEY,
+        event_id INTEGER NOT NULL REFERENCES event,
+        subject TEXT NOT NULL,  -- the name of a table
+        row_id INTEGER NOT NULL,
+        old TEXT NOT NULL,  -- these two are JSON objects, or null for no row
+        new TEXT NOT NULL
+    )""",
+    "CREATE INDEX row_change_event ON row_change (event_id)",
+    "CREATE INDEX status_change_sentence ON status_change (sentence_id)",
+    """CREATE TABLE repair (
+        event_id INTEGER PRIMARY KEY REFERENCES event,
+        old TEXT NOT NULL,  -- these two are JSON arrays of sentences, with their words
+        new TEXT NOT NULL
+    )""",
+    *_append_only("row_change", "repair"),
+)
+
+MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4]

@@ -1,7 +1,7 @@
 """A project's settings, tagset and sentences as they stand now."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields, replace
 from itertools import groupby
 from operator import itemgetter
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Final, NamedTuple, Self
 
 from annotator_app.corpus import conllu
+from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.errors import Progress, UserError, file_errors, no_progress
 from annotator_app.project.database import Database
-from annotator_app.project.records import Settings, SourceFile, Status, StoredSentence
+from annotator_app.project.records import Mark, Settings, SourceFile, Status, StoredSentence
 
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
@@ -25,6 +26,7 @@ class Counts(NamedTuple):
     tokens: int
     confirmed: int
     skipped: int
+    excluded: int
 
 
 class Store:
@@ -56,7 +58,12 @@ class Store:
         stored = dict(self.database.rows("SELECT name, json FROM setting"))
         names = (field.name for field in fields(Settings) if field.name in stored)
         settings = Settings(**{name: json.loads(stored[name]) for name in names})
-        return replace(settings, column=Column(settings.column), study=tuple(settings.study))
+        return replace(
+            settings,
+            column=Column(settings.column),
+            study=tuple(settings.study),
+            direction=Direction(settings.direction),
+        )
 
     def save_settings(self, settings: Settings) -> None:
         rows = [(name, json.dumps(value)) for name, value in asdict(settings).items()]
@@ -64,22 +71,67 @@ class Store:
             self.database.execute_many("INSERT OR REPLACE INTO setting VALUES (?, ?)", rows)
 
     def tagset(self) -> Tagset:
-        return Tagset(dict(self.database.rows("SELECT name, description FROM tag ORDER BY id")))
+        rows = self.database.rows(
+            "SELECT name, description, example, key FROM tag WHERE merged_into IS NULL ORDER BY id"
+        )
+        return Tagset(map(Tag._make, rows))
 
-    def add_tags(self, descriptions: Mapping[str, str]) -> None:
+    def add_tags(self, tags: Iterable[Tag]) -> None:
+        """Those that it lacks, as part of an import: they are not logged."""
         with self.database.transaction():
             self.database.execute_many(
-                "INSERT OR IGNORE INTO tag (name, description) VALUES (?, ?)", descriptions.items()
+                "INSERT OR IGNORE INTO tag (name, description, example, key) VALUES (?, ?, ?, ?)",
+                tags,
             )
 
+    def tag_ids(self) -> dict[str, int]:
+        return dict(self.database.rows("SELECT name, id FROM tag WHERE merged_into IS NULL"))
+
+    def tag_names(self) -> dict[int, str]:
+        """By id. That of a merged tag has the name of the tag that it went into."""
+        return dict(
+            self.database.rows(
+                """SELECT tag.id, live.name FROM tag
+                   JOIN tag live ON live.id = coalesce(tag.merged_into, tag.id)
+                   WHERE live.merged_into IS NULL"""
+            )
+        )
+
+    def lexicon(self) -> tuple[str, dict[str, list[int]]] | None:
+        """Its name, and by word the ids of its tags."""
+        rows = self.database.rows("SELECT name, entries FROM lexicon")
+        return (rows[0][0], json.loads(rows[0][1])) if rows else None
+
     def counts(self) -> Counts:
-        by_status = dict(self.database.rows("SELECT status, count(*) FROM sentence GROUP BY 1"))
+        by_status = dict(
+            self.database.rows(
+                "SELECT status, count(*) FROM sentence WHERE position >= 0 GROUP BY 1"
+            )
+        )
         return Counts(
             sentences=sum(by_status.values()),
-            tokens=self.database.value("SELECT count(*) FROM word"),
+            tokens=self.database.value("SELECT count(*) FROM word WHERE position >= 0"),
             confirmed=by_status.get(Status.CONFIRMED, 0),
             skipped=by_status.get(Status.SKIPPED, 0),
+            excluded=by_status.get(Status.EXCLUDED, 0),
         )
+
+    def word_id(self, sentence_id: int, place: int) -> int:
+        query = "SELECT id FROM word WHERE sentence_id = ? AND position = ?"
+        return int(self.database.value(query, (sentence_id, place)))
+
+    def following(self, sentence_id: int) -> StoredSentence | None:
+        """The next sentence of the same file."""
+        found = self._select(
+            """(s.position, s.source_id) =
+               (SELECT position + 1, source_id FROM sentence WHERE id = ?)""",
+            (sentence_id,),
+        )
+        return found[0] if found else None
+
+    def has_sentence_named(self, name: str) -> bool:
+        query = "SELECT 1 FROM sentence WHERE name = ? AND position >= 0"
+        return bool(self.database.value(query, (name,)))
 
     def sentence(self, sentence_id: int) -> StoredSentence:
         return self._select("s.id = ?", (sentence_id,))[0]
@@ -87,7 +139,8 @@ class Store:
     def sources(self) -> list[SourceFile]:
         rows = self.database.rows(
             """SELECT source.name, format, sha256, min(position), max(position) + 1
-               FROM source JOIN sentence ON source_id = source.id GROUP BY source.id ORDER BY 4"""
+               FROM source JOIN sentence ON source_id = source.id AND position >= 0
+               GROUP BY source.id ORDER BY 4"""
         )
         return [SourceFile(name, kind, digest, range(*span)) for name, kind, digest, *span in rows]
 
@@ -101,16 +154,14 @@ class Store:
         """The position that a further sentence would take."""
         return int(self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence"))
 
-    def tag_ids(self) -> dict[str, int]:
-        return dict(self.database.rows("SELECT name, id FROM tag"))
-
     def neighbours(self, sentence: StoredSentence) -> tuple[str, str]:
         """The text of the sentences before and after it in its file; empty at either end."""
         sources = dict(
             self.database.rows(
                 """SELECT other.position - s.position, other.conllu
                    FROM sentence s JOIN sentence other USING (source_id)
-                   WHERE s.id = ? AND other.position IN (s.position - 1, s.position + 1)""",
+                   WHERE s.id = ? AND other.position >= 0
+                     AND other.position IN (s.position - 1, s.position + 1)""",
                 (sentence.id,),
             )
         )
@@ -128,20 +179,20 @@ class Store:
     def _select(self, condition: str, parameters: tuple[int, ...]) -> list[StoredSentence]:
         # One statement, so that a sentence's status and its tags are from the same moment.
         rows = self.database.rows(
-            f"""SELECT s.id, w.id, w.form, imported.name, tag.name,
+            f"""SELECT s.id, w.id, w.form, w.imported_tag_id, w.tag_id, mark.kind,
                        CASE w.position WHEN 0 THEN s.name END,
                        CASE w.position WHEN 0 THEN s.status END,
-                       CASE w.position WHEN 0 THEN s.conllu END
-                FROM sentence s JOIN word w ON w.sentence_id = s.id
-                LEFT JOIN tag imported ON imported.id = w.imported_tag_id
-                LEFT JOIN tag ON tag.id = w.tag_id
+                       CASE w.position WHEN 0 THEN s.conllu END,
+                       CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END
+                FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+                LEFT JOIN mark ON mark.id = w.id
                 WHERE {condition} ORDER BY s.position, w.position""",
             parameters,
         )
-        sentences = []
+        sentences, name_of = [], self.tag_names().get
         for sentence_id, group in groupby(rows, itemgetter(0)):
-            _, word_ids, words, imported, tags, *own = zip(*group, strict=True)
-            name, status, source = (column[0] for column in own)
+            _, word_ids, words, imported, tags, marks, *own = zip(*group, strict=True)
+            name, status, source, flag = (column[0] for column in own)
             sentences.append(
                 StoredSentence(
                     sentence_id,
@@ -150,8 +201,10 @@ class Store:
                     source,
                     word_ids,
                     words,
-                    imported,
-                    tags,
+                    tuple(map(name_of, imported)),
+                    tuple(map(name_of, tags)),
+                    tuple(mark == Mark.UNSURE for mark in marks),
+                    flag,
                 )
             )
         return sentences

@@ -11,7 +11,7 @@ from annotator_app.project.store import Store
 _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
                     JOIN annotator a ON a.id = e.annotator_id"""
 _COLUMNS: Final = {
-    "sentence_id": "s.name",
+    "sentence_id": "CASE WHEN v.length THEN s.name ELSE '' END",
     "annotator": "a.name",
     "action": "e.kind",
     "started_at": "v.started_at",
@@ -33,9 +33,10 @@ _COLUMNS: Final = {
     "final_tags": "v.final_tags",
     "reason": "v.reason",
     "undone": "e.id IN undone_event",
-    "sentence_number": "s.position + 1",
+    "sentence_number": "CASE WHEN v.length THEN max(s.position + 1, 0) ELSE 0 END",
     "event_id": "e.uuid",
     "study_block": "v.study_block",
+    "first_shown_tags": "coalesce(v.first_shown_tags, v.shown_tags)",
 }
 _VISITS_A_TURN: Final = 500
 
@@ -49,6 +50,10 @@ def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int
         f"""SELECT v.length, v.corrections, v.active_seconds FROM {_VISITS}
             WHERE a.name = ? AND e.kind = 'confirm' AND NOT v.interrupted
               AND v.reason IN ('ranked', 'unranked') AND e.id NOT IN undone_event
+              AND NOT EXISTS (
+                  SELECT 1 FROM visit earlier JOIN event ending ON ending.id = earlier.event_id
+                  WHERE earlier.sentence_id = v.sentence_id AND ending.annotator_id = a.id
+                    AND ending.id < e.id AND ending.kind = 'leave')
             ORDER BY v.event_id DESC LIMIT ?""",
         (annotator, limit),
     )
@@ -71,7 +76,8 @@ def served_by(store: Store, annotator: str, sentence_id: int) -> tuple[str, int 
     """The strategy and the study block of the annotator's last visit to a sentence."""
     rows = store.database.rows(
         f"""SELECT v.strategy, v.study_block FROM {_VISITS}
-            WHERE v.sentence_id = ? AND a.name = ? ORDER BY v.event_id DESC LIMIT 1""",
+            WHERE v.sentence_id = ? AND a.name = ? AND v.length
+            ORDER BY v.event_id DESC LIMIT 1""",
         (sentence_id, annotator),
     )
     return rows[0] if rows else None

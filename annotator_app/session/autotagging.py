@@ -39,6 +39,7 @@ class Autotagger:
             options,
             progress=training,
             tag_names=self._tagset.names,
+            dictionary=project.dictionary,
         )
 
     def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:

@@ -1,12 +1,27 @@
 """What each key means: moving, typing a tag, and the commands that end a visit."""
 
+from collections.abc import Callable
 from typing import Final
 
-from annotator_app.project.records import Action
+from annotator_app.errors import ConflictError
+from annotator_app.project.records import Action, Mark
+from annotator_app.session.amending import Place, mark_words
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
 
-_STEP_NAMES: Final = {Action.TAG: "tag", Action.CONFIRM: "confirmation", Action.SKIP: "skip"}
+_STEP_NAMES: Final = {
+    Action.TAG: "tag",
+    Action.CONFIRM: "confirmation",
+    Action.SKIP: "skip",
+    Action.EXCLUDE: "exclusion",
+    Action.FLAG: "change of a flag",
+    Action.MARK: "change of a mark",
+    Action.BATCH: "batch edit",
+    Action.TAGSET: "change of the tagset",
+    Action.REPAIR: "repair",
+}
+_FEWEST_TO_SEARCH: Final = 3
+"""Fewer letters would find some description whatever they were, and so hide a typo."""
 
 
 class Editor:
@@ -30,18 +45,7 @@ class Editor:
         return self.session.current
 
     def completions(self) -> list[str]:
-        """Exact matches, then tags that begin so, then tags that hold it; the likeliest first."""
-        if self.typed is None:
-            return []
-        typed, folded = self.typed, self.typed.casefold()
-        chance = dict(self._current.alternatives)
-
-        def order(tag: str) -> tuple[bool, bool, bool, float]:
-            name = tag.casefold()
-            return tag != typed, name != folded, not name.startswith(folded), -chance.get(tag, 0)
-
-        tagset = self.session.loop.tagset
-        return sorted((tag for tag in tagset if folded in tag.casefold()), key=order)
+        return [] if self.typed is None else self._matching(self.typed)
 
     def tag_in_view(self) -> str | None:
         """The highlighted completion while a tag is being typed, else the tag at the cursor."""
@@ -49,9 +53,17 @@ class Editor:
             return self._current.tags[self._current.cursor]
         return completions[self.highlighted] if (completions := self.completions()) else None
 
-    def type(self, text: str) -> None:
-        """A digit picks an alternative, unless a tag is being typed."""
-        if self.typed is None and len(text) == 1 and text.isdecimal():
+    def type(self, text: str, fallback: str = "") -> None:
+        """A tag's key or an alternative's digit acts at once, unless a tag is being typed.
+
+        Args:
+            fallback: What the same key gives on a Latin layout. It counts if `text` means nothing.
+        """
+        if fallback and not self._means_something(text) and self._means_something(fallback):
+            text = fallback
+        if self.typed is None and (tag := self.session.loop.tagset.by_key.get(text)):
+            self.choose(tag)
+        elif self.typed is None and len(text) == 1 and text.isdecimal():
             self._pick(int(text))
         else:
             self.typed, self.highlighted = (self.typed or "") + text, 0
@@ -121,13 +133,27 @@ class Editor:
         self.session.advance()
 
     def skip(self) -> None:
-        self.session.skip()
+        is_skipped = self.session.skip()
         self.cancel()
         self.session.advance()
-        self.message = "Skipped. It will come back after the others."
+        self.message = "Skipped. It will come back after the others." * is_skipped
+
+    def exclude(self) -> None:
+        self.session.exclude()
+        self.cancel()
+        self.session.advance()
+        self.message = "Excluded. Review ▸ Sentences can restore it."
+
+    def toggle_unsure(self) -> None:
+        if self._settle():
+            sentence, word = self._current.sentence, self._current.cursor
+            mark = None if sentence.unsure[word] else Mark.UNSURE
+            mark_words(self.session, [Place(sentence.id, word)], mark)
 
     def retag(self) -> None:
-        if self.session.loop.model is None:
+        if self.session.settings.hide_suggestions:
+            self.message = "Suggestions are hidden in the settings."
+        elif self.session.loop.model is None:
             self.message = "There is no model yet."
         else:
             self.cancel()
@@ -135,18 +161,54 @@ class Editor:
             self.session.advance()
 
     def undo(self) -> None:
-        if self.typed is not None:
-            self.cancel()
-            return
-        step = self.session.undo()
-        self.message = f"Took back the last {_STEP_NAMES[step]}." if step else "Nothing to undo."
-        self.session.advance()
+        if self.typed is None:
+            self._replay(self.session.undo, "Took back the last", "Nothing to undo.")
+        self.cancel()
 
     def redo(self) -> None:
         self.cancel()
-        step = self.session.redo()
-        self.message = f"Restored the {_STEP_NAMES[step]}." if step else "Nothing to redo."
+        self._replay(self.session.redo, "Restored the", "Nothing to redo.")
+
+    def _replay(self, replay: Callable[[], Action | None], done: str, nothing: str) -> None:
+        try:
+            self.message = f"{done} {_STEP_NAMES[step]}." if (step := replay()) else nothing
+        except ConflictError as error:
+            self.message = str(error)
         self.session.advance()
+
+    def _matching(self, typed: str) -> list[str]:
+        """Exact matches, then tags that begin so, that hold it, or whose description has it.
+
+        Among equals, those of the lexicon and the likeliest come first.
+        """
+        tagset, folded = self.session.loop.tagset, typed.casefold()
+        word = self._current.sentence.words[self._current.cursor]
+        listed = (tagset.names[tag] for tag in self.session.loop.project.dictionary.tags_of(word))
+        offered = dict.fromkeys([*(tag for tag, _ in self._current.alternatives), *listed])
+        place = {tag: n for n, tag in enumerate(offered)}
+
+        def order(tag: str) -> tuple[bool, bool, bool, int]:
+            name = tag.casefold()
+            return (
+                tag != typed,
+                name != folded,
+                not name.startswith(folded),
+                place.get(tag, len(place)),
+            )
+
+        named = sorted((tag for tag in tagset if folded in tag.casefold()), key=order)
+        described = (
+            tag.name
+            for tag in (tagset.tags.values() if len(typed) >= _FEWEST_TO_SEARCH else ())
+            if f" {folded}" in f" {tag.description.casefold()}"
+        )
+        return list(dict.fromkeys([*named, *sorted(described, key=order)]))
+
+    def _means_something(self, text: str) -> bool:
+        is_shortcut = text in self.session.loop.tagset.by_key or text.isdecimal()
+        return (self.typed is None and is_shortcut) or bool(
+            self._matching((self.typed or "") + text)
+        )
 
     def _pick(self, number: int) -> None:
         alternatives = self._current.alternatives

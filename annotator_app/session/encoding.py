@@ -17,8 +17,9 @@ from annotator_app.project.outlines import (
     outlines,
 )
 from annotator_app.project.records import Status
+from annotator_app.project.row_changes import next_tag_id
 from annotator_app.project.store import Store
-from tagger import NO_TAG, Text
+from tagger import NO_TAG, TagDictionary, Text
 
 
 def encode(tags: Iterable[str | None], tagset: Tagset) -> NDArray[np.int32]:
@@ -33,13 +34,16 @@ def decode(tags: NDArray[np.int32], tagset: Tagset) -> Tags:
 
 @dataclass(frozen=True, eq=False)
 class EncodedProject:
-    """A project's corpus, in corpus order."""
+    """A project's corpus, in corpus order. The words of an excluded sentence have no `tags`."""
 
     tagset: Tagset
+    tag_ids: Sequence[int]
+    dictionary: TagDictionary
     sentence_ids: Sequence[int]
     confirmed: Sequence[int]
-    """Indices of sentences, as are `skipped`."""
+    """Indices of sentences, as are the next two."""
     skipped: Sequence[int]
+    excluded: Sequence[int]
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
@@ -63,16 +67,37 @@ def encode_project(store: Store, progress: Progress = no_progress) -> EncodedPro
     sentences, places, new_tag_ids = _located(changed_tags(store), 3, index_of)
     tag_ids[text.offsets[sentences] + places] = new_tag_ids
 
-    # The tagset is read last, so that it holds any tag that was added meanwhile.
-    tagset, id_of = store.tagset(), store.tag_ids()
-    index_of_id = np.full(max(id_of.values(), default=0) + 1, NO_TAG, np.int32)
-    index_of_id[[id_of[name] for name in tagset]] = np.arange(len(tagset))
-    confirmed, skipped = (
+    confirmed, skipped, excluded = (
         np.flatnonzero(statuses == STATUSES.index(status)).tolist()
-        for status in (Status.CONFIRMED, Status.SKIPPED)
+        for status in (Status.CONFIRMED, Status.SKIPPED, Status.EXCLUDED)
     )
+    tag_ids[text.word_indices(excluded)] = 0
+
+    # The tagset is read last, so that it holds any tag that was added meanwhile.
+    tagset, id_of, names = store.tagset(), store.tag_ids(), store.tag_names()
+    index_of_id = np.full(next_tag_id(store.database), NO_TAG, np.int32)
+    index_of_id[list(names)] = encode(names.values(), tagset)
     return EncodedProject(
-        tagset, ids.tolist(), confirmed, skipped, text, index_of_id[tag_ids], index_of_id[imported]
+        tagset,
+        [id_of[name] for name in tagset],
+        _dictionary(store, index_of_id.tolist()),
+        ids.tolist(),
+        confirmed,
+        skipped,
+        excluded,
+        text,
+        index_of_id[tag_ids],
+        index_of_id[imported],
+    )
+
+
+def _dictionary(store: Store, index_of_id: Sequence[int]) -> TagDictionary:
+    _, entries = store.lexicon() or ("", {})
+    return TagDictionary(
+        {
+            word: [index_of_id[tag] for tag in tags if index_of_id[tag] != NO_TAG]
+            for word, tags in entries.items()
+        }
     )
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Final, Protocol, TypeVar
 
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import CancelledError
-from annotator_app.project.records import Settings
-from annotator_app.session.encoding import EncodedProject, encode
+from annotator_app.project.records import Reach, Settings, Status
+from annotator_app.project.store import Store
+from annotator_app.session.encoding import EncodedProject, encode, encode_project
 from annotator_app.session.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.plan import Plan
 from selection import (
@@ -21,6 +23,7 @@ from selection import (
     Lesson,
     Pool,
     Queue,
+    Ranking,
     Snapshot,
     Timing,
     fit_cost_model,
@@ -32,6 +35,8 @@ _Result = TypeVar("_Result")
 
 _WORDS_TO_RANK: Final = 400_000
 _ORDINARY_TAGSET: Final = 100
+_MANY_SENTENCES: Final = 500
+"""Beyond so many, loading the whole project again is quicker than reading each."""
 
 TrueCost = Callable[[NDArray[np.int64], NDArray[np.int32]], NDArray[np.float64]]
 
@@ -51,37 +56,38 @@ class LearningLoop:
         serving: The plan whose rankings are at hand. It lags `plan` by one job, and is the
             default one while an estimator of `plan` fails.
         max_candidates, true_cost: For a simulation. See `Snapshot`.
+        project: As it was last loaded. `snapshot` has its tags as they are now.
+        revision: It grows with each change to tags, words or the tagset.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
     """
 
+    project: EncodedProject
+    index_of: dict[int, int]
+    queue: Queue
+    _pool: Pool
+
     def __init__(
         self, project: EncodedProject, settings: Settings, runner: Runner, last_version: int = 0
     ) -> None:
-        self._project, self._settings, self._runner = project, settings, runner
-        self._pool = self._make_pool()
-        self._changes: dict[int, NDArray[np.int32]] = {}
+        self._settings, self._runner = settings, runner
         self._timings: dict[str, Sequence[Timing]] = {}
         self._cost_models: dict[str, CostModel] = {}
         self._lesson: Lesson | None = None
         self._last_version = last_version
-        self._outdated = True
-        self._generation = 0
+        self._generation = self.revision = 0
         self._closed = self._held = False
-        self.sentence_ids = project.sentence_ids
-        self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
-        self.tagset = project.tagset
         self.plan = self.serving = Plan.of(settings)
-        self.queue = Queue(self._pool, self.plan.strategies[0], settings.seed)
         self.max_candidates: int | None = None
         self.true_cost: TrueCost | None = None
         self.busy = False
         self.failure: Exception | None = None
         self.on_change: Callable[[], None] = lambda: None
-        for index in project.confirmed:
-            self.queue.finish(index)
-        for index in project.skipped:
-            self.queue.skip(index)
+        self._load(project)
+
+    @property
+    def tagset(self) -> Tagset:
+        return self.project.tagset
 
     @property
     def model(self) -> Model | None:
@@ -107,6 +113,8 @@ class LearningLoop:
             tag_names=self.tagset.names,
             previous=self._lesson,
             max_words=self._max_words(),
+            dictionary=self.project.dictionary,
+            excluded=self.queue.excluded.tolist(),
         )
 
     def cost_model(self, annotator: str) -> CostModel:
@@ -118,15 +126,34 @@ class LearningLoop:
         self._outdated |= timings != self._timings.get(annotator)
         self._timings[annotator] = timings
 
-    def set_tags(self, index: int, tags: Tags) -> None:
+    def set_sentence(self, sentence_id: int, tags: Tags, status: Status) -> None:
+        index, queue = self.index_of[sentence_id], self.queue
+        self._outdated |= (status is Status.EXCLUDED) != queue.is_excluded(index)
+        (queue.finish if status is Status.CONFIRMED else queue.reopen)(index)
+        (queue.exclude if status is Status.EXCLUDED else queue.restore)(index)
         known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
-        if not np.array_equal(encoded := encode(tags, self.tagset), known):
+        encoded = encode([None] * len(tags) if status is Status.EXCLUDED else tags, self.tagset)
+        if not np.array_equal(encoded, known):
             self._changes[index] = encoded
             self._outdated = True
+        self.revision += 1
 
-    def extend_tagset(self, tagset: Tagset) -> None:
-        """Old tags keep their indices, so the model at hand and the one to come stay good."""
-        self.tagset = tagset
+    def follow(self, store: Store, reach: Reach) -> None:
+        """Catch up with a change to the project."""
+        needs_reload = reach.is_repair or reach.is_wide or len(reach.sentence_ids) > _MANY_SENTENCES
+        if reach.changes_tagset and not needs_reload:
+            tagset, id_of = store.tagset(), store.tag_ids()
+            renamed = replace(self.project, tagset=tagset, tag_ids=[id_of[tag] for tag in tagset])
+            if self._keeps_indices(renamed):
+                self.project = renamed
+                self.revision += 1
+            else:
+                needs_reload = True
+        if needs_reload:
+            self._reload(encode_project(store))
+            return
+        for sentence in map(store.sentence, filter(self.index_of.__contains__, reach.sentence_ids)):
+            self.set_sentence(sentence.id, sentence.tags, sentence.status)
 
     def use(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
@@ -151,18 +178,43 @@ class LearningLoop:
             self._held = False
 
     def refresh(self) -> None:
-        """Start a job if one is due. Only a change of strategy stops one that is running."""
+        """Start a job if one is due. Only a reload or another strategy stops a running one."""
         if self._outdated and not self.busy and not self._held:
             self._outdated, self.busy = False, True
             job = partial(
                 run_job, self.snapshot(), partial(self._stop_if_unwanted, self._generation)
             )
-            self._runner.submit(job, partial(self._receive, self._generation))
+            self._runner.submit(job, partial(self._receive, self._generation, self.queue))
 
     def close(self) -> None:
         """Abandon the job in flight, so that neither quitting nor another project waits for it."""
         self._closed = True
         self.on_change = lambda: None
+
+    def _load(self, project: EncodedProject) -> None:
+        self.project, self.sentence_ids = project, project.sentence_ids
+        self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
+        self._pool = self._make_pool()
+        self._changes: dict[int, NDArray[np.int32]] = {}
+        self._outdated = True
+        self.queue = Queue(self._pool, self.serving.strategies[0], self._settings.seed)
+        for index in project.confirmed:
+            self.queue.finish(index)
+        for index in project.skipped:
+            self.queue.skip(index)
+        for index in project.excluded:
+            self.queue.exclude(index)
+
+    def _reload(self, project: EncodedProject) -> None:
+        """A model can tag any words, so it serves until the next one. Rankings and leases go."""
+        model = self.model if self._keeps_indices(project) else None
+        self._lesson = Lesson(model, Ranking(), {})
+        self._generation += 1
+        self.revision += 1
+        self._load(project)
+
+    def _keeps_indices(self, project: EncodedProject) -> bool:
+        return project.tag_ids[: len(self.tagset)] == self.project.tag_ids
 
     def _stop_if_unwanted(self, generation: int, share: float) -> None:
         if self._closed:
@@ -182,17 +234,17 @@ class LearningLoop:
         self.serving = plan
 
     def _make_pool(self) -> Pool:
-        suggestions = self._project.imported if self._settings.show_suggestions else None
-        return Pool(self._project.text, self._project.tags, suggestions)
+        suggestions = self.project.imported if self._settings.show_suggestions else None
+        return Pool(self.project.text, self.project.tags, suggestions)
 
-    def _receive(self, generation: int, outcome: Learnt | Exception | None) -> None:
+    def _receive(self, generation: int, queue: Queue, outcome: Learnt | Exception | None) -> None:
         self.busy = False
         if self._closed:
             return
         if isinstance(outcome, Exception):
             _log.error("Training failed", exc_info=outcome)
             self.failure = outcome
-        elif outcome:
+        elif outcome and queue is self.queue:  # Or it has learnt from before a reload.
             self.failure = None
             self._cost_models |= outcome.lesson.cost_models
             self._lesson = outcome.lesson

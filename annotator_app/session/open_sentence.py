@@ -1,12 +1,14 @@
 """The sentence on screen. Only the annotator changes it."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
+from annotator_app.corpus.tagset import Tagset
 from annotator_app.project.journal import Draft
-from annotator_app.project.records import Prediction, StoredSentence, Visit
+from annotator_app.project.records import Prediction, Status, StoredSentence, Visit
 from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
 
@@ -18,8 +20,9 @@ class OpenSentence:
     neighbours: tuple[str, str]
     proposal: Proposal
     prediction: Prediction
+    first_shown_tags: Tags
     shown_tags: Tags
-    """As they were when the visit began."""
+    """The first, but for those that have changed without a correction of that word."""
     started_at: datetime
     stopwatch: Stopwatch
     cursor: int = 0
@@ -39,9 +42,13 @@ class OpenSentence:
         return self.proposal.alternatives[self.cursor]
 
     def is_doubtful(self, word: int) -> bool:
-        return self.proposal.doubtful[word] and not (
-            self.sentence.tags[word] or word in self.accepted
-        )
+        return (self.proposal.doubtful[word] or self.is_redecoded(word)) and self.is_untouched(word)
+
+    def is_untouched(self, word: int) -> bool:
+        return not self.sentence.tags[word] and word not in self.accepted
+
+    def is_redecoded(self, word: int) -> bool:
+        return self.is_untouched(word) and self.shown_tags[word] != self.first_shown_tags[word]
 
     def is_changed(self, word: int) -> bool:
         return self.sentence.tags[word] not in (None, self.proposal.tags[word])
@@ -51,19 +58,27 @@ class OpenSentence:
         tags[self.cursor] = tag
         self.sentence = replace(self.sentence, tags=tuple(tags))
 
-    def visit(self, now: datetime) -> Visit:
+    def update(self, sentence: StoredSentence, proposal: Proposal) -> None:
+        """A tag that changes by this is no correction."""
+        before, self.sentence, self.proposal = self.tags, sentence, proposal
+        changes = zip(self.shown_tags, before, self.tags, strict=True)
+        self.shown_tags = tuple(shown if old == new else new for shown, old, new in changes)
+
+    def rename_tags(self, names: Mapping[str | None, str]) -> None:
+        def renamed(tags: Tags) -> Tags:
+            return tuple(map(names.get, tags))
+
+        self.first_shown_tags = renamed(self.first_shown_tags)
+        self.shown_tags = renamed(self.shown_tags)
+        self.sentence = replace(self.sentence, tags=renamed(self.sentence.tags))
+        self.proposal = self.proposal.renamed(names)
+
+    def visit(self) -> Visit:
         """The visit as it would be logged if it ended now."""
-        self.stopwatch.touch()
-        active = self.stopwatch.active_seconds
-        return Visit(
-            sentence_id=self.sentence.id,
-            prediction=self.prediction,
-            started_at=self.started_at,
-            active_seconds=active,
-            # The calendar clock can be set back.
-            wall_seconds=max((now - self.started_at).total_seconds(), active),
-            interrupted=self.stopwatch.interrupted,
+        return replace(
+            self.stopwatch.visit(self.sentence.id, self.prediction, self.started_at),
             proposed_tags=self.proposal.tags,
+            first_shown_tags=self.first_shown_tags,
             shown_tags=self.shown_tags,
             final_tags=self.tags,
         )
@@ -72,6 +87,8 @@ class OpenSentence:
         state = {
             "proposal": vars(self.proposal),
             "prediction": asdict(self.prediction),
+            "status": self.sentence.status,
+            "first_shown_tags": self.first_shown_tags,
             "shown_tags": self.shown_tags,
             "started_at": self.started_at.isoformat(),
             "active_seconds": self.stopwatch.active_seconds,
@@ -98,9 +115,21 @@ class OpenSentence:
                 tuple(proposal["tags"]), proposal["confidence"], proposal["doubtful"], alternatives
             ),
             Prediction(**state["prediction"]),
+            tuple(state.get("first_shown_tags", state["shown_tags"])),
             tuple(state["shown_tags"]),
             datetime.fromisoformat(state["started_at"]),
             Stopwatch(clock, idle_limit, carried=state["active_seconds"]),
             state["cursor"],
             set(state["accepted"]),
         )
+
+
+def still_fits(draft: Draft, sentence: StoredSentence, tagset: Tagset) -> bool:
+    """Somebody else may have finished or repaired the sentence meanwhile, or renamed its tags."""
+    proposal = draft.state["proposal"]
+    named = {*proposal["tags"], *(tag for word in proposal["alternatives"] for tag, _ in word)}
+    return (
+        sentence.status in (Status.PENDING, Status.SKIPPED, draft.state.get("status"))
+        and len(proposal["tags"]) == len(sentence.words)
+        and not tagset.lacks(named - {None})
+    )

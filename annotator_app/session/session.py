@@ -1,31 +1,38 @@
 """One annotator at work on one project."""
 
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Final, Self
 
-from annotator_app.corpus.sentence import Tags, overlaid
-from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
-from annotator_app.errors import Progress, UserError, no_progress
+from annotator_app.corpus.sentence import Tags
+from annotator_app.errors import ConflictError, Progress, UserError, no_progress
 from annotator_app.project.journal import Journal
 from annotator_app.project.records import (
     Action,
     Event,
-    Prediction,
+    Reach,
+    Repair,
+    RowChange,
     Settings,
     Status,
-    StoredSentence,
+    Step,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import highest, latest_block, ordinary_timings, served_by
+from annotator_app.project.timing_log import highest, ordinary_timings
+from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence
-from annotator_app.session.plan import Turn
-from annotator_app.session.proposal import Proposal, blank, propose
-from annotator_app.session.stopwatch import Clock, Stopwatch
-from selection import CostModel, Lease, Strategy, Timing
+from annotator_app.session.open_sentence import OpenSentence, still_fits
+from annotator_app.session.opening import Opener
+from annotator_app.session.proposal import propose
+from annotator_app.session.stopwatch import Clock
+from selection import CostModel, Timing
 
 _RECENT_TIMINGS: Final = 320
+_ENDINGS: Final = (Action.CONFIRM, Action.SKIP, Action.EXCLUDE)
+"""Undoing one of these shows its sentence, and redoing it puts that away."""
+_ON_A_SENTENCE: Final = (*_ENDINGS, Action.TAG, Action.REPAIR)
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
@@ -35,8 +42,8 @@ def timings_of(store: Store, annotator: str) -> list[Timing]:
 class Session:
     """Whatever cannot be written raises `UserError`, and leaves the open sentence as it was.
 
-    Confirm, skip, undo and redo are durable when they return. Edits wait in memory for one of
-    those, or for `save`, which the owner calls within a second.
+    Tags that are set in the open sentence wait in memory for `save`, which the owner calls within
+    a second. Any other change is durable when it returns, and saves those too.
     """
 
     def __init__(self, store: Store, loop: LearningLoop, clock: Clock, annotator: str) -> None:
@@ -46,6 +53,8 @@ class Session:
         self._clock = clock
         self._journal = Journal(store.database, annotator)
         self._unsaved: list[Event] = []
+        self._chore: Chore | None = None
+        self._put_aside: int | None = None
         loop.set_timings(annotator, timings_of(store, annotator))
 
     @classmethod
@@ -72,7 +81,8 @@ class Session:
 
     @property
     def is_complete(self) -> bool:
-        return self.loop.queue.n_finished == len(self.loop.sentence_ids)
+        queue = self.loop.queue
+        return queue.n_finished + len(queue.excluded) == len(self.loop.sentence_ids)
 
     @property
     def has_draft(self) -> bool:
@@ -80,9 +90,9 @@ class Session:
 
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""
-        if draft := self._journal.draft():
+        if (draft := self._journal.draft()) and draft.sentence_id in self.loop.index_of:
             sentence = self.store.sentence(draft.sentence_id)
-            if sentence.status is not Status.CONFIRMED:
+            if still_fits(draft, sentence, self.loop.tagset):
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
                 self.current = OpenSentence.from_draft(
                     draft, sentence, neighbours, self._clock, limit
@@ -93,8 +103,22 @@ class Session:
     def advance(self, *, pretag: bool = True) -> None:
         """If no sentence is open, open the best that is free. This never waits for the model."""
         if self.current is None:
-            self._open_next(pretag)
+            aside, self._put_aside = self._put_aside, None
+            if aside in self.loop.index_of and _is_open(self.store.sentence(aside).status):
+                self._show(aside)
+            else:
+                self.current = self._opener.next(pretag=pretag)
         self.loop.refresh()
+
+    def review(self, sentence_id: int, cursor: int = 0) -> None:
+        """Open any sentence, with its status as it is. The one that was open comes back after."""
+        if self.current is None or self.current.sentence.id != sentence_id:
+            if self.current:
+                if self.current.prediction.reason != "review":
+                    self._put_aside = self.current.sentence.id
+                self._leave()
+            self.current = self._opener.for_review(self.store.sentence(sentence_id))
+        self.current.cursor = cursor
 
     def set_tag(self, tag: str) -> None:
         """Give the word at the cursor a tag of the tagset."""
@@ -102,9 +126,12 @@ class Session:
         if tag not in self.loop.tagset:
             raise UserError(f"{tag} is not in the tagset.")
         if current.sentence.tags[current.cursor] != tag:
+            is_correction = tag != current.tags[current.cursor]
             current.set_tag(tag)
             tags = {current.sentence.word_ids[current.cursor]: tag}
             self._unsaved.append(Event(Action.TAG, current.sentence.id, self._clock.now(), tags))
+            if is_correction:
+                self._redecode()
 
     def pending_duplicates(self) -> list[int]:
         """The ids of unconfirmed sentences that have the same words as the open one."""
@@ -131,25 +158,82 @@ class Session:
         }
         self._end_visit(Action.CONFIRM, tags, {s.id: Status.CONFIRMED for s in sentences})
         for sentence in sentences:
-            self._tell_loop(sentence.id, current.tags, Status.CONFIRMED)
+            self.loop.set_sentence(sentence.id, current.tags, Status.CONFIRMED)
         self._update_timings()
 
-    def skip(self) -> None:
-        """Put the sentence off, with whatever tags were set in it."""
+    def skip(self) -> bool:
+        """Put the sentence off, with its tags. False if it is finished, and so is only left."""
         sentence = self._current.sentence
+        if not _is_open(sentence.status):
+            self._leave()
+            return False
         self._end_visit(Action.SKIP, {}, {sentence.id: Status.SKIPPED})
-        self._tell_loop(sentence.id, sentence.tags, Status.SKIPPED)
+        self.loop.set_sentence(sentence.id, sentence.tags, Status.SKIPPED)
         self.loop.queue.skip(self.loop.index_of[sentence.id])
+        return True
+
+    def exclude(self) -> None:
+        sentence = self._current.sentence
+        self._end_visit(Action.EXCLUDE, {}, {sentence.id: Status.EXCLUDED})
+        self.loop.set_sentence(sentence.id, sentence.tags, Status.EXCLUDED)
 
     def retag(self) -> None:
         """Open the sentence afresh with the model at hand. What a person set in it stays."""
         sentence = self._current.sentence
-        self._end_visit(Action.RETAG, {}, {})
-        self._tell_loop(sentence.id, sentence.tags, sentence.status)
-        self._reopen(sentence, None)
+        self._leave(Action.RETAG)
+        self.current = self._opener.again(sentence)
+
+    def commit(
+        self,
+        action: Action,
+        *,
+        tags: Mapping[int, str] | None = None,
+        statuses: Mapping[int, Status] | None = None,
+        rows: Sequence[RowChange] = (),
+    ) -> None:
+        """One step of undo, which may change any sentence. See `Event`."""
+        event = replace(self._event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
+        if event.is_step:
+            self._follow(self._record([event], self.current))
+
+    def repair(self, repair: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
+        """Of the open sentence. Its visit ends, and a new one begins in the first part."""
+        current = self._current
+        leaving = Event(Action.LEAVE, current.sentence.id, self._clock.now(), visit=current.visit())
+        event = replace(self._event(Action.REPAIR), rows=rows, repair=repair)
+        reach = self._record([leaving, event], None)
+        self._close()
+        self._follow(reach)
+        self.current = self._opener.again(self.store.sentence(current.sentence.id))
+        self.current.cursor = cursor
+
+    @contextmanager
+    def chore(self, kind: Action) -> Iterator[None]:
+        """Meanwhile the time goes to this, and not to the open sentence."""
+        was_paused = self.paused
+        self.pause()
+        if current := self.current:  # So that a search finds the latest tags too.
+            self.loop.set_sentence(
+                current.sentence.id, current.sentence.tags, current.sentence.status
+            )
+        self._chore = Chore(kind, self._clock, self.settings.idle_seconds)
+        try:
+            yield
+        finally:
+            if (last := self._event(Action.REVIEW)).visit and last.visit.wall_seconds:
+                self._unsaved.append(last)
+            self._chore = None
+            if not was_paused:
+                self.resume()
+
+    def next_step(self, action: Action) -> Step | None:
+        """What UNDO or REDO would act on."""
+        if self._unsaved:
+            self.save()
+        return self._journal.next_step(action)
 
     def undo(self) -> Action | None:
-        """Take back the last tag, confirm or skip, and show its sentence. Returns which it was."""
+        """Take back the last step, and show its sentence if it has one. Returns which it was."""
         return self._replay(Action.UNDO)
 
     def redo(self) -> Action | None:
@@ -167,8 +251,8 @@ class Session:
 
     def touch(self) -> None:
         """Note that the annotator is there."""
-        if self.current:
-            self.current.stopwatch.touch()
+        if timed := self._chore or self.current:
+            timed.stopwatch.touch()
 
     def save(self) -> None:
         self._journal.record(self._unsaved, self.current.draft() if self.current else None)
@@ -178,13 +262,6 @@ class Session:
         """Give a copy of the project the edits that this one could not take."""
         draft = self.current.draft() if self.current else None
         Journal(copy.database, self.annotator).record(self._unsaved, draft)
-
-    def add_tag(self, name: str, description: str = "") -> None:
-        tagset = self.loop.tagset
-        if fault := fault_of_new_tag(name, tagset.index):
-            raise UserError(f"Cannot add the tag: {fault}.")
-        self.store.add_tags({name: description})
-        self.loop.extend_tagset(Tagset({**tagset.descriptions, name: description}))
 
     def change_settings(self, settings: Settings) -> None:
         """They bear on the sentences to come, and not on the open one's tags."""
@@ -204,124 +281,118 @@ class Session:
             raise RuntimeError("no sentence is open")
         return self.current
 
-    def _open_next(self, pretag: bool) -> None:
-        loop, turn = self.loop, self._next_turn()
-        if (lease := loop.queue.lease(Strategy(turn.strategy))) is None:
-            return
-        try:
-            sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
-            proposal = (
-                propose(loop, lease.sentence, self._tags_of_confirmed_twin(lease.sentence))
-                if pretag
-                else blank(len(sentence.words))
-            )
-            self._open(sentence, proposal, lease, turn)
-        except UserError:
-            loop.queue.release(lease.sentence)
-            raise
+    @property
+    def _opener(self) -> Opener:
+        return Opener(self.store, self.loop, self._clock, self.annotator, self.settings)
 
-    def _next_turn(self) -> Turn:
-        plan = self.loop.serving
-        if plan.is_study and plan == self.loop.plan:
-            return plan.next_turn(self.annotator, *latest_block(self.store, self.annotator))
-        return Turn(plan.strategies[0].name)
+    def _show(self, sentence_id: int) -> None:
+        sentence = self.store.sentence(sentence_id)
+        self.current = self._opener.again(sentence, self._journal.last_proposal(sentence_id))
 
-    def _open(
-        self, sentence: StoredSentence, proposal: Proposal, lease: Lease | None, turn: Turn
-    ) -> None:
-        loop, cost_model = self.loop, self.cost_model
-        words = zip(sentence.tags, proposal.confidence, strict=True)
-        expected_corrections = sum(1 - confidence for own, confidence in words if not own)
-        prediction = Prediction(
-            strategy=turn.strategy,
-            study_block=turn.study_block,
-            reason=lease.reason if lease else "reopened",
-            benefit=lease.benefit if lease else None,
-            roi=lease.roi if lease else None,
-            model_version=loop.model_version,
-            expected_corrections=expected_corrections,
-            predicted_seconds=cost_model.seconds(len(sentence.words), expected_corrections),
-            **asdict(cost_model),
-        )
-        self.current = OpenSentence(
-            sentence,
-            self.store.neighbours(sentence),
-            proposal,
-            prediction,
-            overlaid(sentence.tags, proposal.tags),
-            self._clock.now(),
-            Stopwatch(self._clock, self.settings.idle_seconds),
-        )
+    def _redecode(self) -> None:
+        """The untouched words after the cursor, given all the others as they are shown."""
+        current, settings = self._current, self.settings
+        if settings.redecode and self.loop.model and not settings.hide_suggestions:
+            free = set(filter(current.is_untouched, range(current.cursor + 1, len(current))))
+            fixed = tuple(None if n in free else tag for n, tag in enumerate(current.tags))
+            fresh = propose(self.loop, self.loop.index_of[current.sentence.id], fixed=fixed)
+            current.update(current.sentence, current.proposal.amended(fresh, free))
 
-    def _reopen(self, sentence: StoredSentence, tags: Tags | None) -> None:
-        loop, index = self.loop, self.loop.index_of[sentence.id]
-        # All the time spent on a sentence goes to the strategy that served it.
-        origin = served_by(self.store, self.annotator, sentence.id)
-        turn = Turn(*origin) if origin else Turn(loop.serving.strategies[0].name)
-        self._open(sentence, propose(loop, index, tags), None, turn)
-        loop.queue.claim(index)
+    def _event(self, action: Action) -> Event:
+        """With the time of any chore so far."""
+        sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
+        stretch = self._chore.stretch(sentence_id, self.cost_model) if self._chore else None
+        return Event(action, sentence_id, self._clock.now(), visit=stretch)
 
-    def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
-        twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)
-        return None if twin is None else self.store.sentence(self.loop.sentence_ids[twin]).tags
+    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> Reach:
+        draft = left_open.draft() if left_open else None
+        event_id = self._journal.record([*self._unsaved, *events], draft)
+        self._unsaved = []
+        if self._chore:
+            self._chore.begin_stretch()
+        return self._journal.reach(event_id)
 
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         current, now = self._current, self._clock.now()
-        event = Event(action, current.sentence.id, now, tags, statuses, current.visit(now))
+        event = Event(action, current.sentence.id, now, tags, statuses, current.visit())
         self._journal.record([*self._unsaved, event], draft=None)
         self._unsaved = []
         self._close()
+
+    def _leave(self, action: Action = Action.LEAVE) -> None:
+        sentence = self._current.sentence
+        self._end_visit(action, {}, {})
+        self.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
 
     def _close(self) -> None:
         self.loop.queue.release(self.loop.index_of[self._current.sentence.id])
         self.current = None
 
-    def _tell_loop(self, sentence_id: int, tags: Tags, status: Status) -> None:
-        index = self.loop.index_of[sentence_id]
-        self.loop.set_tags(index, tags)
-        if status is Status.CONFIRMED:
-            self.loop.queue.finish(index)
-        else:
-            self.loop.queue.reopen(index)
+    def _follow(self, reach: Reach) -> None:
+        """Bring the loop and the open sentence up to date with the file."""
+        loop, current = self.loop, self.current
+        id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
+        loop.follow(self.store, reach)
+        if current:
+            loop.queue.claim(loop.index_of[current.sentence.id])
+            if reach.changes_tagset:
+                names = self.store.tag_names()
+                current.rename_tags({old: names[n] for old, n in id_of.items() if n in names})
+            old_status = current.sentence.status
+            current.update(self.store.sentence(current.sentence.id), current.proposal)
+            if old_status is not current.sentence.status is Status.EXCLUDED:
+                self._leave()
+        loop.refresh()
 
     def _update_timings(self) -> None:
         self.loop.set_timings(self.annotator, timings_of(self.store, self.annotator))
 
     def _replay(self, action: Action) -> Action | None:
-        if self._unsaved:
-            self.save()
-        if (step := self._journal.next_step(action)) is None:
+        if (step := self.next_step(action)) is None:
             return None
-        current, now = self.current, self._clock.now()
-        # Redoing a confirm or a skip puts its sentence away. All else is shown where it happens.
-        shows = action is Action.UNDO or step.action is Action.TAG
-        is_open = current is not None and current.sentence.id == step.sentence_id
-        ended = current.visit(now) if current and not (shows and is_open) else None
-        before = self.store.sentence(step.sentence_id)
-        sentence_ids = self._journal.replay(action, step, now, ended)
-        if ended:
-            self._close()
-        for sentence in map(self.store.sentence, sentence_ids):
-            self._tell_loop(sentence.id, sentence.tags, sentence.status)
-        if step.action is Action.SKIP:
-            queue = self.loop.queue
-            (queue.unskip if shows else queue.skip)(self.loop.index_of[step.sentence_id])
-        self._update_timings()
-        if shows:
-            self._show_replayed(before, point_at_change=step.action is Action.TAG)
+        try:
+            if step.action in _ON_A_SENTENCE and step.sentence_id in self.loop.index_of:
+                self._replay_on_its_sentence(action, step)
+            else:
+                event_id = self._journal.replay(action, step, self._clock.now(), None)
+                self._follow(self._journal.reach(event_id))
+        except ConflictError as error:
+            self._journal.give_up(step)
+            raise ConflictError(f"Cannot {action} that step: {error}.") from None
         return step.action
 
-    def _show_replayed(self, before: StoredSentence, *, point_at_change: bool) -> None:
-        sentence = self.store.sentence(before.id)
-        if sentence.status is Status.CONFIRMED:  # By somebody else, since.
+    def _replay_on_its_sentence(self, action: Action, step: Step) -> None:
+        current, loop = self.current, self.loop
+        shows = action is Action.UNDO or step.action not in _ENDINGS
+        stays = shows and step.action is not Action.REPAIR
+        ends = current and not (stays and current.sentence.id == step.sentence_id)
+        before = self.store.sentence(step.sentence_id)
+        ended = current.visit() if current and ends else None
+        reach = self._journal.reach(self._journal.replay(action, step, self._clock.now(), ended))
+        if current and ends:
+            self._close()
+            loop.set_sentence(current.sentence.id, current.sentence.tags, current.sentence.status)
+        loop.follow(self.store, reach)
+        if step.action is Action.SKIP:
+            (loop.queue.unskip if shows else loop.queue.skip)(loop.index_of[step.sentence_id])
+        self._update_timings()
+        sentence = self.store.sentence(step.sentence_id)
+        # If nothing has changed, somebody else has confirmed it since.
+        if not shows or not (_is_open(sentence.status) or reach.is_repair or reach.sentence_ids):
             return
         if self.current is None:
-            self._reopen(sentence, self._journal.last_proposal(sentence.id))
+            self._show(sentence.id)
         current = self._current
         current.sentence = sentence
-        if point_at_change:
+        loop.queue.claim(loop.index_of[sentence.id])
+        if step.action is Action.TAG:
             changed = (n for n, tag in enumerate(sentence.tags) if tag != before.tags[n])
             current.cursor = next(changed, current.cursor)
+            self._redecode()
+
+
+def _is_open(status: Status) -> bool:
+    return status in (Status.PENDING, Status.SKIPPED)
 
 
 def _study_design(settings: Settings) -> tuple[object, ...]:

@@ -4,6 +4,8 @@ import time
 from datetime import datetime
 from typing import Protocol
 
+from annotator_app.project.records import Prediction, Visit
+
 
 class Clock(Protocol):
     def monotonic(self) -> float: ...
@@ -55,3 +57,16 @@ class Stopwatch:
     def resume(self) -> None:
         if self._last_activity is None:
             self._last_activity = self._clock.monotonic()
+
+    def visit(self, sentence_id: int, prediction: Prediction, started_at: datetime) -> Visit:
+        """With no tags yet, as it would be logged if it ended now."""
+        self.touch()
+        elapsed = (self._clock.now() - started_at).total_seconds()
+        return Visit(
+            sentence_id=sentence_id,
+            prediction=prediction,
+            started_at=started_at,
+            active_seconds=self.active_seconds,
+            wall_seconds=max(elapsed, self.active_seconds),  # The calendar can be set back.
+            interrupted=self.interrupted,
+        )

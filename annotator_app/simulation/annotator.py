@@ -5,8 +5,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.session.session import Session
+from annotator_app.session.tagset_editing import add_tag
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.timing import TimingModel
 
@@ -46,7 +47,7 @@ class SimulatedAnnotator:
         for place, (shown, tag) in enumerate(zip(current.tags, gold, strict=True)):
             if tag and shown != tag:
                 if tag not in session.loop.tagset:
-                    session.add_tag(tag)
+                    add_tag(session, Tag(tag))
                 current.cursor = place
                 session.set_tag(tag)
         session.confirm()

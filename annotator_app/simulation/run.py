@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.errors import UserError
 from annotator_app.project.database import Database
 from annotator_app.project.importing import Import, add_documents
@@ -67,7 +67,7 @@ class Run:
         self._clock = VirtualClock()
         self._runner = VirtualRunner(self._clock, self._delay)
         store.save_settings(Settings(strategy="random", seed=seed, idle_seconds=_NEVER_IDLE))
-        store.add_tags(dict.fromkeys(design.tagset, ""))
+        store.add_tags(map(Tag, design.tagset))
         add_documents(store, Import([pool.untagged()]))
         self._session = Session.load(store, self._runner, self._clock, _NAME)
         self._loop = self._session.loop

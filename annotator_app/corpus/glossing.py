@@ -1,0 +1,44 @@
+"""What a source says of a sentence besides its words, and that helps in reading it."""
+
+import re
+from typing import Final, NamedTuple, Self
+
+from annotator_app.corpus.treebank import Tree
+
+TRANSLATION_KEY: Final = re.compile(
+    r"text[_\-\[].+|(?:translation|gloss|translit|english|free_translation)(?:[_\-\[].+)?",
+    re.IGNORECASE,
+)
+
+
+class Multiword(NamedTuple):
+    form: str
+    words: range
+
+
+class Glossing(NamedTuple):
+    translations: list[str]
+    """With any transliteration of the whole."""
+    glosses: list[str]
+    """For each word its gloss, or else its transliteration, or nothing."""
+    multiwords: list[Multiword]
+
+    @classmethod
+    def of(cls, source: str) -> Self:
+        tree = Tree.parse(source)
+        words = tree.words
+        glosses = [word.attribute("Gloss") or word.cells.get("GLOSS", "_") for word in words]
+        glosses = ["" if gloss == "_" else gloss for gloss in glosses]
+        if not any(glosses):
+            glosses = [word.attribute("Translit") or "" for word in words]
+        return cls(
+            [text for key, text in tree.notes() if text and TRANSLATION_KEY.fullmatch(key)],
+            glosses,
+            [
+                Multiword(
+                    row.form, range(first := words.index(row.words[0]), first + len(row.words))
+                )
+                for row in tree.rows
+                if row.words
+            ],
+        )

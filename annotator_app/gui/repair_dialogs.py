@@ -1,0 +1,109 @@
+"""Editing, splitting and merging words. Each dialog stays open while its repair is refused."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QFont
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from annotator_app.corpus.repair import merged_form
+from annotator_app.corpus.treebank import Tree
+from annotator_app.errors import UserError
+from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.script import running
+from annotator_app.gui.widgets import plain_label
+from annotator_app.session import repairing
+from annotator_app.session.session import Session
+
+
+class _Field(QLineEdit):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The cursor stays where it is, with nothing selected."""
+        position = self.cursorPosition()
+        super().focusInEvent(event)
+        self.setCursorPosition(position)
+
+
+class RepairDialog(FormDialog):
+    def __init__(self, parent: QWidget, title: str, session: Session, font: QFont) -> None:
+        super().__init__(parent, title, title.split()[0])
+        assert session.current is not None
+        self._session, self._font = session, font
+        self._sentence, self._place = session.current.sentence, session.current.cursor
+        self._repair: Callable[[], None] = lambda: None
+        self.fault = plain_label(wrap=True)
+        self.body.insertWidget(1, self.fault)
+
+    def accept(self) -> None:
+        try:
+            self._repair()
+        except UserError as error:
+            self.fault.setText(f"⚠ {error}")
+        else:
+            super().accept()
+
+    def _field(self, label: str, text: str) -> QLineEdit:
+        field = _Field(text)
+        field.setFont(self._font)
+        field.setMinimumHeight(round(field.fontMetrics().height() * 1.7))  # For stacked marks.
+        field.setCursorMoveStyle(Qt.CursorMoveStyle.VisualMoveStyle)
+        self.form.addRow(label, field)
+        if self.form.rowCount() == 1:
+            field.setFocus()
+        return field
+
+
+class EditWordDialog(RepairDialog):
+    def __init__(self, parent: QWidget, session: Session, font: QFont) -> None:
+        super().__init__(parent, "Edit the word", session, font)
+        tree = Tree.parse(self._sentence.conllu)
+        token = tree.token_of(word := tree.words[self._place])
+        self.word = self._field("&Word", word.form)
+        self.written = None if token is word else self._field("Multiword &token", token.form)
+        self._repair = lambda: repairing.edit_word(
+            session, self.word.text(), self.written.text() if self.written else None
+        )
+
+
+class MergeWordsDialog(RepairDialog):
+    def __init__(self, parent: QWidget, session: Session, font: QFont) -> None:
+        assert session.current is not None
+        # First, since it may refuse.
+        form = merged_form(session.current.sentence.conllu, session.current.cursor)
+        super().__init__(parent, "Merge the words", session, font)
+        self.word = self._field("&One word", form)
+        self._repair = lambda: repairing.merge_words(session, self.word.text())
+
+
+class SplitWordDialog(RepairDialog):
+    def __init__(self, parent: QWidget, session: Session, font: QFont) -> None:
+        super().__init__(parent, "Split the word", session, font)
+        self._form = self._sentence.words[self._place]
+        self.word, self.parts = (
+            self._field("Put the &cursor where it splits", self._form),
+            plain_label(),
+        )
+        self.parts.setFont(font)
+        self.multiword = QCheckBox("They are written as one &multiword token")
+        self.form.addRow("Two words", self.parts)
+        self.form.addRow("", self.multiword)
+        self.word.textEdited.connect(self.word.undo)  # A read-only field shows no cursor.
+        self.word.cursorPositionChanged.connect(self._show_parts)
+        front = self._form.split(" ")[0]
+        self.word.setCursorPosition(len(front.encode("utf-16-le")) // 2)
+        if front == self._form:
+            self.word.cursorBackward(False)
+        self._show_parts()
+        self._repair = lambda: repairing.split_word(
+            session, self._at(), as_multiword=self.multiword.isChecked()
+        )
+
+    def _at(self) -> int:
+        """Qt counts UTF-16 units, and Python characters."""
+        front = self._form.encode("utf-16-le")[: 2 * self.word.cursorPosition()]
+        return len(front.decode("utf-16-le", errors="ignore"))
+
+    def _show_parts(self) -> None:
+        right_to_left = self._session.settings.direction.is_right_to_left(self._sentence.words)
+        front, back = self._form[: self._at()].strip(), self._form[self._at() :].strip()
+        self.parts.setText(running([front, " | ", back], right_to_left))

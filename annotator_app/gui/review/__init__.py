@@ -1,0 +1,1 @@
+"""Looking over the whole corpus: its sentences, a concordance, and likely slips."""

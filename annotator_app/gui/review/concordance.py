@@ -1,0 +1,107 @@
+"""Keyword in context, with retagging of the hits."""
+
+from typing import Final
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from annotator_app.errors import UserError
+from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
+from annotator_app.gui.review.table import Column, Kind, Row
+from annotator_app.gui.script import layout_direction
+from annotator_app.gui.widgets import Choice
+from annotator_app.session.amending import Place
+from annotator_app.session.concordance import Match, Order, Query, search
+from annotator_app.session.session import Session
+from annotator_app.session.tagged_text import TaggedText
+from annotator_app.wording import counted
+from tagger import NO_TAG
+
+_COLUMNS: Final = (*IN_CONTEXT, Column("Tag", Kind.TAG, 14), Column("From", characters=12))
+_MATCHES: Final = {
+    Match.ANY_CASE: "In any case",
+    Match.EXACT: "Exactly",
+    Match.ANY_MARKS: "With any accents",
+    Match.PATTERN: "As a regular expression",
+}
+_ORDERS: Final = {
+    Order.CORPUS: "Corpus",
+    Order.WORD: "Word",
+    Order.TAG: "Tag",
+    Order.BEFORE: "Word before",
+    Order.AFTER: "Word after",
+}
+
+
+class ConcordancePane(Pane):
+    def __init__(self, session: Session, change: Change) -> None:
+        super().__init__("Concordance", _COLUMNS, session, change)
+        self._text, self._hits, self._query = TaggedText(session), np.empty(0, np.int64), Query()
+        self.word = QLineEdit(placeholderText="Type, and press Enter")
+        self.match, self.order = Choice(_MATCHES), Choice(_ORDERS)
+        self.tag, self.confirmed_only = Choice[str | None]({}), QCheckBox("Set by a &person")
+        self._add_field("&Word", self.word, 1)
+        self._add_field("&Match", self.match)
+        self._add_field("&Tag", self.tag)
+        self._add_field("&Sort by", self.order)
+        self._fields.addWidget(self.confirmed_only)
+        self._add_button("&Retag the selected…", self._retag)
+        self.word.returnPressed.connect(self._search_and_show)
+        self.confirmed_only.toggled.connect(self._search)
+        for choice in (self.match, self.tag, self.order):
+            choice.currentIndexChanged.connect(self._search)
+        self.setFocusProxy(self.word)
+
+    def look_up(self, word: str) -> None:
+        """Afresh, with no other condition."""
+        self.word.setText(word)
+        self.word.selectAll()
+        with QSignalBlocker(self.match), QSignalBlocker(self.tag):
+            self.tag.setCurrentIndex(0)
+            if self.match.value() is Match.PATTERN:
+                self.match.select(Match.ANY_CASE)
+
+    def refresh(self) -> None:
+        self._text = TaggedText(self._session)
+        self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
+        self.tag.offer({None: "Any", **{name: name for name in self._text.tagset}})
+        self._search()
+
+    def _search(self) -> None:
+        old, self._query = (
+            self._query,
+            Query(
+                self.word.text(),
+                self.match.value(),
+                self.tag.value(),
+                self.confirmed_only.isChecked(),
+                self.order.value(),
+            ),
+        )
+        self._hits = self._hits[:0]
+        try:
+            if self._query.word.strip() or self._query.tag:
+                self._hits = search(self._text, self._query)
+            self.count.setText(f"{counted(len(self._hits), 'hit')}. Ctrl+A selects all.")
+        except UserError as error:
+            self.count.setText(f"⚠ {error}")
+        self.table.present(len(self._hits), self._row, keep_place=self._query == old)
+
+    def _search_and_show(self) -> None:
+        self._search()
+        if len(self._hits):
+            self.table.setFocus()
+
+    def _row(self, row: int) -> Row:
+        text, word = self._text, int(self._hits[row])
+        tag = text.tag(word) or ""
+        origin = "A person" if text.tags[word] != NO_TAG else "Suggestion" if tag else ""
+        return Row([*in_context(text, word), tag, origin], text.right_to_left)
+
+    def _place(self, row: int) -> Place:
+        return self._text.places(self._hits[[row]])[0]
+
+    def _retag(self, rows: list[int]) -> str | None:
+        return self._retag_places(self._text.places(self._hits[rows]))

@@ -1,0 +1,83 @@
+"""What the tabs of the review have in common: fields above a table, and buttons below."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.review.table import Column, Kind, ReviewTable
+from annotator_app.gui.script import running
+from annotator_app.gui.tag_pickers import find_tag
+from annotator_app.gui.widgets import button, plain_label
+from annotator_app.session.amending import Place, retag_words
+from annotator_app.session.session import Session
+from annotator_app.session.tagged_text import TaggedText
+from annotator_app.wording import counted
+
+IN_CONTEXT: Final = (
+    Column("Before", Kind.TEXT_BEFORE),
+    Column("Word", Kind.WORD, 20),
+    Column("After", Kind.TEXT),
+)
+_REACH: Final = 12
+
+
+class Pane(QWidget):
+    chosen = Signal(object)
+    """With the `Place` to open."""
+
+    def __init__(
+        self, name: str, columns: Sequence[Column], session: Session, change: Change
+    ) -> None:
+        super().__init__()
+        self.name, self._session, self._change = name, session, change
+        self.table, self.count = ReviewTable(name, columns), plain_label(quiet=True)
+        self._fields, self._foot, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        layout.addLayout(self._fields)
+        layout.addWidget(self.table, 1)
+        layout.addLayout(self._foot)
+        self._foot.addWidget(self.count, 1)
+        self._foot.addWidget(button("&Open  (Enter)", self._open))
+        self.table.opened.connect(self._open)
+
+    def refresh(self) -> None:
+        """Show the project as it now is, at the same place in the list."""
+        raise NotImplementedError
+
+    def _place(self, row: int) -> Place:
+        raise NotImplementedError
+
+    def _add_field(self, label: str, field: QWidget, stretch: int = 0) -> None:
+        title = QLabel(label)
+        title.setBuddy(field)
+        self._fields.addWidget(title)
+        self._fields.addWidget(field, stretch)
+        self._fields.addSpacing(8)
+
+    def _add_button(self, text: str, make: Callable[[list[int]], str | None]) -> QPushButton:
+        """`make` is given the selected rows."""
+
+        def on_selection() -> str | None:
+            return make(rows) if (rows := self.table.selected()) else "Nothing is selected."
+
+        self._foot.addWidget(widget := button(text, lambda: self._change(on_selection)))
+        return widget
+
+    def _retag_places(self, places: Sequence[Place]) -> str | None:
+        extent = counted(len(places), "word")
+        if (tag := find_tag(self, f"Retag {extent} as", self._session.loop.tagset)) is None:
+            return None
+        retag_words(self._session, dict.fromkeys(places, tag))
+        return f"Tagged {extent} as {tag}."
+
+    def _open(self) -> None:
+        if (row := self.table.currentIndex().row()) >= 0:
+            self.chosen.emit(self._place(row))
+
+
+def in_context(text: TaggedText, word: int) -> list[str]:
+    """The cells of `IN_CONTEXT`."""
+    before, itself, after = text.line(word, _REACH)
+    return [running(words, text.right_to_left) for words in (before, [itself], after)]

@@ -1,0 +1,121 @@
+"""Tags that are probably wrong. They are looked for on the worker."""
+
+from functools import partial
+from typing import Final
+
+import numpy as np
+
+from annotator_app.errors import UserError
+from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
+from annotator_app.gui.review.table import Column, Kind, Row
+from annotator_app.gui.script import layout_direction
+from annotator_app.gui.tasks import Task, TaskBar
+from annotator_app.gui.widgets import button, plain_label
+from annotator_app.gui.worker import Worker
+from annotator_app.project.browsing import marked_words
+from annotator_app.project.records import Mark
+from annotator_app.session import amending
+from annotator_app.session.amending import Place
+from annotator_app.session.session import Session
+from annotator_app.session.slips import Slip, find_slips, still_open
+from annotator_app.session.tagged_text import TaggedText
+from annotator_app.wording import counted
+
+_COLUMNS: Final = (
+    *IN_CONTEXT,
+    Column("Tag", Kind.TAG, 13),
+    Column("Likelier", Kind.TAG, 13),
+    Column("Why", characters=31),
+)
+_ABOUT: Final = (
+    "Tags that a model trained without their sentence disputes, and words that are tagged "
+    "otherwise between the same two neighbours."
+)
+
+
+class SlipsPane(Pane):
+    """What was found is kept, and shown as far as it is still unsettled."""
+
+    def __init__(self, session: Session, change: Change, worker: Worker) -> None:
+        super().__init__("Likely slips", _COLUMNS, session, change)
+        self._worker, self._text = worker, TaggedText(session)
+        self._found: list[Slip] | None = None
+        self.slips: list[Slip] = []
+        self.task: Task[list[Slip]] | None = None
+        self._bar = TaskBar()
+        self._bar.hide()
+        self._fields.addWidget(plain_label(_ABOUT, quiet=True, wrap=True), 1)
+        self._fields.addWidget(self._bar)
+        self._fields.addWidget(button("&Look again", self._look))
+        self._add_button("&Take the likelier tag", self._take)
+        self._add_button("&Retag…", self._retag)
+        self._add_button("It &is right", self._dismiss)
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        old, self._text = self._text, TaggedText(self._session)
+        self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
+        if old.text is not self._text.text:  # Words may have moved.
+            self.stop()
+            self._found = None
+        if self._found is None and self.task is None:
+            self._look()
+        self._show()
+
+    def stop(self) -> None:
+        if self.task:
+            self.task.cancelled, self.task = True, None
+            self._bar.finish()
+
+    def _look(self) -> None:
+        self.stop()
+        self._found, self.task = None, Task(partial(find_slips, self._text))
+        self._bar.follow(self.task)
+        self._worker.submit(self.task, partial(self._receive, self.task))
+        self._show()
+
+    def _receive(self, task: Task[list[Slip]], outcome: list[Slip] | Exception) -> None:
+        if task.cancelled:
+            return
+        self.stop()
+        self._found = [] if isinstance(outcome, Exception) else outcome
+        self._show()
+        if isinstance(outcome, Exception):
+            raise outcome
+
+    def _show(self) -> None:
+        try:
+            checked = {Place(*row) for row in marked_words(self._session.store, Mark.CHECKED)}
+            self.slips = still_open(self._found or [], self._text, checked)
+            self.count.setText("Looking…" if self.task else counted(len(self.slips), "likely slip"))
+        except UserError as error:
+            self.slips = []
+            self.count.setText(f"⚠ {error}")
+        self.table.present(len(self.slips), self._row, keep_place=True)
+
+    def _row(self, row: int) -> Row:
+        slip = self.slips[row]
+        model = f"Model {slip.chance:.0%}" if slip.chance else ""
+        context = f"Same context {slip.n_otherwise:,}×" if slip.n_otherwise else ""
+        why = "; ".join(filter(None, (model, context)))
+        cells = [*in_context(self._text, slip.word), slip.tag, slip.likelier, why]
+        return Row(cells, self._text.right_to_left)
+
+    def _place(self, row: int) -> Place:
+        return self._places([row])[0]
+
+    def _places(self, rows: list[int]) -> list[Place]:
+        return self._text.places(np.array([self.slips[row].word for row in rows]))
+
+    def _take(self, rows: list[int]) -> str:
+        tags = (self.slips[row].likelier for row in rows)
+        amending.retag_words(self._session, dict(zip(self._places(rows), tags, strict=True)))
+        return f"Retagged {counted(len(rows), 'word')}."
+
+    def _retag(self, rows: list[int]) -> str | None:
+        return self._retag_places(self._places(rows))
+
+    def _dismiss(self, rows: list[int]) -> str:
+        amending.mark_words(self._session, self._places(rows), Mark.CHECKED)
+        return f"{counted(len(rows), 'word')} will not be listed again."

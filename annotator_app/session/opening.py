@@ -1,0 +1,107 @@
+"""Putting a sentence on screen: which one, with what tags, and at what expected cost."""
+
+from dataclasses import asdict, dataclass
+
+from annotator_app.corpus.sentence import Tags, overlaid
+from annotator_app.errors import UserError
+from annotator_app.project.records import Prediction, Settings, StoredSentence
+from annotator_app.project.store import Store
+from annotator_app.project.timing_log import latest_block, served_by
+from annotator_app.session.learning_loop import LearningLoop
+from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.plan import Turn
+from annotator_app.session.proposal import Proposal, blank, propose
+from annotator_app.session.stopwatch import Clock, Stopwatch
+from selection import Lease, Strategy
+
+
+@dataclass(frozen=True)
+class Opener:
+    """Each sentence that it opens is leased from the loop's queue."""
+
+    store: Store
+    loop: LearningLoop
+    clock: Clock
+    annotator: str
+    settings: Settings
+
+    def next(self, *, pretag: bool) -> OpenSentence | None:
+        loop, turn = self.loop, self._next_turn()
+        if (lease := loop.queue.lease(Strategy(turn.strategy))) is None:
+            return None
+        try:
+            sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
+            proposal = (
+                self._proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
+                if pretag
+                else blank(len(sentence.words))
+            )
+            return self._open(sentence, proposal, lease.reason, turn, lease)
+        except UserError:
+            loop.queue.release(lease.sentence)
+            raise
+
+    def again(self, sentence: StoredSentence, tags: Tags | None = None) -> OpenSentence:
+        """All the time spent on a sentence goes to the strategy that served it."""
+        origin = served_by(self.store, self.annotator, sentence.id)
+        turn = Turn(*origin) if origin else Turn(self.loop.serving.strategies[0].name)
+        fitting = tags if tags and len(tags) == len(sentence.words) else None
+        return self._claim(
+            self._open(sentence, self._proposal(sentence, fitting), "reopened", turn)
+        )
+
+    def for_review(self, sentence: StoredSentence) -> OpenSentence:
+        return self._claim(self._open(sentence, self._proposal(sentence), "review", Turn("")))
+
+    def _claim(self, opened: OpenSentence) -> OpenSentence:
+        self.loop.queue.claim(self.loop.index_of[opened.sentence.id])
+        return opened
+
+    def _next_turn(self) -> Turn:
+        plan = self.loop.serving
+        if plan.is_study and plan == self.loop.plan:
+            return plan.next_turn(self.annotator, *latest_block(self.store, self.annotator))
+        return Turn(plan.strategies[0].name)
+
+    def _proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
+        if self.settings.hide_suggestions:
+            return blank(len(sentence.words))
+        return propose(self.loop, self.loop.index_of[sentence.id], tags)
+
+    def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
+        twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)
+        return None if twin is None else self.store.sentence(self.loop.sentence_ids[twin]).tags
+
+    def _open(
+        self,
+        sentence: StoredSentence,
+        proposal: Proposal,
+        reason: str,
+        turn: Turn,
+        lease: Lease | None = None,
+    ) -> OpenSentence:
+        cost_model = self.loop.cost_model(self.annotator)
+        words = zip(sentence.tags, proposal.confidence, strict=True)
+        expected_corrections = sum(1 - confidence for own, confidence in words if not own)
+        prediction = Prediction(
+            strategy=turn.strategy,
+            study_block=turn.study_block,
+            reason=reason,
+            benefit=lease.benefit if lease else None,
+            roi=lease.roi if lease else None,
+            model_version=self.loop.model_version,
+            expected_corrections=expected_corrections,
+            predicted_seconds=cost_model.seconds(len(sentence.words), expected_corrections),
+            **asdict(cost_model),
+        )
+        shown = overlaid(sentence.tags, proposal.tags)
+        return OpenSentence(
+            sentence,
+            self.store.neighbours(sentence),
+            proposal,
+            prediction,
+            shown,
+            shown,
+            self.clock.now(),
+            Stopwatch(self.clock, self.settings.idle_seconds),
+        )
