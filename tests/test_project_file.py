@@ -35,7 +35,7 @@ def test_an_older_file_climbs_the_steps_that_it_lacks(project, monkeypatch):
     for _ in range(2):
         with Store.open(project) as store:
             assert store.counts().sentences == 6
-    assert run_sql(project, "SELECT DISTINCT key FROM tag") == [("k",)]
+    assert run_sql(project, "SELECT DISTINCT colour FROM tag") == [("k",)]
     assert run_sql(project, "PRAGMA user_version") == [(len(migrations),)]
 
 

@@ -66,6 +66,7 @@ class LearningLoop:
     index_of: dict[int, int]
     queue: Queue
     _pool: Pool
+    _outdated: bool
 
     def __init__(
         self, project: EncodedProject, settings: Settings, runner: Runner, last_version: int = 0
