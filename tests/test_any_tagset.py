@@ -176,6 +176,7 @@ def test_a_part_is_changed_from_the_keyboard_and_a_new_tag_needs_asking_for(star
     [
         ("a.tsv", "word\ttags\nrun\tVERB NOUN\nsea\tNOUN\tNOUM\n"),
         ("a.csv", 'run,"VERB, NOUN"\nsea,NOUN\nsea,NOUM\n'),
+        ("a.csv", "POS;Lemma;Word\nVERB;X;run\nNOUN;X;run\nNOUN NOUM;X;sea\n"),
         ("a.txt", "run VERB/NOUN\r\nsea NOUN NOUM\r\n"),
     ],
 )

@@ -12,7 +12,10 @@ from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import UserError
 from annotator_app.wording import counted, listed
 
+_Row = tuple[int, list[str]]
+
 _WORD_HEADINGS: Final = ("word", "form", "token", "wordform")
+_TAG_HEADING: Final = re.compile(r"(tags?|[ux]?pos|labels?) ?[0-9]*", re.IGNORECASE)
 _BETWEEN_TAGS: Final = re.compile(r"[,;|/]")
 
 
@@ -38,10 +41,8 @@ def read_lexicon(path: Path, tagset: Tagset) -> Lexicon:
         rows = [(line, cells[0].split(" ")) for line, cells in rows]
     entries: dict[str, list[str]] = {}
     strays: Counter[str] = Counter()
-    for n, (line, (word, *cells)) in enumerate(rows):
+    for line, (word, *cells) in _by_header(rows):
         tags = [tag for cell in cells for text in cell.split() for tag in _tags_in(text, tagset)]
-        if n == 0 and word.casefold() in _WORD_HEADINGS and tagset.lacks(tags):
-            continue
         if not word or not tags:
             raise line_error(path, line, "a row needs a word and then, after a tab, its tags")
         for tag in tags:
@@ -54,6 +55,21 @@ def read_lexicon(path: Path, tagset: Tagset) -> Lexicon:
         others = f" Its tags are {_listed(lexicon)}." if strays else ""
         raise UserError(f"{path} has no word with a tag of this project's tagset.{others}")
     return lexicon
+
+
+def _by_header(rows: Sequence[_Row]) -> Sequence[_Row]:
+    """If there is one, only the columns that it names, and the word first."""
+    header = rows[0][1] if rows else []
+    words = [n for n, name in enumerate(header) if name.casefold() in _WORD_HEADINGS]
+    tags = [n for n, name in enumerate(header) if _TAG_HEADING.fullmatch(name)]
+    if not (words and tags):
+        return rows
+    padded = ((line, [*cells, *[""] * len(header)]) for line, cells in rows[1:])
+    # Further tags may spill over the last column.
+    return [
+        (line, [cells[n] for n in (words[0], *tags)] + cells[len(header) :])
+        for line, cells in padded
+    ]
 
 
 def _tags_in(text: str, tagset: Tagset) -> list[str]:

@@ -132,7 +132,12 @@ class WordPainter:
         """On a baseline, which words from different fonts would not share if they were centred."""
         # Only a word that is wider than the whole line is cut.
         shown = self._word_metrics.elidedText(word, Qt.TextElideMode.ElideMiddle, cell.width())
-        left = cell.center().x() - self._word_metrics.horizontalAdvance(shown) / 2
+        width = self._word_metrics.horizontalAdvance(shown)
+        left = cell.center().x() - width / 2
+        if " " in word:  # Or it would look like two.
+            painter.setPen(QPen(palette.rule, 1.5))
+            y = cell.top() + self._word_height - PADDING
+            painter.drawLine(QPointF(left, y), QPointF(left + width, y))
         painter.setFont(self._word_font)
         painter.setPen(palette.ink)
         painter.setLayoutDirection(layout_direction(runs_right_to_left(word, self._right_to_left)))
