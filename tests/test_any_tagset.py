@@ -208,3 +208,27 @@ def test_a_lexicon_comes_first_informs_the_model_and_forbids_nothing(start, tmp_
     user.qtbot.waitUntil(lambda: "In the lexicon: SYM" in user.page.evidence.toPlainText())
     user.type("x \r")
     assert user.exported()[-1]["tags"] == ["INTJ", "X"]
+
+
+def test_undoing_a_merge_takes_it_off_the_screen_too(make_desk):
+    desk = make_desk(TAGGED)
+    editing.merge_tags(desk.session, "NOUN", "X")
+    desk.restart()
+    assert desk.current.tags[1] == "X"
+    desk.editor.undo()
+    assert desk.current.tags[1] == desk.current.shown_tags[1] == "NOUN"
+
+
+def test_a_sentence_that_was_put_aside_comes_back_with_a_tags_new_name(make_desk):
+    desk = make_desk(TAGGED)
+    desk.session.review(4)
+    editing.edit_tag(desk.session, "NOUN", Tag("N"))
+    desk.editor.confirm()
+    assert desk.current.tags[:2] == ("DET", "N")
+
+
+def test_a_semicolon_in_every_description_is_no_separator(tmp_path):
+    assert load_tagset(str(file_of(tmp_path, "a.csv", "N,Noun; any\nV,Verb; any"))).names == (
+        "N",
+        "V",
+    )

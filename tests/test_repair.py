@@ -15,6 +15,7 @@ from annotator_app.session import repairing
 from tests.samples import TREEBANK, treebank
 
 FIRST, SECOND = (part + "\n\n" for part in TREEBANK.strip().split("\n\n"))
+NUMBERED = "# global.columns = ID FORM UPOS MWE\n1\tgo\tX\t1:VPC\n2\ton\tX\t1\n\n"
 
 
 def faults(path):
@@ -92,6 +93,8 @@ def test_sentences_split_and_join_with_one_root_each():
         (lambda: repair.split_sentence(FIRST, 0, "n"), "Move to the word"),
         (lambda: repair.join_sentences(SECOND, FIRST), "another document"),
         (lambda: repair.split_word(FIRST, 0, 2), "between two characters"),
+        (lambda: repair.edit_word(SECOND, 4, "\u0301"), "begin with an accent"),
+        (lambda: repair.join_sentences(NUMBERED, NUMBERED), "numbered in MWE"),
         (lambda: repair.edit_word(FIRST, 0, " "), "cannot be empty"),
         (lambda: repair.edit_word(FIRST, 0, "a\tb"), "cannot hold a tab"),
         (lambda: repair.edit_word(FIRST, 1, "ca", "can not"), "cannot hold a space"),

@@ -203,7 +203,7 @@ def test_the_concordance_matches_by_word_pattern_and_tag_in_any_normalisation(ma
     assert hits(desk, "hoc", Match.ANY_MARKS, order=Order.BEFORE) == ["học", "hoc", "Học"]
     assert hits(desk, "h.c", Match.PATTERN, "NOUN") == ["học", "hoc", "hạc"]
     assert hits(desk, tag="VERB") == ["Học"]
-    assert hits(desk, tag="VERB", confirmed_only=True) == []
+    assert hits(desk, tag="VERB", no_suggestions=True) == []
 
 
 def test_a_bad_or_endless_pattern_is_explained(make_desk, monkeypatch):
@@ -274,3 +274,26 @@ def test_a_slip_is_mended_or_dismissed_and_leaves_the_list(start, button, tag):
     with user.answering(settle, check):
         user.press("Ctrl+J")
     assert user.exported()[-1]["tags"][1] == tag
+
+
+def test_slips_are_looked_for_again_after_further_work(start):
+    user, found = start([*WITH_A_SLIP[:-1], "the gull left"], existing_tags="confirmed"), []
+
+    def read(dialog):
+        if dialog.slips.task:
+            return False
+        found.append(cells(dialog.slips.table, 1))
+        return dialog.reject()
+
+    for _ in range(2):
+        with user.answering(read):
+            user.press("Ctrl+J")
+        user.press("Home", "Right")
+        user.type("sym ")
+    assert found == [[], ["gull"]]
+
+
+def test_a_batch_that_changes_nothing_is_no_step(make_desk):
+    desk = make_desk([TAGGED[0], "a"], existing_tags="confirmed")
+    amending.retag_words(desk.session, {Place(1, 0): "DET"})
+    assert desk.session.undo() is None

@@ -5,9 +5,10 @@ from PySide6.QtTest import QTest
 
 from annotator_app.corpus.tagset import Tag
 from annotator_app.session import repairing, tagset_editing
+from annotator_app.session.amending import Place, retag_words
 from annotator_app.session.session import timings_of
 from tests.driver import fill_in, read_message
-from tests.samples import TAGGED, TREEBANK
+from tests.samples import TAGGED, TREEBANK, UNTAGGED
 
 
 def shown(user):
@@ -119,3 +120,48 @@ def test_a_repair_is_not_undone_over_somebody_elses_work(make_desk):
     assert "somebody else has changed that sentence" in desk.editor.message
     desk.editor.undo()
     assert (desk.editor.message, desk.exported()) == ("Nothing to undo.", before)
+
+
+@pytest.mark.parametrize("change", [repairing.split_sentence, repairing.join_sentences])
+def test_undo_leaves_no_gap_in_a_sentence_that_somebody_else_has_repaired(make_desk, change):
+    desk = make_desk(TAGGED)
+    desk.finish()
+    desk.finish()
+    desk.restart("second")
+    desk.session.review(2 if change is repairing.split_sentence else 1, 2)
+    change(desk.session)
+    desk.restart("first")
+    before = desk.exported()
+    desk.editor.undo()
+    assert "somebody else has changed" in desk.editor.message
+    assert desk.exported() == before
+
+
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        lambda desk: repairing.edit_word(desk.session, "slow"),
+        lambda desk: (repairing.split_word(desk.session, 1), desk.editor.undo()),
+        lambda desk: (desk.session.review(1), desk.editor.skip()),
+    ],
+)
+def test_the_other_words_look_the_same_afterwards_though_the_model_is_newer(
+    make_desk, interruption
+):
+    desk = make_desk([*TAGGED, UNTAGGED[1]], existing_tags="confirmed")
+    desk.editor.accept()
+    desk.editor.move_to(3)
+    retag_words(desk.session, {Place(2, 1): "X"})
+    desk.runner.finish_all()
+    interruption(desk)
+    assert (desk.current.tags[:3], desk.current.accepted) == (("DET", "NOUN", "VERB"), {0})
+    assert desk.current.cursor == 3
+
+
+def test_the_rest_of_a_split_sentence_was_read_already_and_is_no_timing(make_desk):
+    desk = make_desk(TAGGED)
+    desk.editor.move_to(2)
+    repairing.split_sentence(desk.session)
+    for _ in range(3):
+        desk.finish()
+    assert [timing.length for timing in timings_of(desk.store, "first")] == [5]

@@ -24,7 +24,8 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     lines = [line for line in split_lines(text) if line.strip()][:50]
     n_skipped = int(bool(lines) and lines[0].startswith("sep=") and len(lines[0]) == len("sep=,"))
     # Descriptions and examples are full of commas, so it goes by the lines that have each.
-    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
+    marks = sorted("\t;,", key=f"{''.join(lines)}\t;,".index)  # On a tie, the first that occurs.
+    separator = max(marks, key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )

@@ -13,9 +13,18 @@ from annotator_app.corpus.glossing import TRANSLATION_KEY
 from annotator_app.corpus.treebank import NOTHING, ROOT, Row, Tree, key_of
 from annotator_app.errors import UserError
 
-_OF_EVERY_PART: Final = ("global.columns", "tags", "sent_id", "text")
+_COLUMNS: Final = "global.columns"
+_OF_EVERY_PART: Final = ("tags", "sent_id", "text")
 """The comments that both parts of a split sentence have."""
-_OF_THE_FIRST: Final = (*_OF_EVERY_PART, "tag_status", "parallel_id", "newpar", "newpar id", "")
+_OF_THE_FIRST: Final = (
+    *_OF_EVERY_PART,
+    _COLUMNS,
+    "tag_status",
+    "parallel_id",
+    "newpar",
+    "newpar id",
+    "",
+)
 """Those that a sentence loses when it is joined to the one before."""
 _SPELLED_OUT: Final = ("Gloss", "Translit")
 _SPANS: Final = ("Entity", "Bridge", "SplitAnte")
@@ -27,10 +36,8 @@ def edit_word(source: str, place: int, form: str, written: str | None = None) ->
     word = tree.words[place]
     word.set("FORM", _checked(form, source))
     if written is not None and (token := tree.token_of(word)) is not word:
-        if any(map(str.isspace, written.strip())):
-            raise UserError("A multiword token cannot hold a space.")
-        token.set("FORM", _checked(written, source))
-    return tree.write()
+        token.set("FORM", _unspaced(_checked(written, source)))
+    return _written(tree, source)
 
 
 def split_word(source: str, place: int, at: int, *, as_multiword: bool = False) -> str:
@@ -55,9 +62,7 @@ def split_word(source: str, place: int, at: int, *, as_multiword: bool = False) 
     if token is not first:
         token.words.insert(token.words.index(first) + 1, second)
     elif as_multiword:
-        if any(map(str.isspace, whole)):
-            raise UserError("A multiword token cannot hold a space.")
-        token = Row(dict.fromkeys(first.cells, NOTHING) | {"ID": "-", "FORM": whole})
+        token = Row(dict.fromkeys(first.cells, NOTHING) | {"ID": "-", "FORM": _unspaced(whole)})
         token.words = [first, second]
         first.hand_gap_to(token)
         first.set_attribute("SpaceAfter", None)
@@ -65,7 +70,7 @@ def split_word(source: str, place: int, at: int, *, as_multiword: bool = False) 
     else:
         first.hand_gap_to(second)
         first.set_gap(whole[len(front) : len(whole) - len(back)])
-    return tree.write()
+    return _written(tree, source)
 
 
 def merged_form(source: str, place: int) -> str:
@@ -83,6 +88,7 @@ def merge_words(source: str, place: int, form: str) -> tuple[str, int]:
     first, second, token = _pair(tree, place)
     kept, gone = (second, first) if second in _ancestors(first) else (first, second)
     _refuse_spans(gone)
+    _refuse_numbered(gone)
     kept.set("FORM", _checked(form, source))
     for name in _SPELLED_OUT:
         if values := [value for word in (first, second) if (value := word.attribute(name))]:
@@ -104,7 +110,7 @@ def merge_words(source: str, place: int, form: str) -> tuple[str, int]:
         row.head = kept if row.head is gone else row.head
         row.deps = [(kept if head is gone else head, relation) for head, relation in row.deps]
         row.links = {n: kept if other is gone else other for n, other in row.links.items()}
-    return _written(tree), place + (kept is second)
+    return _written(tree, source), place + (kept is second)
 
 
 def split_sentence(source: str, place: int, new_name: str) -> tuple[str, str]:
@@ -116,20 +122,23 @@ def split_sentence(source: str, place: int, new_name: str) -> tuple[str, str]:
         raise UserError("Move to the word that is to begin the second sentence.")
     if token.words[:1] not in ([], [word]):
         raise UserError(f"“{word.form}” is in the middle of the multiword token “{token.form}”.")
-    _refuse_spans(*tree.rows)
     cut = tree.rows.index(token)
-    comments = [comment for comment in tree.comments if key_of(comment) in _OF_EVERY_PART]
+    _refuse_spans(*tree.rows)
+    _refuse_numbered(*tree.rows[cut:])
+    shared = (*_OF_EVERY_PART, *[_COLUMNS] * (conllu.fields_of(source) != conllu.STANDARD))
+    comments = [comment for comment in tree.comments if key_of(comment) in shared]
     second = Tree(comments, tree.rows[cut:], "", tree.newline, tree.tail)
     second.set_note("sent_id", new_name)
     tree.rows, tree.tail = tree.rows[:cut], tree.newline * 2
     for part in (tree, second):
         _stand_alone(part)
-    return _written(tree), _written(second)
+    return _written(tree, source), _written(second, source)
 
 
 def join_sentences(source: str, following: str) -> str:
     """The second's root becomes a parataxis of the first's."""
     tree, other = Tree.linked(source), Tree.linked(following)
+    _refuse_numbered(*other.rows)
     keys = [key_of(comment) for comment in other.comments]
     if any(key.split(" ")[0] == "newdoc" for key in keys):
         raise UserError("The next sentence begins another document.")
@@ -152,7 +161,7 @@ def join_sentences(source: str, following: str) -> str:
             tree.comments.append(comment)
     tree.comments += [line for line in tree.tail.splitlines() if line.startswith("#")]
     tree.rows, tree.tail = tree.rows + other.rows, other.tail
-    joined = tree.write()
+    joined = _written(tree, source + following)
     return conllu.marked_as_predicted(joined) if conllu.is_predicted(following) else joined
 
 
@@ -168,6 +177,12 @@ def _checked(form: str, source: str) -> str:
     if fault := limits.fault_of_size(1, form):
         raise UserError(f"That is too long: {fault}.")
     return normalize("NFC", form) if is_normalized("NFC", source) else form
+
+
+def _unspaced(form: str) -> str:
+    if any(map(str.isspace, form)):
+        raise UserError("A multiword token cannot hold a space.")
+    return form
 
 
 def _pair(tree: Tree, place: int) -> tuple[Row, Row, Row]:
@@ -187,6 +202,14 @@ def _pair(tree: Tree, place: int) -> tuple[Row, Row, Row]:
 def _refuse_spans(*rows: Row) -> None:
     if spanned := next((row for row in rows if any(map(row.attribute, _SPANS))), None):
         raise UserError(f"“{spanned.form}” has coreference annotation, which this would break.")
+
+
+def _refuse_numbered(*rows: Row) -> None:
+    """In further columns, as in PARSEME's, numbers tie words together within one sentence."""
+    for row in rows:
+        for column, value in row.cells.items():
+            if column not in conllu.STANDARD and value[:1].isdigit():
+                raise UserError(f"“{row.form}” is numbered in {column}, which this would break.")
 
 
 def _ancestors(word: Row) -> Iterator[Row]:
@@ -216,17 +239,22 @@ def _stand_alone(part: Tree) -> None:
         word.deps += [(word.head, relation)] * bool(word.deps)
     for row in part.rows:
         edges = [edge for edge in row.deps if edge[0] in own]
-        row.deps = edges or [(row.head, row.cells["DEPREL"])] if row.deps and row.head else edges
+        if row.deps and row.head and not edges:
+            edges = [(row.head, row.cells.get("DEPREL", "dep"))]
+        row.deps = edges
         if any(other not in own for other in row.links.values()):
             raise UserError(f"The MISC column of “{row.form}” names a word of the other part.")
 
 
-def _written(tree: Tree) -> str:
-    """Unless its enhanced dependencies have come apart."""
+def _written(tree: Tree, source: str) -> str:
+    """Unless its enhanced dependencies have come apart, or its text has left NFC."""
     nodes, reached = [row for row in tree.rows if not row.words], {ROOT}
     if all(word.deps for word in tree.words):
         while more := {n for n in nodes if n not in reached and reached & {h for h, _ in n.deps}}:
             reached |= more
         if lost := next((node for node in nodes if node not in reached), None):
             raise UserError(f"“{lost.form}” would be cut off in the enhanced dependencies.")
-    return tree.write()
+    written = tree.write()
+    if is_normalized("NFC", source) and not is_normalized("NFC", written):
+        raise UserError("A word would begin with an accent that belongs to the letter before it.")
+    return written

@@ -1,7 +1,5 @@
 """Editing, splitting and merging words. Each dialog stays open while its repair is refused."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QFont
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -30,7 +28,6 @@ class RepairDialog(FormDialog):
         assert session.current is not None
         self._session, self._font = session, font
         self._sentence, self._place = session.current.sentence, session.current.cursor
-        self._repair: Callable[[], None] = lambda: None
         self.fault = plain_label(wrap=True)
         self.body.insertWidget(1, self.fault)
 
@@ -41,6 +38,9 @@ class RepairDialog(FormDialog):
             self.fault.setText(f"⚠ {error}")
         else:
             super().accept()
+
+    def _repair(self) -> None:
+        raise NotImplementedError
 
     def _field(self, label: str, text: str) -> QLineEdit:
         field = _Field(text)
@@ -60,9 +60,10 @@ class EditWordDialog(RepairDialog):
         token = tree.token_of(word := tree.words[self._place])
         self.word = self._field("&Word", word.form)
         self.written = None if token is word else self._field("Multiword &token", token.form)
-        self._repair = lambda: repairing.edit_word(
-            session, self.word.text(), self.written.text() if self.written else None
-        )
+
+    def _repair(self) -> None:
+        written = self.written.text() if self.written else None
+        repairing.edit_word(self._session, self.word.text(), written)
 
 
 class MergeWordsDialog(RepairDialog):
@@ -72,7 +73,9 @@ class MergeWordsDialog(RepairDialog):
         form = merged_form(session.current.sentence.conllu, session.current.cursor)
         super().__init__(parent, "Merge the words", session, font)
         self.word = self._field("&One word", form)
-        self._repair = lambda: repairing.merge_words(session, self.word.text())
+
+    def _repair(self) -> None:
+        repairing.merge_words(self._session, self.word.text())
 
 
 class SplitWordDialog(RepairDialog):
@@ -94,9 +97,9 @@ class SplitWordDialog(RepairDialog):
         if front == self._form:
             self.word.cursorBackward(False)
         self._show_parts()
-        self._repair = lambda: repairing.split_word(
-            session, self._at(), as_multiword=self.multiword.isChecked()
-        )
+
+    def _repair(self) -> None:
+        repairing.split_word(self._session, self._at(), as_multiword=self.multiword.isChecked())
 
     def _at(self) -> int:
         """Qt counts UTF-16 units, and Python characters."""

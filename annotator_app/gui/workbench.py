@@ -66,7 +66,10 @@ class Workbench:
     def _add_tag(self) -> None:
         typed = self._editor.typed
         dialog = TagDialog(self._page, self._session.loop.tagset, Tag(typed or ""), is_new=True)
-        if dialog.ask():
+        with self._chore(Action.TAGSET):
+            if not dialog.ask(self._session.touch):
+                self._editor.typed = typed
+                return
             tagset_editing.add_tag(self._session, tag := dialog.tag())
             self._editor.message = f"Added {tag.name} to the tagset."
             if typed is not None:

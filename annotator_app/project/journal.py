@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, Final, NamedTuple
 
 from annotator_app.corpus.sentence import Tags
+from annotator_app.errors import ConflictError
 from annotator_app.project import repairs, row_changes
 from annotator_app.project.database import Database
 from annotator_app.project.records import Action, Event, Reach, Step, Visit
@@ -16,6 +17,14 @@ _IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
     SELECT 1 FROM status_change later JOIN event e ON e.id = later.event_id
     WHERE later.sentence_id = s.id AND later.event_id > :step AND e.annotator_id != :me
       AND e.kind = 'confirm' AND e.id NOT IN undone_event))"""
+_LEAVES_A_GAP: Final = """
+    SELECT 1 FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+    LEFT JOIN tag ON tag.id = w.tag_id
+    WHERE s.status = 'confirmed' AND (tag.id IS NULL OR tag.merged_into = tag.id) AND s.id IN (
+        SELECT sentence_id FROM status_change WHERE event_id = :event UNION
+        SELECT sentence_id FROM tag_change JOIN word ON id = word_id WHERE event_id = :event)
+    LIMIT 1"""
+"""Whether an event has left a word with no tag in a confirmed sentence."""
 
 
 class Draft(NamedTuple):
@@ -44,7 +53,8 @@ class Journal:
                         repairs.record(self._database, event_id, event.repair)
                     self._log_changes(event_id, event)
                     self._apply(event_id)
-                    self._push(event_id)
+                    if event.action is not Action.BATCH or self.reach(event_id).sentence_ids:
+                        self._push(event_id)
             self._keep(draft)
         return event_id
 
@@ -67,7 +77,13 @@ class Journal:
             event,
         )
         ids = [sentence_id for (sentence_id,) in sentences]
-        return Reach(ids, bool(is_repair), bool(changes_tagset), bool(is_wide))
+        parted = rows(
+            """SELECT json_extract(old, '$.merged_into') AS target FROM row_change
+               WHERE event_id = :event AND target AND json_type(new, '$.merged_into') = 'null'""",
+            event,
+        )
+        tag_ids = [tag_id for (tag_id,) in parted]
+        return Reach(ids, bool(is_repair), bool(changes_tagset), bool(is_wide), tag_ids)
 
     def draft(self) -> Draft | None:
         rows = self._database.rows(
@@ -118,6 +134,8 @@ class Journal:
                 ids,
             )
             self._apply(event_id)
+            if database.value(_LEAVES_A_GAP, ids):
+                raise ConflictError("somebody else has changed that sentence or its tags since")
             database.execute(
                 """UPDATE undo_stack SET undone = :undo
                    WHERE annotator_id = :me AND undone = NOT :undo AND event_id = :step""",

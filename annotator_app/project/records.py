@@ -16,6 +16,11 @@ class Status(StrEnum):
     CONFIRMED = "confirmed"
     EXCLUDED = "excluded"
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the sentence is still to be served."""
+        return self in (Status.PENDING, Status.SKIPPED)
+
 
 class Mark(StrEnum):
     """Of a word."""
@@ -201,3 +206,5 @@ class Reach(NamedTuple):
     changes_tagset: bool
     is_wide: bool
     """Whether it bears on words beyond those sentences, as a merged tag or a lexicon does."""
+    parted_tag_ids: list[int]
+    """Of the tags that a merged one has been taken out of again."""

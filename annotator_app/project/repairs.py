@@ -95,10 +95,11 @@ def _replace(
                 for n, (its_id, *rest) in enumerate(sentence["words"])
             ],
         )
+    split_off = new[1]["id"] if len(new) > 1 else None
     splice(database, range(start, start + len(old)), len(new))
     database.execute(
-        "INSERT INTO repair VALUES (?, ?, ?)",
-        (event_id, *(json.dumps(state, ensure_ascii=False) for state in (old, new))),
+        "INSERT INTO repair VALUES (?, ?, ?, ?)",
+        (event_id, *(json.dumps(state, ensure_ascii=False) for state in (old, new)), split_off),
     )
 
 

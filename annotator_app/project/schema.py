@@ -166,8 +166,10 @@ _VERSION_4: Final = (
     """CREATE TABLE repair (
         event_id INTEGER PRIMARY KEY REFERENCES event,
         old TEXT NOT NULL,  -- these two are JSON arrays of sentences, with their words
-        new TEXT NOT NULL
+        new TEXT NOT NULL,
+        split_off INTEGER REFERENCES sentence  -- the second of the new ones, if there are two
     )""",
+    "CREATE INDEX repair_split_off ON repair (split_off)",
     *_append_only("row_change", "repair"),
 )
 

@@ -38,7 +38,7 @@ class Query(NamedTuple):
     """Nothing matches every word."""
     match: Match = Match.ANY_CASE
     tag: str | None = None
-    confirmed_only: bool = False
+    no_suggestions: bool = False
     order: Order = Order.CORPUS
 
 
@@ -48,7 +48,7 @@ def search(text: TaggedText, query: Query) -> Words:
     if query.tag:
         is_hit &= text.shown == text.tagset.index[query.tag]
     is_hit[text.excluded()] = False
-    hits = text.tagged[is_hit[text.tagged]] if query.confirmed_only else np.flatnonzero(is_hit)
+    hits = text.tagged[is_hit[text.tagged]] if query.no_suggestions else np.flatnonzero(is_hit)
     if query.order is Order.CORPUS:
         return hits
     return hits[np.argsort(_sort_keys(text, hits, query.order), kind="stable")]

@@ -129,15 +129,15 @@ class LearningLoop:
 
     def set_sentence(self, sentence_id: int, tags: Tags, status: Status) -> None:
         index, queue = self.index_of[sentence_id], self.queue
-        self._outdated |= (status is Status.EXCLUDED) != queue.is_excluded(index)
+        has_changed = (status is Status.EXCLUDED) != queue.is_excluded(index)
         (queue.finish if status is Status.CONFIRMED else queue.reopen)(index)
         (queue.exclude if status is Status.EXCLUDED else queue.restore)(index)
         known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
         encoded = encode([None] * len(tags) if status is Status.EXCLUDED else tags, self.tagset)
         if not np.array_equal(encoded, known):
-            self._changes[index] = encoded
-            self._outdated = True
-        self.revision += 1
+            self._changes[index], has_changed = encoded, True
+        self._outdated |= has_changed
+        self.revision += has_changed
 
     def follow(self, store: Store, reach: Reach) -> None:
         """Catch up with a change to the project."""

@@ -1,6 +1,6 @@
 """The sentence on screen. Only the annotator changes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.project.journal import Draft
-from annotator_app.project.records import Prediction, Status, StoredSentence, Visit
+from annotator_app.project.records import Prediction, StoredSentence, Visit
 from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
 
@@ -63,6 +63,24 @@ class OpenSentence:
         before, self.sentence, self.proposal = self.tags, sentence, proposal
         changes = zip(self.shown_tags, before, self.tags, strict=True)
         self.shown_tags = tuple(shown if old == new else new for shown, old, new in changes)
+
+    def take_over(self, earlier: Self) -> None:
+        """Before it is shown: each word that was in an earlier visit looks as it did there."""
+        was_at = {word: at for at, word in enumerate(_words(earlier.sentence))}
+        places = {
+            at: was_at[word] for at, word in enumerate(_words(self.sentence)) if word in was_at
+        }
+        proposed = {at: old for at, old in places.items() if earlier.proposal.tags[old]}
+        self.proposal = self.proposal.amended(earlier.proposal, proposed)
+        self.accepted = {at for at, old in proposed.items() if old in earlier.accepted}
+        self.first_shown_tags = self.shown_tags = self.tags
+        self.cursor = min(earlier.cursor, len(self) - 1)
+
+    def propose_afresh(self, tags: Collection[str], fresh: Proposal) -> None:
+        """For the words that have been proposed one of these tags."""
+        words = {at: at for at, tag in enumerate(self.proposal.tags) if tag in tags}
+        self.accepted -= words.keys()
+        self.update(self.sentence, self.proposal.amended(fresh, words))
 
     def rename_tags(self, names: Mapping[str | None, str]) -> None:
         def renamed(tags: Tags) -> Tags:
@@ -124,12 +142,16 @@ class OpenSentence:
         )
 
 
+def _words(sentence: StoredSentence) -> Iterable[tuple[int, str]]:
+    return zip(sentence.word_ids, sentence.words, strict=True)
+
+
 def still_fits(draft: Draft, sentence: StoredSentence, tagset: Tagset) -> bool:
     """Somebody else may have finished or repaired the sentence meanwhile, or renamed its tags."""
     proposal = draft.state["proposal"]
     named = {*proposal["tags"], *(tag for word in proposal["alternatives"] for tag, _ in word)}
     return (
-        sentence.status in (Status.PENDING, Status.SKIPPED, draft.state.get("status"))
+        (sentence.status.is_open or sentence.status == draft.state.get("status"))
         and len(proposal["tags"]) == len(sentence.words)
         and not tagset.lacks(named - {None})
     )

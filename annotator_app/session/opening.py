@@ -1,10 +1,12 @@
-"""Putting a sentence on screen: which one, with what tags, and at what expected cost."""
+"""What the machine puts on screen: which sentence, with what tags, and at what expected cost."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import Final
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
-from annotator_app.project.records import Prediction, Settings, StoredSentence
+from annotator_app.project.records import Prediction, Reach, Settings, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import latest_block, served_by
 from annotator_app.session.learning_loop import LearningLoop
@@ -13,6 +15,9 @@ from annotator_app.session.plan import Turn
 from annotator_app.session.proposal import Proposal, blank, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
+
+REVIEW: Final = "review"
+"""Why a sentence came, if it was chosen from a list."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Opener:
         try:
             sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
             proposal = (
-                self._proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
+                self.proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
                 if pretag
                 else blank(len(sentence.words))
             )
@@ -41,19 +46,54 @@ class Opener:
             loop.queue.release(lease.sentence)
             raise
 
-    def again(self, sentence: StoredSentence, tags: Tags | None = None) -> OpenSentence:
-        """All the time spent on a sentence goes to the strategy that served it."""
-        origin = served_by(self.store, self.annotator, sentence.id)
+    def again(
+        self, sentence_id: int, earlier: OpenSentence | None = None, tags: Tags | None = None
+    ) -> OpenSentence:
+        """All the time spent on a sentence goes to the strategy that served it.
+
+        Args:
+            earlier: A visit that this one is to look like.
+            tags: To be proposed, if they still fit.
+        """
+        if earlier and earlier.prediction.reason == REVIEW:
+            return self.for_review(sentence_id, earlier)
+        sentence = self.store.sentence(sentence_id)
+        origin = served_by(self.store, self.annotator, sentence_id)
         turn = Turn(*origin) if origin else Turn(self.loop.serving.strategies[0].name)
-        fitting = tags if tags and len(tags) == len(sentence.words) else None
-        return self._claim(
-            self._open(sentence, self._proposal(sentence, fitting), "reopened", turn)
-        )
+        proposal = self.proposal(sentence, tags if len(tags or ()) == len(sentence.words) else None)
+        return self._claim(self._open(sentence, proposal, "reopened", turn), earlier)
 
-    def for_review(self, sentence: StoredSentence) -> OpenSentence:
-        return self._claim(self._open(sentence, self._proposal(sentence), "review", Turn("")))
+    def for_review(self, sentence_id: int, earlier: OpenSentence | None = None) -> OpenSentence:
+        sentence = self.store.sentence(sentence_id)
+        return self._claim(self._open(sentence, self.proposal(sentence), REVIEW, Turn("")), earlier)
 
-    def _claim(self, opened: OpenSentence) -> OpenSentence:
+    def proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
+        if self.settings.hide_suggestions:
+            return blank(len(sentence.words))
+        return propose(self.loop, self.loop.index_of[sentence.id], tags)
+
+    def redecode(self, visit: OpenSentence) -> None:
+        """If the settings ask for it: the untouched words after the cursor, given all others."""
+        if self.settings.redecode and self.loop.model and not self.settings.hide_suggestions:
+            after = range(visit.cursor + 1, len(visit))
+            free = {word: word for word in after if visit.is_untouched(word)}
+            fixed = tuple(None if n in free else tag for n, tag in enumerate(visit.tags))
+            fresh = propose(self.loop, self.loop.index_of[visit.sentence.id], fixed=fixed)
+            visit.update(visit.sentence, visit.proposal.amended(fresh, free))
+
+    def follow_tagset(
+        self, visit: OpenSentence, old_ids: Mapping[str, int], reach: Reach, *, is_shown: bool
+    ) -> None:
+        names = self.store.tag_names()
+        visit.rename_tags({old: names[n] for old, n in old_ids.items() if n in names})
+        # Which of these words had the tag that has been taken out again is no longer known.
+        if parted := {names[tag_id] for tag_id in reach.parted_tag_ids}:
+            fresh = self.proposal(visit.sentence) if is_shown else blank(len(visit))
+            visit.propose_afresh(parted, fresh)
+
+    def _claim(self, opened: OpenSentence, earlier: OpenSentence | None) -> OpenSentence:
+        if earlier:
+            opened.take_over(earlier)
         self.loop.queue.claim(self.loop.index_of[opened.sentence.id])
         return opened
 
@@ -62,11 +102,6 @@ class Opener:
         if plan.is_study and plan == self.loop.plan:
             return plan.next_turn(self.annotator, *latest_block(self.store, self.annotator))
         return Turn(plan.strategies[0].name)
-
-    def _proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
-        if self.settings.hide_suggestions:
-            return blank(len(sentence.words))
-        return propose(self.loop, self.loop.index_of[sentence.id], tags)
 
     def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
         twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)

@@ -1,6 +1,6 @@
 """What the machine has to say of a sentence, frozen when it is opened."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, Self
 
@@ -27,10 +27,10 @@ class Proposal:
     doubtful: Sequence[bool]
     alternatives: Sequence[Alternatives]
 
-    def amended(self, other: Self, words: Collection[int]) -> Self:
-        """With what another says of some words."""
+    def amended(self, other: Self, places: Mapping[int, int]) -> Self:
+        """With what another says of some words. `places` has where each of them is in that."""
         tags, *rest = (
-            [(new if word in words else old)[word] for word in range(len(old))]
+            [new[places[word]] if word in places else old[word] for word in range(len(old))]
             for old, new in zip(vars(self).values(), vars(other).values(), strict=True)
         )
         return type(self)(tuple(tags), *rest)

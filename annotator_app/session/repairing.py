@@ -6,7 +6,15 @@ from itertools import count
 from annotator_app.corpus import repair
 from annotator_app.corpus.treebank import Tree
 from annotator_app.errors import UserError
-from annotator_app.project.records import Part, Repair, RowChange, Status, StoredSentence, Table
+from annotator_app.project.records import (
+    Mark,
+    Part,
+    Repair,
+    RowChange,
+    Status,
+    StoredSentence,
+    Table,
+)
 from annotator_app.session.session import Session
 
 
@@ -14,7 +22,7 @@ def edit_word(session: Session, form: str, written: str | None = None) -> None:
     sentence, place = _at_cursor(session)
     source = repair.edit_word(sentence.conllu, place, form, written)
     if source != sentence.conllu:
-        _rewrite(session, source, sentence.word_ids, place)
+        _rewrite(session, source, sentence.word_ids)
 
 
 def split_word(session: Session, at: int, *, as_multiword: bool = False) -> None:
@@ -22,7 +30,7 @@ def split_word(session: Session, at: int, *, as_multiword: bool = False) -> None
     sentence, place = _at_cursor(session)
     source = repair.split_word(sentence.conllu, place, at, as_multiword=as_multiword)
     ids = sentence.word_ids
-    _rewrite(session, source, [*ids[: place + 1], None, *ids[place + 1 :]], place)
+    _rewrite(session, source, [*ids[: place + 1], None, *ids[place + 1 :]])
 
 
 def merge_words(session: Session, form: str) -> None:
@@ -31,7 +39,9 @@ def merge_words(session: Session, form: str) -> None:
     other, ids = 2 * place + 1 - kept, sentence.word_ids
     if sentence.tags[other] and not sentence.tags[kept]:
         kept = other
-    _rewrite(session, source, [*ids[:place], ids[kept], *ids[place + 2 :]], place)
+    is_unsure = any(sentence.unsure[place : place + 2])
+    marks = [RowChange(Table.MARK, ids[kept], {"kind": Mark.UNSURE})] * is_unsure
+    _rewrite(session, source, [*ids[:place], ids[kept], *ids[place + 2 :]], marks)
 
 
 def split_sentence(session: Session) -> None:
@@ -66,11 +76,15 @@ def _at_cursor(session: Session) -> tuple[StoredSentence, int]:
     return session.current.sentence, session.current.cursor
 
 
-def _rewrite(session: Session, source: str, word_ids: Sequence[int | None], cursor: int) -> None:
-    sentence, _ = _at_cursor(session)
+def _rewrite(
+    session: Session, source: str, word_ids: Sequence[int | None], rows: Sequence[RowChange] = ()
+) -> None:
+    sentence, cursor = _at_cursor(session)
     is_unfinished = sentence.status is Status.CONFIRMED and None in word_ids
     status = Status.PENDING if is_unfinished else sentence.status
-    session.repair(Repair([sentence.id], [_part(sentence.name, status, source, word_ids)]), cursor)
+    session.repair(
+        Repair([sentence.id], [_part(sentence.name, status, source, word_ids)]), cursor, rows
+    )
 
 
 def _part(name: str, status: Status, source: str, word_ids: Sequence[int | None]) -> Part:

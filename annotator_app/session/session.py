@@ -1,7 +1,7 @@
 """One annotator at work on one project."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Final, Self
 
@@ -11,7 +11,6 @@ from annotator_app.project.journal import Journal
 from annotator_app.project.records import (
     Action,
     Event,
-    Reach,
     Repair,
     RowChange,
     Settings,
@@ -24,8 +23,7 @@ from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
 from annotator_app.session.open_sentence import OpenSentence, still_fits
-from annotator_app.session.opening import Opener
-from annotator_app.session.proposal import propose
+from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
@@ -54,7 +52,7 @@ class Session:
         self._journal = Journal(store.database, annotator)
         self._unsaved: list[Event] = []
         self._chore: Chore | None = None
-        self._put_aside: int | None = None
+        self._put_aside: OpenSentence | None = None
         loop.set_timings(annotator, timings_of(store, annotator))
 
     @classmethod
@@ -103,21 +101,23 @@ class Session:
     def advance(self, *, pretag: bool = True) -> None:
         """If no sentence is open, open the best that is free. This never waits for the model."""
         if self.current is None:
-            aside, self._put_aside = self._put_aside, None
-            if aside in self.loop.index_of and _is_open(self.store.sentence(aside).status):
-                self._show(aside)
+            aside = self._put_aside
+            if aside and self._is_open(aside.sentence.id):
+                self.current = self._opener.again(aside.sentence.id, aside)
             else:
                 self.current = self._opener.next(pretag=pretag)
+            self._put_aside = None
         self.loop.refresh()
 
     def review(self, sentence_id: int, cursor: int = 0) -> None:
         """Open any sentence, with its status as it is. The one that was open comes back after."""
-        if self.current is None or self.current.sentence.id != sentence_id:
-            if self.current:
-                if self.current.prediction.reason != "review":
-                    self._put_aside = self.current.sentence.id
-                self._leave()
-            self.current = self._opener.for_review(self.store.sentence(sentence_id))
+        current = self.current
+        if current and current.sentence.id != sentence_id:
+            self._leave()
+            if current.prediction.reason != REVIEW:
+                self._put_aside = current
+        if self.current is None:
+            self.current = self._opener.for_review(sentence_id, self._take_back(sentence_id))
         self.current.cursor = cursor
 
     def set_tag(self, tag: str) -> None:
@@ -131,7 +131,7 @@ class Session:
             tags = {current.sentence.word_ids[current.cursor]: tag}
             self._unsaved.append(Event(Action.TAG, current.sentence.id, self._clock.now(), tags))
             if is_correction:
-                self._redecode()
+                self._opener.redecode(current)
 
     def pending_duplicates(self) -> list[int]:
         """The ids of unconfirmed sentences that have the same words as the open one."""
@@ -164,7 +164,7 @@ class Session:
     def skip(self) -> bool:
         """Put the sentence off, with its tags. False if it is finished, and so is only left."""
         sentence = self._current.sentence
-        if not _is_open(sentence.status):
+        if not sentence.status.is_open:
             self._leave()
             return False
         self._end_visit(Action.SKIP, {}, {sentence.id: Status.SKIPPED})
@@ -181,7 +181,7 @@ class Session:
         """Open the sentence afresh with the model at hand. What a person set in it stays."""
         sentence = self._current.sentence
         self._leave(Action.RETAG)
-        self.current = self._opener.again(sentence)
+        self.current = self._opener.again(sentence.id)
 
     def commit(
         self,
@@ -201,10 +201,10 @@ class Session:
         current = self._current
         leaving = Event(Action.LEAVE, current.sentence.id, self._clock.now(), visit=current.visit())
         event = replace(self._event(Action.REPAIR), rows=rows, repair=repair)
-        reach = self._record([leaving, event], None)
+        event_id = self._record([leaving, event], None)
         self._close()
-        self._follow(reach)
-        self.current = self._opener.again(self.store.sentence(current.sentence.id))
+        self._follow(event_id)
+        self.current = self._opener.again(current.sentence.id, current)
         self.current.cursor = cursor
 
     @contextmanager
@@ -285,18 +285,16 @@ class Session:
     def _opener(self) -> Opener:
         return Opener(self.store, self.loop, self._clock, self.annotator, self.settings)
 
-    def _show(self, sentence_id: int) -> None:
-        sentence = self.store.sentence(sentence_id)
-        self.current = self._opener.again(sentence, self._journal.last_proposal(sentence_id))
+    def _is_open(self, sentence_id: int) -> bool:
+        return sentence_id in self.loop.index_of and self.store.sentence(sentence_id).status.is_open
 
-    def _redecode(self) -> None:
-        """The untouched words after the cursor, given all the others as they are shown."""
-        current, settings = self._current, self.settings
-        if settings.redecode and self.loop.model and not settings.hide_suggestions:
-            free = set(filter(current.is_untouched, range(current.cursor + 1, len(current))))
-            fixed = tuple(None if n in free else tag for n, tag in enumerate(current.tags))
-            fresh = propose(self.loop, self.loop.index_of[current.sentence.id], fixed=fixed)
-            current.update(current.sentence, current.proposal.amended(fresh, free))
+    def _take_back(self, sentence_id: int) -> OpenSentence | None:
+        """The visit that was put aside, if it was to this sentence."""
+        aside = self._put_aside
+        if aside is None or aside.sentence.id != sentence_id:
+            return None
+        self._put_aside = None
+        return aside
 
     def _event(self, action: Action) -> Event:
         """With the time of any chore so far."""
@@ -304,19 +302,18 @@ class Session:
         stretch = self._chore.stretch(sentence_id, self.cost_model) if self._chore else None
         return Event(action, sentence_id, self._clock.now(), visit=stretch)
 
-    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> Reach:
+    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
         draft = left_open.draft() if left_open else None
         event_id = self._journal.record([*self._unsaved, *events], draft)
         self._unsaved = []
-        if self._chore:
+        if self._chore and events[-1].visit and not events[-1].visit.length:
             self._chore.begin_stretch()
-        return self._journal.reach(event_id)
+        return event_id
 
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         current, now = self._current, self._clock.now()
         event = Event(action, current.sentence.id, now, tags, statuses, current.visit())
-        self._journal.record([*self._unsaved, event], draft=None)
-        self._unsaved = []
+        self._record([event], None)
         self._close()
 
     def _leave(self, action: Action = Action.LEAVE) -> None:
@@ -328,20 +325,23 @@ class Session:
         self.loop.queue.release(self.loop.index_of[self._current.sentence.id])
         self.current = None
 
-    def _follow(self, reach: Reach) -> None:
-        """Bring the loop and the open sentence up to date with the file."""
-        loop, current = self.loop, self.current
+    def _follow(self, event_id: int) -> None:
+        """Bring the loop and the open sentence up to date with a change that was made elsewhere."""
+        loop, current, reach = self.loop, self.current, self._journal.reach(event_id)
         id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
         loop.follow(self.store, reach)
+        if reach.changes_tagset:
+            for visit in filter(None, (current, self._put_aside)):
+                self._opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
         if current:
             loop.queue.claim(loop.index_of[current.sentence.id])
-            if reach.changes_tagset:
-                names = self.store.tag_names()
-                current.rename_tags({old: names[n] for old, n in id_of.items() if n in names})
-            old_status = current.sentence.status
+            was_excluded = current.sentence.status is Status.EXCLUDED
             current.update(self.store.sentence(current.sentence.id), current.proposal)
-            if old_status is not current.sentence.status is Status.EXCLUDED:
+            if current.sentence.status is Status.EXCLUDED and not was_excluded:
                 self._leave()
+            elif reach.changes_tagset:
+                with suppress(UserError):  # The owner's next `save` will tell.
+                    self.save()
         loop.refresh()
 
     def _update_timings(self) -> None:
@@ -354,8 +354,7 @@ class Session:
             if step.action in _ON_A_SENTENCE and step.sentence_id in self.loop.index_of:
                 self._replay_on_its_sentence(action, step)
             else:
-                event_id = self._journal.replay(action, step, self._clock.now(), None)
-                self._follow(self._journal.reach(event_id))
+                self._follow(self._journal.replay(action, step, self._clock.now(), None))
         except ConflictError as error:
             self._journal.give_up(step)
             raise ConflictError(f"Cannot {action} that step: {error}.") from None
@@ -378,21 +377,20 @@ class Session:
         self._update_timings()
         sentence = self.store.sentence(step.sentence_id)
         # If nothing has changed, somebody else has confirmed it since.
-        if not shows or not (_is_open(sentence.status) or reach.is_repair or reach.sentence_ids):
+        if not shows or not (sentence.status.is_open or reach.is_repair or reach.sentence_ids):
             return
         if self.current is None:
-            self._show(sentence.id)
+            is_same = current and current.sentence.id == sentence.id
+            earlier = current if is_same else self._take_back(sentence.id)
+            proposed = None if reach.is_repair else self._journal.last_proposal(sentence.id)
+            self.current = self._opener.again(sentence.id, earlier, proposed)
         current = self._current
         current.sentence = sentence
         loop.queue.claim(loop.index_of[sentence.id])
         if step.action is Action.TAG:
             changed = (n for n, tag in enumerate(sentence.tags) if tag != before.tags[n])
             current.cursor = next(changed, current.cursor)
-            self._redecode()
-
-
-def _is_open(status: Status) -> bool:
-    return status in (Status.PENDING, Status.SKIPPED)
+            self._opener.redecode(current)
 
 
 def _study_design(settings: Settings) -> tuple[object, ...]:

@@ -41,15 +41,15 @@ class ConcordancePane(Pane):
         self._text, self._hits, self._query = TaggedText(session), np.empty(0, np.int64), Query()
         self.word = QLineEdit(placeholderText="Type, and press Enter")
         self.match, self.order = Choice(_MATCHES), Choice(_ORDERS)
-        self.tag, self.confirmed_only = Choice[str | None]({}), QCheckBox("Set by a &person")
+        self.tag, self.no_suggestions = Choice[str | None]({}), QCheckBox("&No suggestions")
         self._add_field("&Word", self.word, 1)
         self._add_field("&Match", self.match)
         self._add_field("&Tag", self.tag)
         self._add_field("&Sort by", self.order)
-        self._fields.addWidget(self.confirmed_only)
+        self._fields.addWidget(self.no_suggestions)
         self._add_button("&Retag the selected…", self._retag)
         self.word.returnPressed.connect(self._search_and_show)
-        self.confirmed_only.toggled.connect(self._search)
+        self.no_suggestions.toggled.connect(self._search)
         for choice in (self.match, self.tag, self.order):
             choice.currentIndexChanged.connect(self._search)
         self.setFocusProxy(self.word)
@@ -76,7 +76,7 @@ class ConcordancePane(Pane):
                 self.word.text(),
                 self.match.value(),
                 self.tag.value(),
-                self.confirmed_only.isChecked(),
+                self.no_suggestions.isChecked(),
                 self.order.value(),
             ),
         )
@@ -97,7 +97,7 @@ class ConcordancePane(Pane):
     def _row(self, row: int) -> Row:
         text, word = self._text, int(self._hits[row])
         tag = text.tag(word) or ""
-        origin = "A person" if text.tags[word] != NO_TAG else "Suggestion" if tag else ""
+        origin = "Confirmed" if text.tags[word] != NO_TAG else "Suggestion" if tag else ""
         return Row([*in_context(text, word), tag, origin], text.right_to_left)
 
     def _place(self, row: int) -> Place:

@@ -12,6 +12,7 @@ from annotator_app.gui.review.sentences import SentencesPane
 from annotator_app.gui.review.slips import SlipsPane
 from annotator_app.gui.worker import Worker
 from annotator_app.session.amending import Place
+from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
 
 
@@ -46,9 +47,11 @@ class ReviewDialog(ChoreDialog):
         for pane in self._panes:
             pane.table.set_text_font(font)
         current, self._chosen = self.session.current, None
-        # From a hit that was opened, one comes back to the same list.
-        if tab is Tab.CONCORDANCE and current and current.prediction.reason != "review":
-            self.concordance.look_up(current.sentence.words[current.cursor])
+        # From a sentence that was opened here, one comes back to the same lists.
+        if not (current and current.prediction.reason == REVIEW):
+            self.slips.forget_if_old()
+            if current and tab is Tab.CONCORDANCE:
+                self.concordance.look_up(current.sentence.words[current.cursor])
         self.remark.clear()
         if self.tabs.currentIndex() == tab:
             self.refresh()

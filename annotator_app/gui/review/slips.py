@@ -41,6 +41,7 @@ class SlipsPane(Pane):
         super().__init__("Likely slips", _COLUMNS, session, change)
         self._worker, self._text = worker, TaggedText(session)
         self._found: list[Slip] | None = None
+        self._revision = 0
         self.slips: list[Slip] = []
         self.task: Task[list[Slip]] | None = None
         self._bar = TaskBar()
@@ -63,6 +64,10 @@ class SlipsPane(Pane):
             self._look()
         self._show()
 
+    def forget_if_old(self) -> None:
+        if self._session.loop.revision != self._revision:
+            self._found = None
+
     def stop(self) -> None:
         if self.task:
             self.task.cancelled, self.task = True, None
@@ -70,6 +75,7 @@ class SlipsPane(Pane):
 
     def _look(self) -> None:
         self.stop()
+        self._revision = self._text.revision
         self._found, self.task = None, Task(partial(find_slips, self._text))
         self._bar.follow(self.task)
         self._worker.submit(self.task, partial(self._receive, self.task))
