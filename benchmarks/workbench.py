@@ -3,7 +3,7 @@
     xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/workbench.py CORPORA
 
 The typist is simulated. It knows the gold tags and takes the fewest keys, which are then really
-sent to the window. Enter, which ends a sentence whatever was corrected, is counted apart.
+sent to the window. Shift and Ctrl, and the Enter that ends any sentence, are counted apart.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.gui.annotation_page import AnnotationPage
 from annotator_app.gui.application import create_application
-from annotator_app.gui.keys import Command
+from annotator_app.gui.keys import STRIDE, Command
 from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.session.concordance import Match, Order
 from annotator_app.session.editor import Editor
@@ -54,6 +54,10 @@ def moves(page: AnnotationPage, word: int) -> Iterator[tuple[str, int]]:
     """Each key that moves the cursor from a word, and where to."""
     sentence, across = page.session.current, page.view.words.word_across
     yield from (("Left", max(word - 1, 0)), ("Right", min(word + 1, len(sentence) - 1)))
+    yield from (
+        ("Ctrl+Left", max(word - STRIDE, 0)),
+        ("Ctrl+Right", min(word + STRIDE, len(sentence) - 1)),
+    )
     yield from (("Up", across(word, -1)), ("Down", across(word, 1)))
     yield from (("Home", 0), ("End", len(sentence) - 1))
     for key, step in (("Tab", 1), ("Shift+Tab", -1)):
@@ -109,6 +113,7 @@ def measure_keystrokes(corpora: Path, folder: Path, part: str, n_measured: int) 
                 send(page, key)
             assert sentence.tags[word] == gold[word]
             counts.update(moving=len(way), tagging=len(typing), corrections=1)
+            counts.update(modifiers=sum("+" in key for key in way))
         counts.update(words=len(gold))
         typist.await_ranking()
         send(page, "Return")
@@ -116,7 +121,8 @@ def measure_keystrokes(corpora: Path, folder: Path, part: str, n_measured: int) 
     print(
         f"{counts['corrections']} corrections in {counts['words']} words of sentences 201-{n + 1}: "
         f"{moving + tagging:.2f} keys each (target 2.5), {moving:.2f} to move and {tagging:.2f} to "
-        f"tag; {moving + tagging + n_measured / counts['corrections']:.2f} with Enter"
+        f"tag; {moving + tagging + n_measured / counts['corrections']:.2f} with Enter, and "
+        f"{counts['modifiers'] / counts['corrections']:.2f} of the keys have a modifier"
     )
     typist.close()
 

@@ -48,6 +48,9 @@ def test_the_direction_can_be_overridden_in_every_view_and_is_kept(start, launch
 
     user.press("Ctrl+L", "Left")
     assert (user.current.cursor, directions()) == (1, [True] * 4)
+    user.press("Ctrl+Right", "Ctrl+Left")
+    assert user.current.cursor == 3
+    user.press("Right", "Right")
     user.menu("Left to right")
     user.press("Right")
     assert (user.current.cursor, directions()) == (2, [False] * 4)

@@ -15,7 +15,7 @@ from annotator_app.errors import UserError
 from annotator_app.gui.control_panel import ControlPanel
 from annotator_app.gui.evidence_view import EvidenceView
 from annotator_app.gui.interlude import Interlude
-from annotator_app.gui.keys import BINDINGS, Command, Keymap, fallback_text, typed_text
+from annotator_app.gui.keys import BINDINGS, STRIDE, Command, Keymap, fallback_text, typed_text
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.sentence_view import SentenceView
 from annotator_app.gui.tag_palette import TagPalette
@@ -100,6 +100,8 @@ class AnnotationPage(QWidget):
         actions: dict[Command, Callable[[], None]] = {
             Command.LEFT: partial(editor.move_by, -rightwards),
             Command.RIGHT: partial(editor.move_by, rightwards),
+            Command.FAR_LEFT: partial(editor.move_by, -STRIDE * rightwards),
+            Command.FAR_RIGHT: partial(editor.move_by, STRIDE * rightwards),
             Command.UP: partial(self._move_vertically, -1),
             Command.DOWN: partial(self._move_vertically, 1),
             Command.FIRST: partial(editor.move_to, 0),

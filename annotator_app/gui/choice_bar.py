@@ -49,8 +49,14 @@ class ChoiceBar(QWidget):
                 for number, (tag, chance) in enumerate(sentence.alternatives, 1)
             ]
         else:
-            first = editor.highlighted - editor.highlighted % _N_COMPLETIONS
-            page = editor.completions()[first : first + _N_COMPLETIONS]
+            completions = editor.completions()
+            widest = QFontMetricsF(self._tag_font).horizontalAdvance(
+                max(completions, key=len, default="")
+            )
+            room = self.width() - self.fontMetrics().horizontalAdvance("Space") - 2 * _GAP
+            size = min(max(int(room // (widest + 2 * _PADDING + _GAP)), 1), _N_COMPLETIONS)
+            first = editor.highlighted - editor.highlighted % size
+            page = completions[first : first + size]
             self.chips = [
                 Chip(tag, "", "Space" if n == editor.highlighted else "", n == editor.highlighted)
                 for n, tag in enumerate(page, first)
@@ -59,7 +65,7 @@ class ChoiceBar(QWidget):
             self.update()
 
     def areas(self) -> list[QRectF]:
-        """Where each chip is."""
+        """Where each chip is, as far as they fit."""
         tags, small = QFontMetricsF(self._tag_font), QFontMetricsF(self.font())
         areas, left = [], 1.0
         for chip in self.chips:
@@ -67,12 +73,14 @@ class ChoiceBar(QWidget):
                 small.horizontalAdvance(text) + _GAP for text in (chip.key, chip.note) if text
             )
             width = tags.horizontalAdvance(chip.tag) + extras + 2 * _PADDING
+            if areas and left + width > self.width():
+                break
             areas.append(QRectF(left, 1, width, self.height() - 2))
             left += width + _GAP
         return areas
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for chip, area in zip(self.chips, self.areas(), strict=True):
+        for chip, area in zip(self.chips, self.areas(), strict=False):
             if area.contains(event.position()):
                 self.chosen.emit(chip.tag)
                 return
@@ -84,7 +92,7 @@ class ChoiceBar(QWidget):
         palette = colours(self.palette())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for chip, area in zip(self.chips, self.areas(), strict=True):
+            for chip, area in zip(self.chips, self.areas(), strict=False):
                 painter.setPen(QPen(palette.accent, 2) if chip.highlighted else QPen(palette.rule))
                 painter.setBrush(palette.paper)
                 painter.drawRoundedRect(area, 6, 6)

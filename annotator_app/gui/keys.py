@@ -10,12 +10,15 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from annotator_app.gui.physical_keys import latin_text
 
+STRIDE: Final = 3
 _LAST_LATIN: Final = 0xFF
 
 
 class Command(Enum):
     LEFT = auto()
     RIGHT = auto()
+    FAR_LEFT = auto()
+    FAR_RIGHT = auto()
     UP = auto()
     DOWN = auto()
     FIRST = auto()
@@ -62,6 +65,8 @@ class Binding:
 BINDINGS: Final = {
     Command.LEFT: Binding("Word to the left", ("Left",), repeats=True),
     Command.RIGHT: Binding("Word to the right", ("Right",), repeats=True),
+    Command.FAR_LEFT: Binding(f"{STRIDE} words to the left", ("Ctrl+Left",), repeats=True),
+    Command.FAR_RIGHT: Binding(f"{STRIDE} words to the right", ("Ctrl+Right",), repeats=True),
     Command.UP: Binding("Line above, or the previous completion", ("Up",), repeats=True),
     Command.DOWN: Binding("Line below, or the next completion", ("Down",), repeats=True),
     Command.FIRST: Binding("First word", ("Home",)),

@@ -1,7 +1,7 @@
 """Finding words by spelling and tag. Spellings that Unicode holds equivalent are the same."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Final, NamedTuple
 from unicodedata import normalize
@@ -16,6 +16,8 @@ from annotator_app.session.tagged_text import TaggedText, Words, folded
 _MARKS: Final = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}]+")
 _PATIENCE_SECONDS: Final = 3
 """A regular expression can take for ever."""
+_SHORT_WORD: Final = 10
+"""But not on so few letters, and a timeout makes a match several times as slow."""
 
 
 class Match(Enum):
@@ -73,15 +75,20 @@ def _without_marks(word: str) -> str:
 
 
 def _matching_pattern(forms: Sequence[str], pattern: str) -> NDArray[np.bool_]:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
     try:
-        matches = regex.compile(pattern).fullmatch
-        found = (matches(form, timeout=max(deadline - time.monotonic(), 0)) for form in forms)
-        return np.fromiter(map(bool, found), np.bool_, len(forms))
+        return np.fromiter(_matches(regex.compile(pattern), forms), np.bool_, len(forms))
     except (regex.error, RecursionError, OverflowError) as error:
         raise UserError(f"This is not a regular expression: {error}.") from None
     except TimeoutError:
         raise UserError("This regular expression takes too long. Make it simpler.") from None
+
+
+def _matches(pattern: "regex.Pattern[str]", forms: Sequence[str]) -> Iterator[bool]:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    for form in forms:
+        if (left := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        yield bool(pattern.fullmatch(form, timeout=left if len(form) > _SHORT_WORD else None))
 
 
 def _sort_keys(text: TaggedText, hits: Words, order: Order) -> Words:

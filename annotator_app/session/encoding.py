@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +48,11 @@ class EncodedProject:
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
+
+    @cached_property
+    def tagged(self) -> NDArray[np.int64]:
+        """The words that have one of `tags`."""
+        return np.flatnonzero(self.tags != NO_TAG)
 
 
 def encode_project(store: Store, progress: Progress = no_progress) -> EncodedProject:

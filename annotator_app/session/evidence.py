@@ -43,13 +43,16 @@ class Witness:
         """The word at its cursor."""
         text, word = self._catch_up(), sentence.sentence.words[sentence.cursor]
         alike = self._types_of.get(folded(word), [])
-        words = text.tagged[np.isin(self._tagged_types, alike)]
+        is_alike = np.isin(self._tagged_types, alike)
+        words, tags = (column[is_alike] for column in text.known)
         own = text.text.span(self._session.loop.index_of[sentence.sentence.id])
-        words = words[(words < own.start) | (words >= own.stop)]
-        tags, counts = np.unique(text.tags[words], return_counts=True)
+        is_elsewhere = (words < own.start) | (words >= own.stop)
+        words, tags = words[is_elsewhere], tags[is_elsewhere]
+        counts = np.bincount(tags)
         uses = [
-            Use(text.tagset.names[tag], int(n), _examples(text, words[text.tags[words] == tag]))
-            for n, tag in sorted(zip(counts, tags, strict=True), key=lambda use: -use[0])[:_N_TAGS]
+            Use(text.tagset.names[tag], int(counts[tag]), _examples(text, words[tags == tag]))
+            for tag in np.argsort(-counts, kind="stable")[:_N_TAGS]
+            if counts[tag]
         ]
         listed = [text.tagset.names[tag] for tag in text.dictionary.tags_of(word)]
         right_to_left = self._session.settings.direction.is_right_to_left(sentence.sentence.words)

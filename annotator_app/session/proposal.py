@@ -12,7 +12,7 @@ from annotator_app.session.learning_loop import LearningLoop
 from selection import pretag
 from tagger import NO_TAG
 
-N_ALTERNATIVES: Final = 6
+N_ALTERNATIVES: Final = 9
 
 Alternatives = Sequence[tuple[str, float]]
 """Tags and their probabilities: those of the lexicon, then the others, each best first."""

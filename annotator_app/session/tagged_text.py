@@ -51,11 +51,29 @@ class TaggedText:
             loop.sentence_ids,
         )
         self.dictionary, self.seed = loop.project.dictionary, self._settings.seed
-        self.tags = self._snapshot.tags()
+        self._project = loop.project
 
     @cached_property
+    def tags(self) -> NDArray[np.int32]:
+        return self._snapshot.tags()
+
+    @cached_property
+    def known(self) -> tuple[Words, NDArray[np.int32]]:
+        """The words that have `tags`, in order, and those tags. Quick even in a large pool."""
+        changes, loaded = self._snapshot.changes, self._project.tagged
+        changed = self.text.word_indices(list(changes))
+        is_changed = np.zeros(self.text.n_words, np.bool_)
+        is_changed[changed] = True
+        kept = loaded[~is_changed[loaded]]
+        words = np.concatenate([kept, changed])
+        tags = np.concatenate([self._project.tags[kept], *changes.values()])
+        order = np.argsort(words, kind="stable")
+        order = order[tags[order] != NO_TAG]
+        return words[order], tags[order]
+
+    @property
     def tagged(self) -> Words:
-        return np.flatnonzero(self.tags != NO_TAG)
+        return self.known[0]
 
     @cached_property
     def shown(self) -> NDArray[np.int32]:
