@@ -67,7 +67,8 @@ class ChoiceBar(QWidget):
     def areas(self) -> list[QRectF]:
         """Where each chip is, as far as they fit."""
         tags, small = QFontMetricsF(self._tag_font), QFontMetricsF(self.font())
-        areas, left = [], 1.0
+        areas: list[QRectF] = []
+        left = 1.0
         for chip in self.chips:
             extras = sum(
                 small.horizontalAdvance(text) + _GAP for text in (chip.key, chip.note) if text

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Final
 
@@ -18,6 +18,7 @@ _IN_MEMORY: Final = ":memory:"
 _LOCK_WAIT_MS: Final = 3000
 _BRIEF_LOCK_WAIT_MS: Final = 10
 _PAGES_A_TURN: Final = 256
+_TURNS_A_SYNC: Final = 8
 _MOST_PARAMETERS: Final = 999
 _FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
                                 (SELECT uuid FROM event ORDER BY id DESC LIMIT 1),
@@ -140,18 +141,20 @@ class Database:
 
         This works even when the project's file has lost its name, or its disk is full.
         """
+        turns = count(1)
+
+        def between_turns(status: int, left: int, total: int) -> None:
+            progress(1 - left / max(total, 1))
+            # Bit by bit, since a commit has to wait for all that the disk is being given.
+            if next(turns) % _TURNS_A_SYNC == 0:
+                _sync(path)
+
         with self._plain_errors(path.parent), closing(_connect(path.resolve().as_uri())) as copy:
             # Or the copy would be synced while the project is still held.
             copy.execute("PRAGMA synchronous = OFF")
             copy.execute("PRAGMA journal_mode = OFF")
-            self._connection.backup(
-                copy,
-                pages=_PAGES_A_TURN,
-                progress=lambda _, left, total: progress(1 - left / max(total, 1)),
-                sleep=0.05,
-            )
-        with path.open("r+b") as file:
-            os.fsync(file.fileno())
+            self._connection.backup(copy, pages=_PAGES_A_TURN, progress=between_turns, sleep=0.05)
+        _sync(path)
 
     def _follow_replacement(self) -> None:
         """Sync tools swap a file for a copy. Go on in the copy, if it holds the same work."""
@@ -218,6 +221,11 @@ def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(
         uri, uri=True, timeout=_LOCK_WAIT_MS / 1000, isolation_level=None, check_same_thread=False
     )
+
+
+def _sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def _primary_code(error: BaseException | None) -> int:
