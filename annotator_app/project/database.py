@@ -2,9 +2,10 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any, Final
 
@@ -18,7 +19,10 @@ _IN_MEMORY: Final = ":memory:"
 _LOCK_WAIT_MS: Final = 3000
 _BRIEF_LOCK_WAIT_MS: Final = 10
 _PAGES_A_TURN: Final = 256
-_TURNS_A_SYNC: Final = 8
+_TURNS_A_SYNC: Final = 2
+_REST: Final = 5
+"""Times as long as an attempt that was in vain."""
+_LONGEST_REST_SECONDS: Final = 2
 _MOST_PARAMETERS: Final = 999
 _FINGERPRINT: Final = """SELECT (SELECT json FROM setting WHERE name = 'project_id'),
                                 (SELECT uuid FROM event ORDER BY id DESC LIMIT 1),
@@ -141,19 +145,13 @@ class Database:
 
         This works even when the project's file has lost its name, or its disk is full.
         """
-        turns = count(1)
-
-        def between_turns(status: int, left: int, total: int) -> None:
-            progress(1 - left / max(total, 1))
-            # Bit by bit, since a commit has to wait for all that the disk is being given.
-            if next(turns) % _TURNS_A_SYNC == 0:
-                _sync(path)
-
         with self._plain_errors(path.parent), closing(_connect(path.resolve().as_uri())) as copy:
             # Or the copy would be synced while the project is still held.
             copy.execute("PRAGMA synchronous = OFF")
             copy.execute("PRAGMA journal_mode = OFF")
-            self._connection.backup(copy, pages=_PAGES_A_TURN, progress=between_turns, sleep=0.05)
+            self._connection.backup(
+                copy, pages=_PAGES_A_TURN, progress=_Pacer(path, progress), sleep=0.05
+            )
         _sync(path)
 
     def _follow_replacement(self) -> None:
@@ -215,6 +213,26 @@ class Database:
 
     def _error(self, fault: str) -> UserError:
         return UserError(f"Cannot use {self.path}: {fault}.")
+
+
+class _Pacer:
+    """Called between the turns of a copy, to keep it out of the way of an annotator's commits."""
+
+    def __init__(self, path: Path, progress: Progress) -> None:
+        self._path, self._progress = path, progress
+        self._n_turns = self._n_done = 0
+        self._started = time.monotonic()
+
+    def __call__(self, status: int, left: int, total: int) -> None:
+        self._progress(1 - left / max(total, 1))
+        if total - left < self._n_done:  # It has had to start again, so somebody is at work.
+            rest = _REST * (time.monotonic() - self._started)
+            time.sleep(min(rest, _LONGEST_REST_SECONDS))
+            self._started = time.monotonic()
+        self._n_turns, self._n_done = self._n_turns + 1, total - left
+        # Bit by bit, since a commit has to wait for all that the disk is being given.
+        if self._n_turns % _TURNS_A_SYNC == 0:
+            _sync(self._path)
 
 
 def _connect(uri: str) -> sqlite3.Connection:
