@@ -67,7 +67,7 @@ class Coverage(Estimator):
     )
     findings = (
         "Not in the papers of 2008 or 2015. In simulation it saves about a third of the first 16 "
-        "hours, where NMLP, the best of theirs, saves about a fifth."
+        "hours, where NMLP, the best of theirs, saves under a quarter."
     )
 
     def score(self, candidates: Candidates) -> Scores:
