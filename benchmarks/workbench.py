@@ -80,7 +80,8 @@ def way_to_an_error(page: AnnotationPage, gold: Sequence[str]) -> list[str]:
 
 
 def way_to_a_tag(page: AnnotationPage, tag: str) -> list[str]:
-    ways = [[str(n)] for n, (t, _) in enumerate(page.session.current.alternatives, 1) if t == tag]
+    bar = page.panel.choices
+    ways = [[chip.key] for chip in bar.chips[: len(bar.areas())] if chip.tag == tag]
     trial = Editor(page.session)
     for length in range(1, len(tag) + 1):
         trial.typed = tag[:length]

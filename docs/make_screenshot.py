@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from PySide6.QtTest import QTest
+
 from annotator_app.gui.application import create_application
 from annotator_app.gui.keys import Command
 from annotator_app.gui.main_window import MainWindow
@@ -11,7 +13,7 @@ from annotator_app.gui.preferences import Preferences
 from annotator_app.project.demo import create_demo
 from annotator_app.session.stopwatch import SystemClock
 
-CORRECTIONS = {"Sometimes": "ADV", "other": "ADJ"}
+CORRECTIONS = {"often": "ADV", "than": "SCONJ"}
 
 
 def main() -> None:
@@ -34,11 +36,8 @@ def main() -> None:
             if word in CORRECTIONS:
                 page.editor.move_to(place)
                 page.editor.choose(CORRECTIONS[word])
-            elif place < 8:
-                page.editor.move_to(place)
-                page.editor.accept()
-        page.perform(Command.NEXT_DOUBT)
-        application.processEvents()
+        page.perform(Command.CANCEL)
+        QTest.qWait(300)  # For the evidence.
         window.grab().save(str(Path(__file__).with_name("window.png")))
         window.close()
         window.workspace.stop_threads()
