@@ -50,7 +50,7 @@ class Workshop:
     def _train_member(self, member: int) -> Model:
         random = np.random.default_rng([self.seed, member + 1])
         text = self.pool.text
-        tagged = np.unique(text.sentences_of(np.flatnonzero(self.tags != NO_TAG)))
+        tagged = text.sentences_with(self.tags != NO_TAG)
         sample = random.choice(tagged, len(tagged))
         return train(
             text.select(sample),

@@ -131,7 +131,7 @@ def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
 def _times_tagged(candidates: Candidates, n_words: int) -> Scores:
     """By word, as `Text.lower_case_types` numbers them."""
     pool, tags = candidates._workshop.pool.text, candidates._workshop.tags
-    sentences = np.unique(pool.sentences_of(np.flatnonzero(tags != NO_TAG)))
+    sentences = pool.sentences_with(tags != NO_TAG)
     words = pool.select(sentences).lower_case_types()
     tagged = words[tags[pool.word_indices(sentences)] != NO_TAG]
     return np.bincount(tagged, minlength=n_words).astype(np.float64)

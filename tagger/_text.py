@@ -157,6 +157,10 @@ class Text:
         """The sentence that each of some words is in."""
         return np.searchsorted(self.offsets, np.asarray(words, np.int64), side="right") - 1
 
+    def sentences_with(self, mask: ArrayLike) -> Offsets:
+        """Those that have a word for which `mask` is true."""
+        return np.unique(self.sentences_of(np.flatnonzero(mask)))
+
     def first_copies(self) -> Offsets:
         """For each sentence, the first one that has the same words."""
         # Whole numbers add up exactly, so only sentences that share a sum need to be compared.

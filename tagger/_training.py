@@ -85,7 +85,7 @@ def train(
         raise ValueError(f"expected {n_tags} tag names, got {len(tag_names)}")
     if recipe.dictionary._n_tags > n_tags:
         raise ValueError(f"a tag of the dictionary must be below {n_tags}")
-    sentences = np.unique(text.sentences_of(np.flatnonzero(known != NO_TAG)))
+    sentences = text.sentences_with(known != NO_TAG)
     if not len(sentences):
         raise ValueError("training needs at least one tagged word")
     fit = previous._origin if previous else None

@@ -12,8 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from annotator_app.corpus.lexicon import Lexicon
 from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.project.records import Status
-from annotator_app.session import amending, repairing, tagset_editing
+from annotator_app.project.records import Action, Status
+from annotator_app.session import amending, history, repairing, tagset_editing
 from annotator_app.session.encoding import decode, encode_project
 from annotator_app.session.tagged_text import TaggedText
 from tests.desk import Desk
@@ -77,7 +77,7 @@ class Workbench(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(["undo", "undo", "redo"]))
     def replay(self, action):
-        getattr(self.session, action)()
+        history.replay(self.session, Action(action))
         self.session.advance()
 
     @rule(sentence=numbers)
@@ -157,11 +157,11 @@ class Workbench(RuleBasedStateMachine):
     def teardown(self):
         try:
             final, n_steps = self.state(), 0
-            while self.session.undo():
+            while history.replay(self.session, Action.UNDO):
                 n_steps += 1
             assert self.state() == self.original
             for _ in range(n_steps):
-                self.session.redo()
+                history.replay(self.session, Action.REDO)
             assert self.state() == final
         finally:
             self.desk.store.close()

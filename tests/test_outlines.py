@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from annotator_app.project import importing
-from annotator_app.project.records import Status
+from annotator_app.project.records import Action, Status
+from annotator_app.session import history
 from annotator_app.session.encoding import decode, encode_project
 from tagger import Text
 from tests.desk import Desk
@@ -30,7 +31,7 @@ def test_a_project_loads_as_its_tables_have_it(harm, tmp_path, cli, monkeypatch)
     desk.editor.choose("X")
     desk.editor.skip()
     desk.finish()
-    desk.session.undo()
+    history.replay(desk.session, Action.UNDO)
     desk.session.save()
     cli("add", desk.store.path, write_conllu(tmp_path / "more.conllu", ["the/DET naïve/ADJ"]))
     with closing(sqlite3.connect(desk.store.path)) as connection, connection:

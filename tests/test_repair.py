@@ -11,7 +11,8 @@ from annotator_app.corpus import repair
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.treebank import Tree
 from annotator_app.errors import UserError
-from annotator_app.session import repairing
+from annotator_app.project.records import Action
+from annotator_app.session import history, repairing
 from tests.samples import TREEBANK, treebank
 
 FIRST, SECOND = (part + "\n\n" for part in TREEBANK.strip().split("\n\n"))
@@ -156,6 +157,6 @@ def test_random_repairs_of_a_treebank_leave_it_valid(shared, make_desk, tmp_path
     assert done.keys() == repairs.keys()
     desk.conllu()
     assert faults(tmp_path / "out.conllu").keys() <= faults(source).keys()
-    while session.undo():
+    while history.replay(session, Action.UNDO):
         pass
     assert desk.conllu() == source.read_bytes()

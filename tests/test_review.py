@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 
 from annotator_app.errors import UserError
 from annotator_app.project.browsing import Attention, Filter, sentence_ids
-from annotator_app.project.records import Status
-from annotator_app.session import amending, concordance
+from annotator_app.project.records import Action, Status
+from annotator_app.session import amending, concordance, history
 from annotator_app.session.amending import Place
 from annotator_app.session.concordance import Match, Order, Query, search
 from annotator_app.session.session import timings_of
@@ -296,4 +296,4 @@ def test_slips_are_looked_for_again_after_further_work(start):
 def test_a_batch_that_changes_nothing_is_no_step(make_desk):
     desk = make_desk([TAGGED[0], "a"], existing_tags="confirmed")
     amending.retag_words(desk.session, {Place(1, 0): "DET"})
-    assert desk.session.undo() is None
+    assert history.replay(desk.session, Action.UNDO) is None

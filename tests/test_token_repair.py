@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 from annotator_app.corpus.tagset import Tag
-from annotator_app.session import repairing, tagset_editing
+from annotator_app.project.records import Action
+from annotator_app.session import history, repairing, tagset_editing
 from annotator_app.session.amending import Place, retag_words
 from annotator_app.session.session import timings_of
 from tests.driver import fill_in, read_message
@@ -104,7 +105,7 @@ def test_an_open_sentence_that_somebody_else_has_changed_is_opened_afresh(make_d
     sentence_id = desk.current.sentence.id
     desk.editor.confirm()
     assert None not in desk.store.sentence(sentence_id).tags
-    while desk.session.undo():
+    while history.replay(desk.session, Action.UNDO):
         desk.session.advance()
 
 

@@ -12,6 +12,7 @@ from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.keys import Command, Keymap
 from annotator_app.gui.widgets import plain_label
 from annotator_app.project.records import Action
+from annotator_app.session import history
 from annotator_app.session.session import Session
 
 Change = Callable[[Callable[[], str | None]], None]
@@ -48,11 +49,8 @@ class ChoreDialog(FormDialog):
         """For a subclass to show the project as it now is."""
 
     def _replay(self, action: Action) -> str:
-        step = self.session.next_step(action)
+        step = history.next_step(self.session, action)
         if step is None or step.action not in _MADE_HERE:
             return f"Nothing to {action} here."
-        if action is Action.UNDO:
-            self.session.undo()
-            return "Took back the last change."
-        self.session.redo()
-        return "Restored the change."
+        history.replay(self.session, action)
+        return "Took back the last change." if action is Action.UNDO else "Restored the change."

@@ -115,12 +115,12 @@ class Keymap:
 
     def __init__(self, chosen: dict[str, str]) -> None:
         """`chosen` is by the name of a command. It is kept up to date, and cleared of nonsense."""
-        self._chosen, stored = chosen, dict(chosen)
+        self._chosen = chosen
         known = {command.name: command for command in BINDINGS}
-        self.reset()
-        # All at once, since one command may have taken the key that another gave up.
-        chosen |= {n: key for n, key in stored.items() if n in known and isinstance(key, str)}
+        for name in [n for n, key in chosen.items() if n not in known or not isinstance(key, str)]:
+            del chosen[name]
         self._index()
+        # Judged together, since one command may have taken the key that another gave up.
         if any(self.fault_of(known[name], key) for name, key in chosen.items()):
             self.reset()
 

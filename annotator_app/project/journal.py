@@ -53,7 +53,7 @@ class Journal:
                         repairs.record(self._database, event_id, event.repair)
                     self._log_changes(event_id, event)
                     self._apply(event_id)
-                    if event.action is not Action.BATCH or self.reach(event_id).sentence_ids:
+                    if event.statuses or event.rows or event.repair or self._has_retagged(event_id):
                         self._push(event_id)
             self._keep(draft)
         return event_id
@@ -206,6 +206,10 @@ class Journal:
             "INSERT INTO status_change SELECT ?, id, status, ? FROM sentence WHERE id = ?",
             [(event_id, status, sentence_id) for sentence_id, status in event.statuses.items()],
         )
+
+    def _has_retagged(self, event_id: int) -> bool:
+        query = "SELECT 1 FROM tag_change WHERE event_id = ? LIMIT 1"
+        return bool(self._database.value(query, (event_id,)))
 
     def _apply(self, event_id: int) -> None:
         self._database.execute(

@@ -1,10 +1,10 @@
 """What each key means: moving, typing a tag, and the commands that end a visit."""
 
-from collections.abc import Callable
 from typing import Final
 
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
+from annotator_app.session import history
 from annotator_app.session.amending import Place, mark_words
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
@@ -162,16 +162,17 @@ class Editor:
 
     def undo(self) -> None:
         if self.typed is None:
-            self._replay(self.session.undo, "Took back the last", "Nothing to undo.")
+            self._replay(Action.UNDO, "Took back the last")
         self.cancel()
 
     def redo(self) -> None:
         self.cancel()
-        self._replay(self.session.redo, "Restored the", "Nothing to redo.")
+        self._replay(Action.REDO, "Restored the")
 
-    def _replay(self, replay: Callable[[], Action | None], done: str, nothing: str) -> None:
+    def _replay(self, action: Action, done: str) -> None:
         try:
-            self.message = f"{done} {_STEP_NAMES[step]}." if (step := replay()) else nothing
+            step = history.replay(self.session, action)
+            self.message = f"{done} {_STEP_NAMES[step]}." if step else f"Nothing to {action}."
         except ConflictError as error:
             self.message = str(error)
         self.session.advance()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags
-from annotator_app.errors import ConflictError, Progress, UserError, no_progress
+from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.journal import Journal
 from annotator_app.project.records import (
     Action,
@@ -15,7 +15,6 @@ from annotator_app.project.records import (
     RowChange,
     Settings,
     Status,
-    Step,
 )
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import highest, ordinary_timings
@@ -28,9 +27,6 @@ from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
 _RECENT_TIMINGS: Final = 320
-_ENDINGS: Final = (Action.CONFIRM, Action.SKIP, Action.EXCLUDE)
-"""Undoing one of these shows its sentence, and redoing it puts that away."""
-_ON_A_SENTENCE: Final = (*_ENDINGS, Action.TAG, Action.REPAIR)
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
@@ -48,8 +44,8 @@ class Session:
         self.store, self.loop, self.annotator = store, loop, annotator
         self.settings = store.settings()
         self.current: OpenSentence | None = None
-        self._clock = clock
-        self._journal = Journal(store.database, annotator)
+        self.clock = clock
+        self.journal = Journal(store.database, annotator)
         self._unsaved: list[Event] = []
         self._chore: Chore | None = None
         self._put_aside: OpenSentence | None = None
@@ -83,17 +79,25 @@ class Session:
         return queue.n_finished + len(queue.excluded) == len(self.loop.sentence_ids)
 
     @property
+    def has_unsaved(self) -> bool:
+        return bool(self._unsaved)
+
+    @property
     def has_draft(self) -> bool:
-        return self._journal.draft() is not None
+        return self.journal.draft() is not None
+
+    @property
+    def opener(self) -> Opener:
+        return Opener(self.store, self.loop, self.clock, self.annotator, self.settings)
 
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""
-        if (draft := self._journal.draft()) and draft.sentence_id in self.loop.index_of:
+        if (draft := self.journal.draft()) and draft.sentence_id in self.loop.index_of:
             sentence = self.store.sentence(draft.sentence_id)
             if still_fits(draft, sentence, self.loop.tagset):
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
                 self.current = OpenSentence.from_draft(
-                    draft, sentence, neighbours, self._clock, limit
+                    draft, sentence, neighbours, self.clock, limit
                 )
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
         self.advance()
@@ -103,9 +107,9 @@ class Session:
         if self.current is None:
             aside = self._put_aside
             if aside and self._is_open(aside.sentence.id):
-                self.current = self._opener.again(aside.sentence.id, aside)
+                self.current = self.opener.again(aside.sentence.id, aside)
             else:
-                self.current = self._opener.next(pretag=pretag)
+                self.current = self.opener.next(pretag=pretag)
             self._put_aside = None
         self.loop.refresh()
 
@@ -117,7 +121,7 @@ class Session:
             if current.prediction.reason != REVIEW:
                 self._put_aside = current
         if self.current is None:
-            self.current = self._opener.for_review(sentence_id, self._take_back(sentence_id))
+            self.current = self.opener.for_review(sentence_id, self.take_back(sentence_id))
         self.current.cursor = cursor
 
     def set_tag(self, tag: str) -> None:
@@ -129,9 +133,9 @@ class Session:
             is_correction = tag != current.tags[current.cursor]
             current.set_tag(tag)
             tags = {current.sentence.word_ids[current.cursor]: tag}
-            self._unsaved.append(Event(Action.TAG, current.sentence.id, self._clock.now(), tags))
+            self._unsaved.append(Event(Action.TAG, current.sentence.id, self.clock.now(), tags))
             if is_correction:
-                self._opener.redecode(current)
+                self.opener.redecode(current)
 
     def pending_duplicates(self) -> list[int]:
         """The ids of unconfirmed sentences that have the same words as the open one."""
@@ -159,7 +163,7 @@ class Session:
         self._end_visit(Action.CONFIRM, tags, {s.id: Status.CONFIRMED for s in sentences})
         for sentence in sentences:
             self.loop.set_sentence(sentence.id, current.tags, Status.CONFIRMED)
-        self._update_timings()
+        self.update_timings()
 
     def skip(self) -> bool:
         """Put the sentence off, with its tags. False if it is finished, and so is only left."""
@@ -181,7 +185,7 @@ class Session:
         """Open the sentence afresh with the model at hand. What a person set in it stays."""
         sentence = self._current.sentence
         self._leave(Action.RETAG)
-        self.current = self._opener.again(sentence.id)
+        self.current = self.opener.again(sentence.id)
 
     def commit(
         self,
@@ -194,17 +198,17 @@ class Session:
         """One step of undo, which may change any sentence. See `Event`."""
         event = replace(self._event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
         if event.is_step:
-            self._follow(self._record([event], self.current))
+            self.follow(self._record([event], self.current))
 
     def repair(self, repair: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
         """Of the open sentence. Its visit ends, and a new one begins in the first part."""
         current = self._current
-        leaving = Event(Action.LEAVE, current.sentence.id, self._clock.now(), visit=current.visit())
+        leaving = self._ending(Action.LEAVE)
         event = replace(self._event(Action.REPAIR), rows=rows, repair=repair)
         event_id = self._record([leaving, event], None)
         self._close()
-        self._follow(event_id)
-        self.current = self._opener.again(current.sentence.id, current)
+        self.follow(event_id)
+        self.current = self.opener.again(current.sentence.id, current)
         self.current.cursor = cursor
 
     @contextmanager
@@ -216,7 +220,7 @@ class Session:
             self.loop.set_sentence(
                 current.sentence.id, current.sentence.tags, current.sentence.status
             )
-        self._chore = Chore(kind, self._clock, self.settings.idle_seconds)
+        self._chore = Chore(kind, self.clock, self.settings.idle_seconds)
         try:
             yield
         finally:
@@ -226,28 +230,15 @@ class Session:
             if not was_paused:
                 self.resume()
 
-    def next_step(self, action: Action) -> Step | None:
-        """What UNDO or REDO would act on."""
-        if self._unsaved:
-            self.save()
-        return self._journal.next_step(action)
-
-    def undo(self) -> Action | None:
-        """Take back the last step, and show its sentence if it has one. Returns which it was."""
-        return self._replay(Action.UNDO)
-
-    def redo(self) -> Action | None:
-        return self._replay(Action.REDO)
-
     def pause(self) -> None:
         if self.current and not self.paused:
             self.current.stopwatch.pause()
-            self._unsaved.append(Event(Action.PAUSE, self.current.sentence.id, self._clock.now()))
+            self._unsaved.append(Event(Action.PAUSE, self.current.sentence.id, self.clock.now()))
 
     def resume(self) -> None:
         if self.current and self.paused:
             self.current.stopwatch.resume()
-            self._unsaved.append(Event(Action.RESUME, self.current.sentence.id, self._clock.now()))
+            self._unsaved.append(Event(Action.RESUME, self.current.sentence.id, self.clock.now()))
 
     def touch(self) -> None:
         """Note that the annotator is there."""
@@ -255,7 +246,7 @@ class Session:
             timed.stopwatch.touch()
 
     def save(self) -> None:
-        self._journal.record(self._unsaved, self.current.draft() if self.current else None)
+        self.journal.record(self._unsaved, self.current.draft() if self.current else None)
         self._unsaved = []
 
     def save_into(self, copy: Store) -> None:
@@ -275,20 +266,13 @@ class Session:
         self.loop.use(settings)
         self.loop.refresh()
 
-    @property
-    def _current(self) -> OpenSentence:
-        if self.current is None:
-            raise RuntimeError("no sentence is open")
-        return self.current
+    def put_away(self) -> None:
+        """The open sentence, with its status as it is, once its visit has been logged."""
+        sentence = self._current.sentence
+        self._close()
+        self.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
 
-    @property
-    def _opener(self) -> Opener:
-        return Opener(self.store, self.loop, self._clock, self.annotator, self.settings)
-
-    def _is_open(self, sentence_id: int) -> bool:
-        return sentence_id in self.loop.index_of and self.store.sentence(sentence_id).status.is_open
-
-    def _take_back(self, sentence_id: int) -> OpenSentence | None:
+    def take_back(self, sentence_id: int) -> OpenSentence | None:
         """The visit that was put aside, if it was to this sentence."""
         aside = self._put_aside
         if aside is None or aside.sentence.id != sentence_id:
@@ -296,43 +280,14 @@ class Session:
         self._put_aside = None
         return aside
 
-    def _event(self, action: Action) -> Event:
-        """With the time of any chore so far."""
-        sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
-        stretch = self._chore.stretch(sentence_id, self.cost_model) if self._chore else None
-        return Event(action, sentence_id, self._clock.now(), visit=stretch)
-
-    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
-        draft = left_open.draft() if left_open else None
-        event_id = self._journal.record([*self._unsaved, *events], draft)
-        self._unsaved = []
-        if self._chore and events[-1].visit and not events[-1].visit.length:
-            self._chore.begin_stretch()
-        return event_id
-
-    def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
-        current, now = self._current, self._clock.now()
-        event = Event(action, current.sentence.id, now, tags, statuses, current.visit())
-        self._record([event], None)
-        self._close()
-
-    def _leave(self, action: Action = Action.LEAVE) -> None:
-        sentence = self._current.sentence
-        self._end_visit(action, {}, {})
-        self.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
-
-    def _close(self) -> None:
-        self.loop.queue.release(self.loop.index_of[self._current.sentence.id])
-        self.current = None
-
-    def _follow(self, event_id: int) -> None:
+    def follow(self, event_id: int) -> None:
         """Bring the loop and the open sentence up to date with a change that was made elsewhere."""
-        loop, current, reach = self.loop, self.current, self._journal.reach(event_id)
+        loop, current, reach = self.loop, self.current, self.journal.reach(event_id)
         id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
         loop.follow(self.store, reach)
         if reach.changes_tagset:
             for visit in filter(None, (current, self._put_aside)):
-                self._opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
+                self.opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
         if current:
             loop.queue.claim(loop.index_of[current.sentence.id])
             was_excluded = current.sentence.status is Status.EXCLUDED
@@ -344,53 +299,47 @@ class Session:
                     self.save()
         loop.refresh()
 
-    def _update_timings(self) -> None:
+    def update_timings(self) -> None:
         self.loop.set_timings(self.annotator, timings_of(self.store, self.annotator))
 
-    def _replay(self, action: Action) -> Action | None:
-        if (step := self.next_step(action)) is None:
-            return None
-        try:
-            if step.action in _ON_A_SENTENCE and step.sentence_id in self.loop.index_of:
-                self._replay_on_its_sentence(action, step)
-            else:
-                self._follow(self._journal.replay(action, step, self._clock.now(), None))
-        except ConflictError as error:
-            self._journal.give_up(step)
-            raise ConflictError(f"Cannot {action} that step: {error}.") from None
-        return step.action
-
-    def _replay_on_its_sentence(self, action: Action, step: Step) -> None:
-        current, loop = self.current, self.loop
-        shows = action is Action.UNDO or step.action not in _ENDINGS
-        stays = shows and step.action is not Action.REPAIR
-        ends = current and not (stays and current.sentence.id == step.sentence_id)
-        before = self.store.sentence(step.sentence_id)
-        ended = current.visit() if current and ends else None
-        reach = self._journal.reach(self._journal.replay(action, step, self._clock.now(), ended))
-        if current and ends:
-            self._close()
-            loop.set_sentence(current.sentence.id, current.sentence.tags, current.sentence.status)
-        loop.follow(self.store, reach)
-        if step.action is Action.SKIP:
-            (loop.queue.unskip if shows else loop.queue.skip)(loop.index_of[step.sentence_id])
-        self._update_timings()
-        sentence = self.store.sentence(step.sentence_id)
-        # If nothing has changed, somebody else has confirmed it since.
-        if not shows or not (sentence.status.is_open or reach.is_repair or reach.sentence_ids):
-            return
+    @property
+    def _current(self) -> OpenSentence:
         if self.current is None:
-            is_same = current and current.sentence.id == sentence.id
-            earlier = current if is_same else self._take_back(sentence.id)
-            proposed = None if reach.is_repair else self._journal.last_proposal(sentence.id)
-            self.current = self._opener.again(sentence.id, earlier, proposed)
+            raise RuntimeError("no sentence is open")
+        return self.current
+
+    def _is_open(self, sentence_id: int) -> bool:
+        return sentence_id in self.loop.index_of and self.store.sentence(sentence_id).status.is_open
+
+    def _event(self, action: Action) -> Event:
+        """With the time of any chore so far."""
+        sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
+        stretch = self._chore.stretch(sentence_id, self.cost_model) if self._chore else None
+        return Event(action, sentence_id, self.clock.now(), visit=stretch)
+
+    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
+        draft = left_open.draft() if left_open else None
+        event_id = self.journal.record([*self._unsaved, *events], draft)
+        self._unsaved = []
+        if self._chore and events[-1].visit and not events[-1].visit.length:
+            self._chore.begin_stretch()
+        return event_id
+
+    def _ending(self, action: Action) -> Event:
         current = self._current
-        current.sentence = sentence
-        loop.queue.claim(loop.index_of[sentence.id])
-        if step.action is Action.TAG:
-            changed = (n for n, tag in enumerate(sentence.tags) if tag != before.tags[n])
-            current.cursor = next(changed, current.cursor)
-            self._opener.redecode(current)
+        return Event(action, current.sentence.id, self.clock.now(), visit=current.visit())
+
+    def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
+        self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
+        self._close()
+
+    def _leave(self, action: Action = Action.LEAVE) -> None:
+        self._record([self._ending(action)], None)
+        self.put_away()
+
+    def _close(self) -> None:
+        self.loop.queue.release(self.loop.index_of[self._current.sentence.id])
+        self.current = None
 
 
 def _study_design(settings: Settings) -> tuple[object, ...]:

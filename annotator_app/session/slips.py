@@ -33,7 +33,7 @@ def find_slips(whole: TaggedText, progress: Progress = no_progress) -> list[Slip
     """The likeliest first."""
     if not len(whole.tagged):
         return []
-    sentences = np.unique(whole.text.sentences_of(whole.tagged))
+    sentences = whole.text.sentences_with(whole.tags != NO_TAG)
     text, words = whole.text.select(sentences), whole.text.word_indices(sentences)
     tags = whole.tags[words]
     best, of_best, of_own = _second_opinions(whole, text, tags, progress)

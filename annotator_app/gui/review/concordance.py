@@ -70,15 +70,13 @@ class ConcordancePane(Pane):
         self._search()
 
     def _search(self) -> None:
-        old, self._query = (
-            self._query,
-            Query(
-                self.word.text(),
-                self.match.value(),
-                self.tag.value(),
-                self.no_suggestions.isChecked(),
-                self.order.value(),
-            ),
+        old = self._query
+        self._query = Query(
+            self.word.text(),
+            self.match.value(),
+            self.tag.value(),
+            self.no_suggestions.isChecked(),
+            self.order.value(),
         )
         self._hits = self._hits[:0]
         try:
