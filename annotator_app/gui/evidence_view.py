@@ -64,7 +64,7 @@ def _page(evidence: Evidence, quiet: str) -> str:
         f"<div dir='ltr'><b>{word}</b>&nbsp; <span style='color:{quiet}'>{tagged}</span></div>"
     ]
     if evidence.listed:
-        listed = ", ".join(f"<b>{escape(tag)}</b>" for tag in evidence.listed)
+        listed = ", ".join(f"<nobr><b>{escape(tag)}</b></nobr>" for tag in evidence.listed)
         parts.append(f"<div dir='ltr' style='margin-top:6px'>In the lexicon: {listed}</div>")
     return "".join([*parts, *(_use(use, evidence, quiet) for use in evidence.uses)])
 
