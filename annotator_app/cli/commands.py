@@ -8,15 +8,15 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli import options, research
+from annotator_app.cli import options, reporting, research, tagging, timing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.nltk_data import is_nltk_name
-from annotator_app.corpus.reading import joined, read_document, tag_counts
+from annotator_app.corpus.reading import read_document, tag_counts
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
-from annotator_app.corpus.writers import WRITERS, writer_for
+from annotator_app.corpus.writers import WRITERS
 from annotator_app.errors import file_errors
-from annotator_app.project.exporting import Export, Unconfirmed
+from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
     Import,
@@ -25,8 +25,6 @@ from annotator_app.project.importing import (
     refuse_existing,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import export_timings, latest_annotator
-from annotator_app.wording import counted
 
 WINDOW_COMMAND: Final = "open"
 
@@ -37,17 +35,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 _Files = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="A file, a folder, or nltk:NAME.")
 ]
-_Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 _Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 _ExistingTags = Annotated[
     ExistingTags,
     typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
 ]
-_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -91,7 +86,7 @@ def _open(
 
 @app.command("new")
 def _new(
-    project: _Project,
+    project: options.Project,
     files: _Files,
     column: _Column = Column.UPOS,
     tagset: Annotated[
@@ -121,7 +116,7 @@ def _new(
 
 @app.command("add")
 def _add(
-    project: _Project,
+    project: options.Project,
     files: _Files,
     existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
     file_format: options.Format = None,
@@ -146,43 +141,10 @@ def _report(imported: Import, tagset: Tagset) -> None:
     print(imported.summary())
 
 
-@app.command("status")
-def _status(project: _Project, as_json: _Json = False) -> None:
-    """Show progress, and the cost model of the annotator who worked last."""
-    with Store.open(project) as store:
-        from annotator_app.session.plan import Plan
-        from annotator_app.session.session import timings_of
-        from selection import fit_cost_model
-
-        counts, settings, annotator = store.counts(), store.settings(), latest_annotator(store)
-        timings = timings_of(store, annotator) if annotator else []
-        n_tags = len(store.tagset())
-    cost, plan = fit_cost_model(timings), Plan.of(settings)
-    warn([plan.warning] if plan.warning else [])
-    names = [strategy.name for strategy in plan.strategies]
-    if as_json:
-        about = {"column": settings.column, "strategy": names[0], "annotator": annotator}
-        rest = {"cost_model": asdict(cost), "study": names if plan.is_study else []}
-        print(json.dumps(counts._asdict() | about | rest))
-        return
-    basis = f"learnt from {annotator}'s times" if timings else "the prior; nothing is timed yet"
-    print(f"Sentences   {counts.sentences:,} ({counts.tokens:,} words)")
-    print(f"Confirmed   {counts.confirmed:,} ({counts.confirmed / counts.sentences:.1%})")
-    print(f"Skipped     {counts.skipped:,}")
-    if counts.excluded:
-        print(f"Excluded    {counts.excluded:,}")
-    print(f"Tags        {n_tags:,}, in the {settings.column} column")
-    print(f"Order       {'a study of ' * plan.is_study}{' and '.join(names)}")
-    print(
-        f"Cost        {cost.alpha:.2f} s a sentence + {cost.beta:.2f} s a word "
-        f"+ {cost.gamma:.2f} s a correction ({basis})"
-    )
-
-
 @app.command("export")
 def _export(
-    project: _Project,
-    out: _Out,
+    project: options.Project,
+    out: options.Out,
     unconfirmed: Annotated[
         Unconfirmed,
         typer.Option(help="Where nobody set a tag: as imported, the model's, or left out."),
@@ -215,41 +177,6 @@ def _export(
     print(f"Wrote {written.summary()} to {out}.")
 
 
-@app.command("timings")
-def _timings(project: _Project, out: _Out) -> None:
-    """Write the timing log as CSV, with a row for each visit to a sentence."""
-    with Store.open(project) as store, progress_bar("Exporting") as progress:
-        n_visits = export_timings(store, out, progress)
-    print(f"Wrote {counted(n_visits, 'visit')} to {out}.")
-
-
-@app.command("tag")
-def _tag(
-    project: _Project,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file, a folder, or nltk:NAME.")],
-    out: _Out,
-    file_format: options.Format = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    header: options.Header = None,
-    columns: options.Columns = None,
-    tokenizer: options.Tokenizing = None,
-) -> None:
-    """Tag other text with the project's tagger."""
-    writer = writer_for(out)
-    with Store.open(project) as store:
-        from annotator_app.session.autotagging import Autotagger
-
-        column = store.settings().column
-        layout = options.layout_of(column, separator, header, columns, tokenizer)
-        document = joined(options.read([file], file_format, encoding, layout), file.name)
-        with progress_bar("Training") as progress:
-            tagger = Autotagger(store, progress)
-    (written := Export(writer, column)).write(out, tagger.tag(document.sentences, column))
-    warn([*document.notes, *written.warnings()])
-    print(f"Wrote {counted(len(document.sentences), 'sentence')}, {column} predicted, to {out}.")
-
-
 @app.command("evaluate")
 def _evaluate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
@@ -259,7 +186,7 @@ def _evaluate(
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
-    as_json: _Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Train the tagger on one file and score it on another."""
     with progress_bar("Training") as progress:
@@ -279,5 +206,7 @@ def _evaluate(
     print(f"Tagging         {result.tag_seconds:.2f} s")
 
 
+for module in (reporting, timing, tagging):
+    module.register(app)
 app.command("simulate", cls=research.ListsEstimators)(research.simulate)
 app.command("diagnose", cls=research.ListsEstimators)(research.diagnose)

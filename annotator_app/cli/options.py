@@ -1,4 +1,4 @@
-"""The options of every command that reads corpus files."""
+"""The arguments that commands share, among them those for reading corpus files."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +18,9 @@ from annotator_app.corpus.layout import (
 from annotator_app.corpus.reading import READERS, Document, read_documents
 from annotator_app.corpus.sentence import Column
 
+Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
+Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
 ]

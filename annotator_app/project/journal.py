@@ -180,8 +180,9 @@ class Journal:
             row = asdict(visit)
             row |= row.pop("prediction")
             row |= {
-                name: json.dumps(row[name], ensure_ascii=False)
-                for name in ("proposed_tags", "first_shown_tags", "shown_tags", "final_tags")
+                name: json.dumps(value, ensure_ascii=False)
+                for name, value in row.items()
+                if name.endswith("_tags") and value is not None
             }
             row |= {
                 "event_id": event_id,

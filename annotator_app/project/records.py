@@ -54,6 +54,8 @@ class Action(StrEnum):
     TAGSET = "tagset"
     REPAIR = "repair"
     REVIEW = "review"
+    MERGE = "merge"
+    ADJUDICATE = "adjudicate"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +120,9 @@ class Prediction:
     beta: float
     gamma: float
     study_block: int | None = None
+    model_tags: Sequence[str | None] | None = None
+    """What the model alone would have tagged, whatever was shown."""
+    model_expected_errors: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -173,4 +173,14 @@ _VERSION_4: Final = (
     *_append_only("row_change", "repair"),
 )
 
-MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4]
+_VERSION_5: Final = (
+    "ALTER TABLE visit ADD COLUMN model_tags TEXT",  # A JSON array of names.
+    "ALTER TABLE visit ADD COLUMN model_expected_errors REAL",
+    """CREATE TABLE gold (  -- a test file, apart from all that is trained on
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        sentences TEXT NOT NULL  -- JSON
+    )""",
+)
+
+MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5]
