@@ -8,7 +8,7 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli import options, reporting, research, tagging, timing
+from annotator_app.cli import options, reporting, research, tagging, teams, timing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.nltk_data import is_nltk_name
 from annotator_app.corpus.reading import read_document, tag_counts
@@ -206,7 +206,7 @@ def _evaluate(
     print(f"Tagging         {result.tag_seconds:.2f} s")
 
 
-for module in (reporting, timing, tagging):
+for module in (reporting, timing, tagging, teams):
     module.register(app)
 app.command("simulate", cls=research.ListsEstimators)(research.simulate)
 app.command("diagnose", cls=research.ListsEstimators)(research.diagnose)

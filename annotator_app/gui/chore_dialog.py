@@ -18,7 +18,7 @@ from annotator_app.session.session import Session
 Change = Callable[[Callable[[], str | None]], None]
 """Given a function that makes a change, and returns what to say of it."""
 
-_MADE_HERE: Final = (Action.BATCH, Action.TAGSET, Action.FLAG, Action.MARK)
+_MADE_HERE: Final = (Action.BATCH, Action.TAGSET, Action.FLAG, Action.MARK, Action.ADJUDICATE)
 
 
 class ChoreDialog(FormDialog):

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -82,6 +82,13 @@ class Database:
         with self._plain_errors():
             return self._connection.execute(sql, parameters).fetchall()
 
+    def records(self, sql: str, parameters: _Parameters = ()) -> list[dict[str, Any]]:
+        """Rows by the names of their columns."""
+        with self._plain_errors():
+            cursor = self._connection.execute(sql, parameters)
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
+
     def value(self, sql: str, parameters: _Parameters = ()) -> Any:
         """The first column of the first row, or None."""
         rows = self.rows(sql, parameters)
@@ -120,6 +127,23 @@ class Database:
         try:
             yield
             self.execute("COMMIT")
+        finally:
+            with self._plain_errors():
+                self._connection.rollback()
+
+    @contextmanager
+    def savepoint(self) -> Iterator[Callable[[], object]]:
+        """Within a transaction. Gives a function that takes back what has been written since."""
+        self.execute("SAVEPOINT attempt")
+        yield lambda: self.execute("ROLLBACK TO attempt")
+        self.execute("RELEASE attempt")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """All that is read meanwhile is from one moment, and nobody can write."""
+        self.execute("BEGIN")
+        try:
+            yield
         finally:
             with self._plain_errors():
                 self._connection.rollback()

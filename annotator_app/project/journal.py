@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
@@ -32,14 +32,18 @@ class Draft(NamedTuple):
     state: dict[str, Any]
 
 
+def annotator_id(database: Database, name: str) -> int:
+    """A name that is new joins the project."""
+    known: int | None = database.value("SELECT id FROM annotator WHERE name = ?", (name,))
+    return known or database.execute("INSERT INTO annotator (name) VALUES (?)", (name,))
+
+
 class Journal:
     """Each method that writes is one transaction."""
 
     def __init__(self, database: Database, annotator: str) -> None:
         self._database = database
-        self._id: int = database.value(
-            "SELECT id FROM annotator WHERE name = ?", (annotator,)
-        ) or database.execute("INSERT INTO annotator (name) VALUES (?)", (annotator,))
+        self._id = annotator_id(database, annotator)
 
     def record(self, events: Sequence[Event], draft: Draft | None) -> int:
         """Log and apply the events, and replace the draft. Returns the last event's id, or 0."""
@@ -53,7 +57,7 @@ class Journal:
                         repairs.record(self._database, event_id, event.repair)
                     self._log_changes(event_id, event)
                     self._apply(event_id)
-                    if event.statuses or event.rows or event.repair or self._has_retagged(event_id):
+                    if replace(event, tags={}).is_step or self._has_retagged(event_id):
                         self._push(event_id)
             self._keep(draft)
         return event_id
@@ -83,7 +87,14 @@ class Journal:
             event,
         )
         tag_ids = [tag_id for (tag_id,) in parted]
-        return Reach(ids, bool(is_repair), bool(changes_tagset), bool(is_wide), tag_ids)
+        decision = rows(
+            """SELECT 1 FROM decision JOIN event e ON event_id = coalesce(target_id, e.id)
+               WHERE e.id = :event""",
+            event,
+        )
+        return Reach(
+            ids, bool(is_repair), bool(changes_tagset), bool(is_wide), tag_ids, bool(decision)
+        )
 
     def draft(self) -> Draft | None:
         rows = self._database.rows(
@@ -207,6 +218,9 @@ class Journal:
             "INSERT INTO status_change SELECT ?, id, status, ? FROM sentence WHERE id = ?",
             [(event_id, status, sentence_id) for sentence_id, status in event.statuses.items()],
         )
+        if event.decision:
+            query = "INSERT INTO decision VALUES (?, ?, ?, ?, ?, ?)"
+            self._database.execute(query, (event_id, *event.decision))
 
     def _has_retagged(self, event_id: int) -> bool:
         query = "SELECT 1 FROM tag_change WHERE event_id = ? LIMIT 1"

@@ -37,6 +37,19 @@ class Table(StrEnum):
     MARK = "mark"
 
 
+class Subject(StrEnum):
+    """What two people can hold different things of."""
+
+    WORD = "word"
+    """Its tag."""
+    STATUS = "status"
+    TEXT = "text"
+    """How a sentence is divided into words, and from its neighbours."""
+    TAG = "tag"
+    FLAG = "flag"
+    MARK = "mark"
+
+
 class Action(StrEnum):
     TAG = "tag"
     CONFIRM = "confirm"
@@ -158,6 +171,13 @@ class RowChange(NamedTuple):
     """For the columns that change. None deletes the row."""
 
 
+class Credit(NamedTuple):
+    """A word's tag, and who set it."""
+
+    tag_id: int | None
+    annotator_id: int | None
+
+
 class Part(NamedTuple):
     """A sentence as a repair leaves it. A word keeps its tags with its id; a new one has none."""
 
@@ -166,12 +186,25 @@ class Part(NamedTuple):
     conllu: str
     word_ids: Sequence[int | None]
     words: Sequence[str]
+    id: int | None = None
+    """With `credits`, for a sentence that somebody else has made."""
+    credits: Sequence[Credit] | None = None
 
 
 class Repair(NamedTuple):
     sentence_ids: Sequence[int]
     """Of neighbours, in order."""
     parts: Sequence[Part]
+
+
+class Decision(NamedTuple):
+    """How a dispute was settled. The last three are for people to read."""
+
+    subject: Subject
+    row_id: int
+    matter: str
+    versions: str
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -188,10 +221,11 @@ class Event:
     visit: Visit | None = None
     rows: Sequence[RowChange] = ()
     repair: Repair | None = None
+    decision: Decision | None = None
 
     @property
     def is_step(self) -> bool:
-        return bool(self.tags or self.statuses or self.rows or self.repair)
+        return bool(self.tags or self.statuses or self.rows or self.repair or self.decision)
 
 
 @dataclass(frozen=True)
@@ -213,3 +247,4 @@ class Reach(NamedTuple):
     """Whether it bears on words beyond those sentences, as a merged tag or a lexicon does."""
     parted_tag_ids: list[int]
     """Of the tags that a merged one has been taken out of again."""
+    is_decision: bool

@@ -11,27 +11,37 @@ from typing import Any
 from annotator_app.errors import ConflictError
 from annotator_app.project.database import Database
 from annotator_app.project.outlines import splice
-from annotator_app.project.records import Repair
+from annotator_app.project.records import Part, Repair
 
 _Sentence = dict[str, Any]
 """Its row, with its words as lists of id, form, imported_tag_id, tag_id and annotator_id."""
 
 
 def record(database: Database, event_id: int, repair: Repair) -> None:
-    old = _read(database, repair.sentence_ids[0], len(repair.sentence_ids))
-    words = {word[0]: word for sentence in old for word in sentence["words"]}
-    new = []
-    for n, part in enumerate(repair.parts):
-        sentence_id = old[n]["id"] if n < len(old) else _new_sentence(database, old[0]["id"])
-        its_words = [
-            [word_id, form, *words[word_id][2:]]
-            if word_id
-            else [_new_word(database, sentence_id), form, None, None, None]
-            for word_id, form in zip(part.word_ids, part.words, strict=True)
-        ]
-        row = {"id": sentence_id, "name": part.name, "status": part.status, "conllu": part.conllu}
-        new.append(row | {"words": its_words})
-    _replace(database, event_id, old, new)
+    _log(database, event_id, *put(database, *repair))
+
+
+def put(
+    database: Database, sentence_ids: Sequence[int], parts: Sequence[Part]
+) -> tuple[list[_Sentence], list[_Sentence]]:
+    """A repair that is not logged. Returns the sentences before and after."""
+    old, new = _read(database, sentence_ids[0], len(sentence_ids)), []
+    source_id = database.value("SELECT source_id FROM sentence WHERE id = ?", sentence_ids[:1])
+    for n, part in enumerate(parts):
+        its_id = part.id or (old[n]["id"] if n < len(old) else new_sentence(database, source_id))
+        words = []
+        for place, (word_id, form) in enumerate(zip(part.word_ids, part.words, strict=True)):
+            word_id = word_id or new_word(database, its_id)
+            ((imported, *credit),) = database.rows(
+                "SELECT imported_tag_id, tag_id, annotator_id FROM word WHERE id = ?", (word_id,)
+            )
+            words.append(
+                [word_id, form, imported, *(part.credits[place] if part.credits else credit)]
+            )
+        row = {"id": its_id, "name": part.name, "status": part.status, "conllu": part.conllu}
+        new.append(row | {"words": words})
+    _replace(database, old, new)
+    return old, new
 
 
 def replay(database: Database, event_id: int, step_id: int, *, undo: bool) -> None:
@@ -39,7 +49,13 @@ def replay(database: Database, event_id: int, step_id: int, *, undo: bool) -> No
         away_from, to = map(json.loads, reversed(states) if undo else states)
         if _read(database, away_from[0]["id"], len(away_from)) != away_from:
             raise ConflictError("somebody else has changed that sentence since")
-        _replace(database, event_id, away_from, to)
+        _replace(database, away_from, to)
+        _log(database, event_id, away_from, to)
+
+
+def sentences_repaired(database: Database, event_id: int) -> set[int]:
+    states = database.rows("SELECT old, new FROM repair WHERE event_id = ?", (event_id,))
+    return {sentence["id"] for row in states for state in row for sentence in json.loads(state)}
 
 
 def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence]:
@@ -58,24 +74,22 @@ def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence
     ]
 
 
-def _new_sentence(database: Database, sibling_id: int) -> int:
+def new_sentence(database: Database, source_id: int, name: str = "") -> int:
+    """A retired one, like a new word."""
     return database.execute(
         """INSERT INTO sentence (source_id, position, name, status, conllu)
-           SELECT source_id, -(SELECT max(id) + 1 FROM sentence), '', '', ''
-           FROM sentence WHERE id = ?""",
-        (sibling_id,),
+           VALUES (?, -(SELECT max(id) + 1 FROM sentence), ?, '', '')""",
+        (source_id, name),
     )
 
 
-def _new_word(database: Database, sentence_id: int) -> int:
+def new_word(database: Database, sentence_id: int, form: str = "") -> int:
     return database.execute(
-        "INSERT INTO word (sentence_id, position, form) VALUES (?, -1, '')", (sentence_id,)
+        "INSERT INTO word (sentence_id, position, form) VALUES (?, -1, ?)", (sentence_id, form)
     )
 
 
-def _replace(
-    database: Database, event_id: int, old: Sequence[_Sentence], new: Sequence[_Sentence]
-) -> None:
+def _replace(database: Database, old: Sequence[_Sentence], new: Sequence[_Sentence]) -> None:
     start = database.value("SELECT position FROM sentence WHERE id = ?", (old[0]["id"],))
     for sentence in old:
         database.execute("UPDATE sentence SET position = -id WHERE id = :id", sentence)
@@ -95,8 +109,13 @@ def _replace(
                 for n, (its_id, *rest) in enumerate(sentence["words"])
             ],
         )
-    split_off = new[1]["id"] if len(new) > 1 else None
     splice(database, range(start, start + len(old)), len(new))
+
+
+def _log(
+    database: Database, event_id: int, old: Sequence[_Sentence], new: Sequence[_Sentence]
+) -> None:
+    split_off = new[1]["id"] if len(new) > 1 else None
     database.execute(
         "INSERT INTO repair VALUES (?, ?, ?, ?)",
         (event_id, *(json.dumps(state, ensure_ascii=False) for state in (old, new)), split_off),

@@ -181,6 +181,37 @@ _VERSION_5: Final = (
         name TEXT NOT NULL,
         sentences TEXT NOT NULL  -- JSON
     )""",
+    """CREATE TABLE share (  -- what has been handed out
+        annotator_id INTEGER NOT NULL REFERENCES annotator,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        PRIMARY KEY (annotator_id, sentence_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE claim (  -- see team/claims.py
+        subject TEXT NOT NULL,
+        row_id INTEGER NOT NULL,
+        event TEXT NOT NULL,  -- its UUID
+        author TEXT NOT NULL,
+        value TEXT NOT NULL,  -- JSON
+        is_disputed INTEGER NOT NULL
+    )""",
+    "CREATE INDEX claim_subject ON claim (subject, row_id)",
+    "CREATE INDEX claim_disputed ON claim (subject, row_id) WHERE is_disputed",
+    """CREATE TABLE origin (  -- see team/names.py
+        subject TEXT NOT NULL,  -- the name of a table
+        name TEXT NOT NULL,
+        row_id INTEGER NOT NULL,
+        UNIQUE (subject, name)
+    )""",
+    """CREATE TABLE decision (  -- of a dispute
+        event_id INTEGER PRIMARY KEY REFERENCES event,
+        subject TEXT NOT NULL,  -- these two are those of its claims
+        row_id INTEGER NOT NULL,
+        matter TEXT NOT NULL,  -- these three are for people to read
+        versions TEXT NOT NULL,
+        outcome TEXT NOT NULL
+    )""",
+    "CREATE INDEX event_merge ON event (id) WHERE kind = 'merge'",
+    *_append_only("decision"),
 )
 
 MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5]

@@ -120,6 +120,10 @@ class Store:
         query = "SELECT id FROM word WHERE sentence_id = ? AND position = ?"
         return int(self.database.value(query, (sentence_id, place)))
 
+    def first_sentence_id(self) -> int:
+        """For an event that is about none in particular."""
+        return int(self.database.value("SELECT id FROM sentence WHERE position = 0"))
+
     def following(self, sentence_id: int) -> StoredSentence | None:
         """The next sentence of the same file."""
         found = self._select(

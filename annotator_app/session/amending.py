@@ -42,7 +42,7 @@ def exclude(session: Session, sentence_ids: Sequence[int]) -> None:
 def restore(session: Session, sentence_ids: Sequence[int]) -> int:
     """Those that are excluded become what they were before. Returns how many that is."""
     loop, store = session.loop, session.store
-    excluded = {loop.sentence_ids[index] for index in loop.queue.excluded} & set(sentence_ids)
+    excluded = {loop.sentence_ids[index] for index in loop.excluded} & set(sentence_ids)
     statuses = {its_id: status_before_exclusion(store, its_id) for its_id in excluded}
     for its_id, status in statuses.items():
         if status is Status.CONFIRMED and None in store.sentence(its_id).tags:  # Repaired since.

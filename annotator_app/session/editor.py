@@ -19,6 +19,7 @@ _STEP_NAMES: Final = {
     Action.BATCH: "batch edit",
     Action.TAGSET: "change of the tagset",
     Action.REPAIR: "repair",
+    Action.ADJUDICATE: "decision",
 }
 _FEWEST_TO_SEARCH: Final = 3
 """Fewer letters would find some description whatever they were, and so hide a typo."""

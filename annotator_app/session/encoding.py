@@ -20,6 +20,7 @@ from annotator_app.project.outlines import (
 from annotator_app.project.records import Status
 from annotator_app.project.row_changes import next_tag_id
 from annotator_app.project.store import Store
+from annotator_app.project.team.shares import withheld
 from tagger import NO_TAG, TagDictionary, Text
 
 
@@ -42,9 +43,10 @@ class EncodedProject:
     dictionary: TagDictionary
     sentence_ids: Sequence[int]
     confirmed: Sequence[int]
-    """Indices of sentences, as are the next two."""
+    """Indices of sentences, as are the next three."""
     skipped: Sequence[int]
     excluded: Sequence[int]
+    withheld: Sequence[int]
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
@@ -87,14 +89,20 @@ def encode_project(store: Store, progress: Progress = no_progress) -> EncodedPro
         tagset,
         [id_of[name] for name in tagset],
         _dictionary(store, index_of_id.tolist()),
-        ids.tolist(),
+        sentence_ids := ids.tolist(),
         confirmed,
         skipped,
         excluded,
+        withheld_indices(store, sentence_ids),
         text,
         index_of_id[tag_ids],
         index_of_id[imported],
     )
+
+
+def withheld_indices(store: Store, sentence_ids: Sequence[int]) -> list[int]:
+    ids = withheld(store, sentence_ids)
+    return [index for index, its_id in enumerate(sentence_ids) if its_id in ids] if ids else []
 
 
 def _dictionary(store: Store, index_of_id: Sequence[int]) -> TagDictionary:

@@ -4,6 +4,7 @@ from typing import Final
 
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Step
+from annotator_app.project.repairs import sentences_repaired
 from annotator_app.session.session import Session
 
 _ENDINGS: Final = (Action.CONFIRM, Action.SKIP, Action.EXCLUDE)
@@ -26,6 +27,9 @@ def replay(session: Session, action: Action) -> Action | None:
         if step.action in _ON_A_SENTENCE and step.sentence_id in session.loop.index_of:
             _replay_on_its_sentence(session, action, step)
         else:
+            repaired = sentences_repaired(session.store.database, step.event_id)
+            if session.current and session.current.sentence.id in repaired:
+                session.leave()
             session.follow(session.journal.replay(action, step, session.clock.now(), None))
     except ConflictError as error:
         session.journal.give_up(step)

@@ -15,7 +15,7 @@ from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import CancelledError
 from annotator_app.project.records import Reach, Settings, Status
 from annotator_app.project.store import Store
-from annotator_app.session.encoding import EncodedProject, encode, encode_project
+from annotator_app.session.encoding import EncodedProject, encode, encode_project, withheld_indices
 from annotator_app.session.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.plan import Plan
 from selection import (
@@ -57,6 +57,7 @@ class LearningLoop:
             default one while an estimator of `plan` fails.
         max_candidates, true_cost: For a simulation. See `Snapshot`.
         project: As it was last loaded. `snapshot` has its tags as they are now.
+        excluded: The sentences of that status. The queue also excludes those that are withheld.
         revision: It grows with each change to tags, words or the tagset.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
@@ -65,6 +66,8 @@ class LearningLoop:
     project: EncodedProject
     index_of: dict[int, int]
     queue: Queue
+    excluded: set[int]
+    _withheld: set[int]
     _pool: Pool
     _outdated: bool
 
@@ -100,6 +103,11 @@ class LearningLoop:
         """Counts the models of this project. 0 stands for none."""
         return self._last_version if self.model else 0
 
+    @property
+    def n_withheld(self) -> int:
+        """Unfinished sentences that are in other hands, or disputed."""
+        return len(self.queue.excluded) - len(self.excluded)
+
     def snapshot(self) -> Snapshot:
         return Snapshot(
             pool=self._pool,
@@ -129,9 +137,10 @@ class LearningLoop:
 
     def set_sentence(self, sentence_id: int, tags: Tags, status: Status) -> None:
         index, queue = self.index_of[sentence_id], self.queue
-        has_changed = (status is Status.EXCLUDED) != queue.is_excluded(index)
+        has_changed = (status is Status.EXCLUDED) != (index in self.excluded)
         (queue.finish if status is Status.CONFIRMED else queue.reopen)(index)
-        (queue.exclude if status is Status.EXCLUDED else queue.restore)(index)
+        (self.excluded.add if status is Status.EXCLUDED else self.excluded.discard)(index)
+        self._bar_or_admit(index)
         known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
         encoded = encode([None] * len(tags) if status is Status.EXCLUDED else tags, self.tagset)
         if not np.array_equal(encoded, known):
@@ -155,6 +164,13 @@ class LearningLoop:
             return
         for sentence in map(store.sentence, filter(self.index_of.__contains__, reach.sentence_ids)):
             self.set_sentence(sentence.id, sentence.tags, sentence.status)
+        if reach.is_decision:
+            earlier, self._withheld = (
+                self._withheld,
+                set(withheld_indices(store, self.sentence_ids)),
+            )
+            for index in earlier ^ self._withheld:
+                self._bar_or_admit(index)
 
     def use(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
@@ -203,8 +219,13 @@ class LearningLoop:
             self.queue.finish(index)
         for index in project.skipped:
             self.queue.skip(index)
-        for index in project.excluded:
-            self.queue.exclude(index)
+        self.excluded, self._withheld = set(project.excluded), set(project.withheld)
+        for index in self.excluded | self._withheld:
+            self._bar_or_admit(index)
+
+    def _bar_or_admit(self, index: int) -> None:
+        is_withheld = index in self._withheld and not self.queue.is_finished(index)
+        (self.queue.exclude if is_withheld or index in self.excluded else self.queue.restore)(index)
 
     def _reload(self, project: EncodedProject) -> None:
         """A model can tag any words, so it serves until the next one. Rankings and leases go."""

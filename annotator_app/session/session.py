@@ -17,6 +17,8 @@ from annotator_app.project.records import (
     Status,
 )
 from annotator_app.project.store import Store
+from annotator_app.project.team.deciding import deciding
+from annotator_app.project.team.disputes import Dispute, Version
 from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
@@ -117,7 +119,7 @@ class Session:
         """Open any sentence, with its status as it is. The one that was open comes back after."""
         current = self.current
         if current and current.sentence.id != sentence_id:
-            self._leave()
+            self.leave()
             if current.prediction.reason != REVIEW:
                 self._put_aside = current
         if self.current is None:
@@ -169,7 +171,7 @@ class Session:
         """Put the sentence off, with its tags. False if it is finished, and so is only left."""
         sentence = self._current.sentence
         if not sentence.status.is_open:
-            self._leave()
+            self.leave()
             return False
         self._end_visit(Action.SKIP, {}, {sentence.id: Status.SKIPPED})
         self.loop.set_sentence(sentence.id, sentence.tags, Status.SKIPPED)
@@ -184,7 +186,7 @@ class Session:
     def retag(self) -> None:
         """Open the sentence afresh with the model at hand. What a person set in it stays."""
         sentence = self._current.sentence
-        self._leave(Action.RETAG)
+        self.leave(Action.RETAG)
         self.current = self.opener.again(sentence.id)
 
     def commit(
@@ -199,6 +201,28 @@ class Session:
         event = replace(self._event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
         if event.is_step:
             self.follow(self._record([event], self.current))
+
+    def decide(self, dispute: Dispute, version: Version) -> None:
+        if self.current and self.current.sentence.id in dispute.sentence_ids:
+            self.leave()
+        event = deciding(self.store, dispute, version, self.clock.now())
+        timed = replace(event, visit=self._event(event.action).visit)
+        self.follow(self._record([timed], self.current))
+
+    def clock_off(self) -> None:
+        """Log the visit so far, as only the log travels. The sentence stays open, as it is."""
+        if (current := self.current) and current.visit().active_seconds:
+            was_paused = self.paused
+            self.leave()
+            self.current = self.opener.again(current.sentence.id, current)
+            if was_paused:
+                self.current.stopwatch.pause()
+            self.save()
+
+    def leave(self, action: Action = Action.LEAVE) -> None:
+        """End the visit, with the sentence's status as it is."""
+        self._record([self._ending(action)], None)
+        self.put_away()
 
     def repair(self, repair: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
         """Of the open sentence. Its visit ends, and a new one begins in the first part."""
@@ -293,7 +317,7 @@ class Session:
             was_excluded = current.sentence.status is Status.EXCLUDED
             current.update(self.store.sentence(current.sentence.id), current.proposal)
             if current.sentence.status is Status.EXCLUDED and not was_excluded:
-                self._leave()
+                self.leave()
             elif reach.changes_tagset:
                 with suppress(UserError):  # The owner's next `save` will tell.
                     self.save()
@@ -332,10 +356,6 @@ class Session:
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
         self._close()
-
-    def _leave(self, action: Action = Action.LEAVE) -> None:
-        self._record([self._ending(action)], None)
-        self.put_away()
 
     def _close(self) -> None:
         self.loop.queue.release(self.loop.index_of[self._current.sentence.id])

@@ -51,7 +51,7 @@ class TaggedText:
             loop.sentence_ids,
         )
         self.dictionary, self.seed = loop.project.dictionary, self._settings.seed
-        self._project = loop.project
+        self._project, self._excluded = loop.project, sorted(loop.excluded)
 
     @cached_property
     def tags(self) -> NDArray[np.int32]:
@@ -87,7 +87,7 @@ class TaggedText:
         return self._settings.direction.is_right_to_left(self.text.forms[n] for n in sample)
 
     def excluded(self) -> Words:
-        return self.text.word_indices(self._snapshot.excluded)
+        return self.text.word_indices(self._excluded)
 
     def tag(self, word: int) -> str | None:
         return None if self.shown[word] == NO_TAG else self.tagset.names[self.shown[word]]

@@ -1,0 +1,235 @@
+"""The commands for work in a team."""
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotator_app.cli import options
+from annotator_app.cli.terminal import print_table, progress_bar, warn
+from annotator_app.errors import ConflictError, UserError
+from annotator_app.project.store import Store
+from annotator_app.wording import counted, listed
+
+if TYPE_CHECKING:
+    from annotator_app.project.team.disputes import Dispute
+
+_CONFUSIONS_SHOWN = 15
+
+
+def hand_out(
+    project: options.Project,
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the files go.")],
+    annotators: Annotated[list[str], typer.Argument(metavar="NAME...", help="The annotators.")],
+    sentences: Annotated[
+        int | None, typer.Option(min=1, help="How many each one gets.  [default: 200]")
+    ] = None,
+    hours: Annotated[
+        float | None, typer.Option(help="Or as many as each is expected to do in this time.")
+    ] = None,
+    overlap: Annotated[
+        float, typer.Option(min=0, max=1, help="The part of a share that everybody gets.")
+    ] = 0.1,
+) -> None:
+    """Write a project for each annotator, with a share of the pool.
+
+    \b
+    roi-annotator hand-out work.roi outbox A B C
+    roi-annotator hand-out work.roi outbox A B --hours 10 --overlap 0.2
+    """
+    if sentences and hours is not None:
+        raise UserError("Give --sentences or --hours, and not both.")
+    with _to_change(project) as held, progress_bar("Dealing") as progress:
+        from annotator_app.project.team.shares import outstanding
+        from annotator_app.session import dealing
+
+        store, names = held.enter_context(Store.open(project)), [n.strip() for n in annotators]
+        deal = dealing.Deal(names, sentences or dealing.Deal.sentences, hours, overlap)
+        earlier = [share for share in outstanding(store) if share.annotator in names]
+        hand_outs = dealing.hand_out(store, folder, deal, progress)
+    warn(filter(None, (share.warning() for share in earlier)))
+    for each in hand_outs:
+        print(each.summary(each.path))
+
+
+def take_back(
+    project: options.Project,
+    annotators: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Everybody if not given.")
+    ] = None,
+) -> None:
+    """Return what is left of shares to the pool.
+
+    \b
+    roi-annotator take-back work.roi C
+    """
+    from annotator_app.project.team import shares
+
+    with Store.open(project) as store:
+        known = [share.annotator for share in shares.outstanding(store)]
+        shares.refuse_hand_out(store)
+        if strangers := [name for name in annotators or () if name not in known]:
+            raise UserError(f"{strangers[0]} has no share. These do: {listed(known) or 'none'}.")
+        shares.take_back(store, names := annotators or known)
+    print(f"Took back {counted(len(names), 'share')}.")
+
+
+def merge(
+    project: options.Project,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Copies of the project.")],
+) -> None:
+    """Bring in the tags, notes and times of hand-outs. Differences become disputes.
+
+    \b
+    roi-annotator merge work.roi inbox/work-A-1.roi inbox/work-B-1.roi
+    """
+    from annotator_app.project.team import merging
+
+    with _to_change(project), Store.open(project) as store, progress_bar("Merging") as progress:
+        merged = merging.merge(store, files, datetime.now().astimezone(), progress)
+    print("\n".join(merged.lines()))
+
+
+def agreement(project: options.Project, as_json: options.Json = False) -> None:
+    """Show how far annotators agree on the sentences that they have in common.
+
+    \b
+    roi-annotator agreement work.roi --json
+    """
+    from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
+
+    with Store.open(project) as store:
+        found = Agreement.of(independent_readings(store))
+    if as_json:
+        pairs = [
+            {
+                "annotators": [pair.first, pair.second],
+                "words": pair.n_words,
+                "agreement": pair.agreement,
+                "kappa": pair.kappa,
+                "confusion": [[*tags, n] for tags, n in sorted(pair.confusion.items())],
+            }
+            for pair in found.pairs
+        ]
+        overall = {"words": found.n_words, "agreement": found.agreement, "alpha": found.alpha}
+        print(json.dumps(overall | {"pairs": pairs}))
+    elif not found.pairs:
+        print(NO_OVERLAP)
+    else:
+        print(found.summary(), end="\n\n")
+        headings, rows = found.table()
+        print_table([headings, *rows])
+        confused = sorted((-n, tags) for tags, n in found.confusion.items() if tags[0] != tags[1])
+        rows = [[" or ".join(tags), f"{-n:,}"] for n, tags in confused[:_CONFUSIONS_SHOWN]]
+        if rows:
+            print_table([["Most confused", "Times"], *rows])
+
+
+def disputes(
+    project: options.Project,
+    decided: Annotated[bool, typer.Option("--decided", help="List the decisions instead.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """List what annotators differ on, or who has decided what.
+
+    \b
+    roi-annotator disputes work.roi
+    roi-annotator disputes work.roi --decided --json
+    """
+    from annotator_app.project.team.disputes import decisions, open_disputes
+
+    with Store.open(project) as store:
+        if decided and as_json:
+            print(json.dumps({"decisions": [each._asdict() for each in decisions(store)]}))
+        elif decided:
+            for each in (made := decisions(store)):
+                print(f"{each.when}  {each.decided_by} chose {each.outcome}")
+                print(f"    for {each.matter}, of {each.versions}")
+            print(f"{counted(len(made), 'decision')}.")
+        elif as_json:
+            print(json.dumps({"disputes": list(map(_as_json, open_disputes(store)))}))
+        else:
+            _print_disputes(store, open_disputes(store))
+
+
+def adjudicate(
+    project: options.Project,
+    name: Annotated[str, typer.Argument(metavar="DISPUTE", help="As `disputes` lists it.")],
+    annotator: Annotated[str, typer.Option(help="Who decides.")],
+    version: Annotated[int | None, typer.Option(min=1, help="The number of the right one.")] = None,
+    tag: Annotated[
+        str | None, typer.Option(help="Or any tag: for the word, or to merge a disputed tag into.")
+    ] = None,
+) -> None:
+    """Decide a dispute.
+
+    \b
+    roi-annotator adjudicate work.roi word-812 --version 2 --annotator lead
+    roi-annotator adjudicate work.roi word-907 --tag ADJ --annotator lead
+    """
+    from annotator_app.project.journal import Journal
+    from annotator_app.project.team.deciding import deciding, other_version
+    from annotator_app.project.team.disputes import open_disputes
+
+    if (version is None) == (tag is None):
+        raise UserError("Give either --version or --tag.")
+    if not annotator.strip():
+        raise UserError("Give the name of whoever decides.")
+    with _to_change(project), Store.open(project) as store, store.database.transaction():
+        if not (dispute := next((d for d in open_disputes(store) if d.name == name), None)):
+            raise UserError(f"{name} is not an open dispute. The command `disputes` lists them.")
+        if version and version > len(dispute.versions):
+            raise UserError(f"{name} has only {counted(len(dispute.versions), 'version')}.")
+        chosen = (
+            dispute.versions[version - 1] if version else other_version(store, dispute, tag or "")
+        )
+        journal = Journal(store.database, annotator.strip())
+        try:
+            event = deciding(store, dispute, chosen, datetime.now().astimezone())
+            journal.record([event], journal.draft())
+        except ConflictError as error:
+            raise UserError(f"Cannot take that version: {error}.") from None
+        n_left = len(open_disputes(store))
+    print(f"{dispute.matter}: {chosen.title}. {counted(n_left, 'dispute')} left.")
+
+
+def _to_change(project: Path) -> ExitStack:
+    """An open window would not learn of the change."""
+    from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
+
+    held = ExitStack()
+    try:
+        held.callback(lock_project(project).unlock)
+    except AlreadyOpenError:
+        raise UserError(f"{project} is open in a window. Close it, or use its Team menu.") from None
+    return held
+
+
+def _as_json(dispute: "Dispute") -> dict[str, object]:
+    return {
+        "id": dispute.name,
+        "subject": dispute.subject,
+        "sentence_number": dispute.sentence_number,
+        "matter": dispute.matter,
+        "versions": [{"title": v.title, "annotators": v.authors} for v in dispute.versions],
+    }
+
+
+def _print_disputes(store: Store, found: Sequence["Dispute"]) -> None:
+    for dispute in found:
+        print(f"{dispute.name}  {dispute.kind}: {dispute.matter}")
+        for sentence in map(store.sentence, dispute.sentence_ids):
+            pairs = zip(sentence.word_ids, sentence.words, strict=True)
+            print(" ", *(f"[{w}]" if f"word-{n}" == dispute.name else w for n, w in pairs))
+        for number, version in enumerate(dispute.versions, 1):
+            print(f"    {number}  {version.title}  ({version.holders})")
+    print(f"{counted(len(found), 'open dispute')}.")
+
+
+def register(app: typer.Typer) -> None:
+    for command in (hand_out, take_back, merge, agreement, disputes, adjudicate):
+        app.command(command.__name__.replace("_", "-"))(command)

@@ -1,0 +1,1 @@
+"""The Team menu and its dialogs."""

@@ -1,0 +1,157 @@
+"""The versions of each dispute side by side, to be decided from the keyboard."""
+
+from functools import partial
+from typing import Final
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from annotator_app.errors import ConflictError, UserError
+from annotator_app.gui.chore_dialog import ChoreDialog
+from annotator_app.gui.keys import Keymap
+from annotator_app.gui.review.table import Column, Kind, ReviewTable, Row
+from annotator_app.gui.script import layout_direction, running, visible
+from annotator_app.gui.tag_pickers import find_tag
+from annotator_app.gui.team.grid import Grid
+from annotator_app.gui.theme import colours
+from annotator_app.gui.widgets import button, menu_text, plain_label, scaled
+from annotator_app.project.records import Subject
+from annotator_app.project.team.comparing import comparison
+from annotator_app.project.team.deciding import other_version
+from annotator_app.project.team.disputes import KINDS, Dispute, Version, decisions, open_disputes
+from annotator_app.session.session import Session
+
+_MOST_VERSIONS: Final = 9
+_MOST_WORDS: Final = 80
+_LONGEST_TITLE: Final = 28
+_WHERE: Final = (Column("No.", characters=7), Column("Kind", characters=13))
+_OTHER: Final = {Subject.WORD: "Another &tag…", Subject.TAG: "Merge into another &tag…"}
+
+
+class AdjudicationDialog(ChoreDialog):
+    def __init__(self, parent: QWidget, session: Session, keymap: Keymap, font: QFont) -> None:
+        super().__init__(parent, "Adjudicate", session, keymap)
+        self._disputes: list[Dispute] = []
+        self.open_list = ReviewTable("Open disputes", [*_WHERE, Column("About", Kind.TEXT)])
+        self.decided_list = ReviewTable(
+            "Decisions",
+            [
+                *_WHERE,
+                Column("About", Kind.TEXT, 20),
+                Column("Versions"),
+                Column("Decision", characters=20),
+                Column("By", characters=14),
+                Column("When", characters=18),
+            ],
+        )
+        for table in (self.open_list, self.decided_list):
+            table.set_text_font(scaled(font, 0.85))
+            table.setSelectionMode(ReviewTable.SelectionMode.SingleSelection)
+        self.sentence, self.versions = plain_label(wrap=True), Grid("Versions")
+        self.sentence.setFont(scaled(font, 1.4))
+        self.versions.setFont(scaled(font, 1.1))
+        self.versions.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.choices = [button("", partial(self._choose, n)) for n in range(_MOST_VERSIONS)]
+        for n in range(_MOST_VERSIONS):
+            # A held key would decide disputes that nobody has read.
+            shortcut = QShortcut(QKeySequence(str(n + 1)), self.open_list, autoRepeat=False)
+            shortcut.activated.connect(partial(self._choose, n))
+        self.other = button("", partial(self.change, self._choose_other))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._side_by_side([*self.choices, self.other]), "")
+        self.tabs.addTab(self.decided_list, "")
+        self.body.insertWidget(0, self.tabs, 1)
+        self.open_list.selectionModel().currentRowChanged.connect(self._compare)
+        self.resize(parent.window().size() * 0.94)
+        self.refresh()
+        self.remark.setText(
+            f"Press a version's number. {session.annotator} is recorded as deciding."
+        )
+
+    def refresh(self) -> None:
+        store, before = self.session.store, {dispute.name for dispute in self._disputes}
+        self._disputes, decided = open_disputes(store), decisions(store)
+        self.tabs.setTabText(0, f"&Open ({len(self._disputes):,})")
+        self.tabs.setTabText(1, f"&Decided ({len(decided):,})")
+        rows = [[d.sentence_number, d.kind, d.matter] for d in self._disputes]
+        self.open_list.present(len(rows), lambda n: self._row(*rows[n]), keep_place=True)
+        made = [[d.sentence_number, KINDS[Subject(d.subject)], *d[2:-1], d.when] for d in decided]
+        self.decided_list.present(len(made), lambda n: self._row(*made[n]), keep_place=False)
+        reopened = (n for n, dispute in enumerate(self._disputes) if dispute.name not in before)
+        if (first := next(reopened, None)) is not None:
+            self.open_list.selectRow(first)
+        self.open_list.setFocus()
+        self._compare()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._compare()  # Only now is it known how far to scroll.
+
+    @property
+    def _dispute(self) -> Dispute | None:
+        row = self.open_list.currentIndex().row()
+        return self._disputes[row] if 0 <= row < len(self._disputes) else None
+
+    def _row(self, number: object, *cells: object) -> Row:
+        texts = list(map(str, cells))
+        right_to_left = self.session.settings.direction.is_right_to_left(texts[1:2])
+        return Row([f"{number:,}" if number else "", *texts], right_to_left)
+
+    def _compare(self) -> None:
+        dispute = self._dispute
+        versions = dispute.versions if dispute else ()
+        for n, choice in enumerate(self.choices):
+            choice.setVisible(n < len(versions))
+        for n, (choice, version) in enumerate(zip(self.choices, versions, strict=False), 1):
+            cut = "…" * (len(version.title) > _LONGEST_TITLE)
+            choice.setText(menu_text(f"\u200e{n}   {version.title[:_LONGEST_TITLE]}{cut}"))
+        self.other.setText(_OTHER.get(dispute.subject, "") if dispute else "")
+        self.other.setVisible(bool(self.other.text()))
+        self.versions.setVisible(dispute is not None)
+        if dispute is None:
+            self.sentence.setText("Nothing is disputed.")
+            return
+        rows, at_issue, words = comparison(self.session.store, dispute)
+        right_to_left = self.session.settings.direction.is_right_to_left(words)
+        self.sentence.setLayoutDirection(layout_direction(right_to_left))
+        about_tag = f"The tag {dispute.matter} was added or changed in another copy."
+        self.sentence.setText(running(words[:_MOST_WORDS], right_to_left) or about_tag)
+        headings = [f"{n}   {version.holders}" for n, version in enumerate(versions, 1)]
+        self.versions.present(["", *headings], [list(map(visible, row)) for row in rows])
+        self.versions.setColumnHidden(0, dispute.subject is Subject.TEXT)
+        cells = ((row, column) for row in at_issue for column in range(len(headings) + 1))
+        self.versions.stress(cells, colours(self.palette()).doubt)
+        if item := self.versions.item(next(iter(at_issue), 0), 1):
+            self.versions.scrollToItem(item, Grid.ScrollHint.PositionAtCenter)
+
+    def _choose(self, n: int) -> None:
+        if (dispute := self._dispute) and n < len(dispute.versions):
+            self.change(partial(self._decide, dispute, dispute.versions[n]))
+
+    def _choose_other(self) -> str | None:
+        dispute, session = self._dispute, self.session
+        if dispute and (tag := find_tag(self, "Find a tag", session.loop.tagset)):
+            return self._decide(dispute, other_version(session.store, dispute, tag))
+        return None
+
+    def _decide(self, dispute: Dispute, version: Version) -> str:
+        try:
+            self.session.decide(dispute, version)
+        except ConflictError as error:
+            raise UserError(f"Cannot take that version: {error}.") from None
+        return f"{dispute.matter}: {version.title}."
+
+    def _side_by_side(self, buttons: list[QPushButton]) -> QWidget:
+        layout, foot = QVBoxLayout(pane := QWidget()), QHBoxLayout()
+        layout.setSpacing(12)
+        layout.addWidget(self.sentence)
+        layout.addWidget(self.versions, 1)
+        layout.addLayout(foot)
+        for widget in buttons:
+            foot.addWidget(widget)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self.open_list)
+        splitter.addWidget(pane)
+        splitter.setSizes([330, 670])
+        return splitter

@@ -1,0 +1,99 @@
+"""Who is to get how much, and what is still out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.widgets import Choice, button, menu_text, plain_label
+from annotator_app.project.team.shares import Share
+from annotator_app.session.dealing import Deal
+
+
+class HandOutDialog(FormDialog):
+    def __init__(self, parent: QWidget, folder: Path, shares: Sequence[Share]) -> None:
+        super().__init__(parent, "Hand out", "Hand out")
+        self._shares = shares
+        self.names = QPlainTextEdit("\n".join(share.annotator for share in shares))
+        self.names.setPlaceholderText("One name to a line")
+        self.names.setTabChangesFocus(True)
+        self.names.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self.amount = QSpinBox(minimum=1, maximum=100_000, value=Deal.sentences)
+        self.amount.setAccessibleName("Each gets")
+        self.in_hours = Choice({False: "sentences", True: "hours of work, at their own pace"})
+        self.overlap = QSpinBox(maximum=100, value=round(100 * Deal.overlap), singleStep=5)
+        self.overlap.setSuffix("% of a share, to measure agreement")
+        self.folder = QLineEdit(str(folder))
+        self.folder.setAccessibleName("Folder")
+        self.remark = plain_label(quiet=True, wrap=True)
+        self.form.addRow("&Annotators", self.names)
+        self.form.addRow("Each gets", _row(self.amount, self.in_hours))
+        self.form.addRow("&Overlap", self.overlap)
+        self.form.addRow("Folder", _row(self.folder, button("Choose…", self._choose)))
+        self.form.addRow(self.remark)
+        self.setMinimumWidth(560)
+        self.in_hours.currentIndexChanged.connect(
+            lambda: self.amount.setValue(8 if self.in_hours.value() else Deal.sentences)
+        )
+        self.names.textChanged.connect(self._check)
+        self.folder.textChanged.connect(self._check)
+        self.names.setFocus()
+        self._check()
+
+    def deal(self) -> Deal:
+        names = list(filter(None, map(str.strip, self.names.toPlainText().split("\n"))))
+        amount = self.amount.value()
+        hours = amount if self.in_hours.value() else None
+        return Deal(names, amount, hours, self.overlap.value() / 100)
+
+    def _check(self) -> None:
+        deal = self.deal()
+        fault = deal.fault() or (None if self.folder.text().strip() else "Choose a folder.")
+        warnings = (s.warning() for s in self._shares if s.annotator in deal.annotators)
+        usual = "Send each their file. When it comes back, choose Team ▸ Merge."
+        self.remark.setText(fault or " ".join(filter(None, warnings)) or usual)
+        self.go.setEnabled(fault is None)
+
+    def _choose(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Hand out into", self.folder.text()):
+            self.folder.setText(name)
+
+
+class SharesDialog(FormDialog):
+    def __init__(self, parent: QWidget, shares: Sequence[Share]) -> None:
+        super().__init__(parent, "Shares", "Take back")
+        self.boxes = {
+            share.annotator: QCheckBox(
+                menu_text(f"{share.annotator}: {share.n_done:,} of {share.size:,} sentences done")
+            )
+            for share in shares
+        }
+        for box in self.boxes.values():
+            self.form.addRow(box)
+            box.toggled.connect(lambda: self.go.setEnabled(bool(self.chosen())))
+        about = (
+            "These count the work that has been merged. Taking a share back returns its other "
+            "sentences to the pool. Work that arrives later can still be merged."
+        )
+        self.form.addRow(plain_label(about, quiet=True, wrap=True))
+        self.go.setEnabled(False)
+        self.cancel.setText("Close")
+
+    def chosen(self) -> list[str]:
+        return [name for name, box in self.boxes.items() if box.isChecked()]
+
+
+def _row(first: QWidget, second: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(first)
+    row.addWidget(second)
+    return row

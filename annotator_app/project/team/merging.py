@@ -1,0 +1,155 @@
+"""Bringing the work in other copies of a project into it."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator_app.errors import ConflictError, Progress, UserError, no_progress, part_of, shares
+from annotator_app.project.backups import back_up
+from annotator_app.project.journal import annotator_id
+from annotator_app.project.records import Action, Subject
+from annotator_app.project.store import Store
+from annotator_app.project.team import claims
+from annotator_app.project.team.claims import Claims
+from annotator_app.project.team.disputes import open_disputes
+from annotator_app.project.team.log_copy import Arrivals, copy_log, event_ids
+from annotator_app.project.team.settling import settle
+from annotator_app.project.team.translation import Translation
+from annotator_app.wording import counted, listed
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What one file brought."""
+
+    path: Path
+    n_events: int = 0
+    n_confirms: int = 0
+    seconds: float = 0
+    annotators: Sequence[str] = ()
+    remarks: Sequence[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        if not (self.n_events or self.seconds):
+            return " ".join([f"{self.path.name}: no new work.", *self.remarks])
+        by = f" by {listed(self.annotators)}" if self.annotators else ""
+        work = f"{counted(self.n_confirms, 'sentence')} confirmed in {self.seconds / 3600:.2f} h"
+        return " ".join([f"{self.path.name}: {work}{by}.", *self.remarks])
+
+
+class Merged(NamedTuple):
+    receipts: Sequence[Receipt]
+    n_disputes: int
+    """All that are open."""
+
+    def lines(self) -> list[str]:
+        ending = f"{counted(self.n_disputes, 'dispute')} to adjudicate." if self.n_disputes else ""
+        return [*(receipt.summary() for receipt in self.receipts), ending or "Nothing is disputed."]
+
+
+def merge(
+    store: Store, paths: Sequence[Path], now: datetime, progress: Progress = no_progress
+) -> Merged:
+    """All of them or none. It cannot be undone, nor can earlier steps, so a backup comes first."""
+    receipts = []
+    try:
+        back_up(store.path, now, part_of(progress, 0, 0.2))
+    except UserError as error:
+        raise UserError(f"Nothing was merged, as no backup could be made first. {error}") from None
+    with store.database.transaction():
+        for path, part in shares(paths, part_of(progress, 0.2, 1)):
+            with Store.open(path) as theirs:
+                try:
+                    _check(store, theirs)
+                    with theirs.database.reading():
+                        receipts.append(_merge(store, theirs, now, part))
+                except ConflictError as error:
+                    raise UserError(f"Cannot merge {path}: {error}. Nothing was merged.") from None
+    return Merged(receipts, len(open_disputes(store)))
+
+
+def _check(ours: Store, theirs: Store) -> None:
+    if ours.path.samefile(theirs.path):
+        raise ConflictError("it is the project itself")
+    if not theirs.database.is_sound():
+        raise ConflictError("it is damaged")
+    if (column := theirs.settings().column) != ours.settings().column:
+        raise ConflictError(f"its tags are in the {column} column, and the project's in the other")
+
+
+def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Receipt:
+    database = ours.database
+    before, we_know = claims.standing(database), event_ids(database)
+    progress(0.2)
+    with database.savepoint() as take_back:
+        to = Translation(theirs, ours)
+        their_claims = to.claims(claims.standing(theirs.database))
+        progress(0.4)
+        arrivals = copy_log(theirs.database, database, to)
+        progress(0.6)
+        if not (arrivals.events or arrivals.visits or to.new_files):
+            take_back()
+            return Receipt(theirs.path)
+    after = claims.joined(before, we_know, their_claims, event_ids(theirs.database))
+    after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
+    claims.save(database, settle(ours, _log_merge(ours, theirs, now), before, after))
+    database.execute("DELETE FROM undo_stack")
+    return _receipt(ours, theirs, arrivals, to)
+
+
+def _tagset_disputes(store: Store, before: Claims, after: Claims, new_ids: set[int]) -> Claims:
+    """A change to the tagset bears on everybody's words, so none is made without a decision."""
+    keys = [key for key in after if key[0] is Subject.TAG]
+    present = claims.present_values(store.database, Subject.TAG, (tag_id for _, tag_id in keys))
+    marked = {}
+    for key in keys:
+        old = {claim.event: claim.is_disputed for claim in before.get(key, ())}
+        own, is_unsettled = present[key[1]], key[1] in new_ids or any(old.values())
+        marked[key] = tuple(
+            claim._replace(
+                is_disputed=old.get(claim.event, is_unsettled or claim.value != own)
+                and any("name" in (value or {}) for value in (own, claim.value))
+            )
+            for claim in after[key]
+        )
+    return marked
+
+
+def _log_merge(ours: Store, theirs: Store, now: datetime) -> int:
+    """In the name of whoever worked last, since it is nobody's work."""
+    database = ours.database
+    latest = database.value("SELECT annotator_id FROM event ORDER BY id DESC LIMIT 1")
+    return database.execute(
+        """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at)
+           VALUES (?, ?, ?, ?, ?)""",
+        (
+            str(uuid.uuid4()),
+            latest or annotator_id(database, theirs.path.stem),
+            Action.MERGE,
+            ours.first_sentence_id(),
+            now.isoformat(timespec="milliseconds"),
+        ),
+    )
+
+
+def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: Translation) -> Receipt:
+    events, name_of = arrivals.events, dict(ours.database.rows("SELECT id, name FROM annotator"))
+    undone = {event_id for (event_id,) in ours.database.rows("SELECT id FROM undone_event")}
+    confirms = [e for e in events if e["kind"] == Action.CONFIRM and e["id"] not in undone]
+    remarks = [f"It adds the text of {listed(to.new_files)}."] if to.new_files else []
+    if to.new_tag_ids:
+        tags = sorted(map(ours.tag_names().__getitem__, to.new_tag_ids))
+        remarks.append(f"It adds {listed(tags)} to the tagset.")
+    if (lexicon := theirs.lexicon()) and lexicon[0] != (ours.lexicon() or [None])[0]:
+        remarks.append(f"Its lexicon, {lexicon[0]}, stays behind.")
+    return Receipt(
+        theirs.path,
+        len(events),
+        len({(event["annotator_id"], event["sentence_id"]) for event in confirms}),
+        sum(visit["active_seconds"] for visit in arrivals.visits),
+        sorted({name_of[event["annotator_id"]] for event in events}),
+        remarks,
+    )

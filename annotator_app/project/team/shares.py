@@ -1,0 +1,149 @@
+"""Who has been handed which sentences, and the files that they get."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator_app.corpus.writing import PROJECT_SUFFIX
+from annotator_app.errors import Progress, UserError, file_errors, shares
+from annotator_app.project.importing import creating
+from annotator_app.project.journal import annotator_id
+from annotator_app.project.store import Store
+from annotator_app.project.team.disputes import open_disputes
+from annotator_app.wording import counted
+
+
+class Share(NamedTuple):
+    annotator: str
+    size: int
+    n_done: int
+    """Confirmed or excluded by that annotator, as far as this file knows."""
+
+    def warning(self) -> str | None:
+        """For when another share takes its place."""
+        if self.n_done == self.size:
+            return None
+        return (
+            f"{self.annotator}'s last share has {counted(self.size - self.n_done, 'sentence')} "
+            "not yet merged as done, which may be dealt again."
+        )
+
+
+def handed_to(store: Store) -> str | None:
+    """Whose hand-out the file is, if it is one."""
+    name = store.database.value("SELECT json FROM setting WHERE name = 'handed_to'")
+    return json.loads(name) if name else None
+
+
+def refuse_hand_out(store: Store) -> None:
+    if owner := handed_to(store):
+        raise UserError(f"{store.path} is {owner}'s hand-out. Only the project itself has shares.")
+
+
+def outstanding(store: Store) -> list[Share]:
+    rows = store.database.rows(
+        """SELECT a.name, count(*), sum(EXISTS (
+               SELECT 1 FROM status_change c JOIN event e ON e.id = event_id
+               WHERE c.sentence_id = s.id AND e.annotator_id = a.id AND e.id NOT IN undone_event
+                 AND e.kind IN ('confirm', 'exclude')))
+           FROM share JOIN annotator a ON a.id = annotator_id JOIN sentence s ON s.id = sentence_id
+           WHERE s.position >= 0 GROUP BY a.name ORDER BY a.name"""
+    )
+    return list(map(Share._make, rows))
+
+
+def shared_out(store: Store, *, but_for: Iterable[str] = ()) -> set[int]:
+    """The ids of the sentences in all shares, with what has been split off them."""
+    rows = store.database.rows(
+        """WITH RECURSIVE dealt (id) AS (
+               SELECT sentence_id FROM share JOIN annotator a ON a.id = annotator_id
+               WHERE a.name NOT IN (SELECT value FROM json_each(?))
+               UNION SELECT split_off FROM dealt, repair
+               WHERE json_extract(new, '$[0].id') = dealt.id AND split_off NOTNULL)
+           SELECT id FROM dealt""",
+        (json.dumps([*but_for]),),
+    )
+    return {sentence_id for (sentence_id,) in rows}
+
+
+def disputed(store: Store) -> set[int]:
+    return {n for dispute in open_disputes(store) for n in dispute.sentence_ids}
+
+
+def withheld(store: Store, sentence_ids: Iterable[int]) -> set[int]:
+    """Of all sentences, those that this file does not serve: other people's, and disputed ones."""
+    dealt = shared_out(store)
+    return (set(sentence_ids) - dealt if handed_to(store) else dealt) | disputed(store)
+
+
+def under_way(store: Store) -> set[int]:
+    """The sentences that somebody has open in this file."""
+    return {sentence_id for (sentence_id,) in store.database.rows("SELECT sentence_id FROM draft")}
+
+
+def take_back(store: Store, annotators: Iterable[str]) -> None:
+    """What they have not finished returns to the pool. What they send later is still merged."""
+    with store.database.transaction():
+        store.database.execute_many(
+            "DELETE FROM share WHERE annotator_id = (SELECT id FROM annotator WHERE name = ?)",
+            [(name,) for name in annotators],
+        )
+
+
+def paths_for(project: Path, folder: Path, annotators: Sequence[str]) -> dict[str, Path]:
+    """Free ones, numbered by round, since an earlier file may hold work that is not yet merged."""
+    stems = {name: re.sub(r"[^\w.\- ]", "_", name).strip(". ")[:60] or "_" for name in annotators}
+    if len({stem.casefold() for stem in stems.values()}) < len(annotators):
+        raise UserError("Give each annotator a name that differs by more than case or punctuation.")
+    round_ = 1
+    with file_errors("write", folder):
+        while True:
+            paths = {
+                name: folder / f"{project.stem}-{stem}-{round_}{PROJECT_SUFFIX}"
+                for name, stem in stems.items()
+            }
+            if not any(path.exists() for path in paths.values()):
+                return paths
+            round_ += 1
+
+
+def write_hand_outs(
+    store: Store, dealt: Mapping[str, Sequence[int]], paths: Mapping[str, Path], progress: Progress
+) -> None:
+    """They appear together. The shares take the place of those annotators' earlier ones."""
+    with ExitStack() as stack:
+        for name, part in shares(list(dealt), progress):
+            store.database.copy_to(scratch := stack.enter_context(creating(paths[name])), part)
+            with Store.open(scratch) as copy:
+                _make_own(copy, name, dealt[name])
+        with store.database.transaction():
+            take_back(store, dealt)
+            for name, sentence_ids in dealt.items():
+                _assign(store, name, sentence_ids)
+
+
+def _make_own(copy: Store, annotator: str, sentence_ids: Sequence[int]) -> None:
+    """Without other people's times, the test file, or what an hour is paid."""
+    database = copy.database
+    database.execute("PRAGMA secure_delete = ON")
+    with database.transaction():
+        for table in ("share", "draft", "undo_stack", "gold"):
+            database.execute(f"DELETE FROM {table}")
+        _assign(copy, annotator, sentence_ids)
+        database.execute("INSERT INTO setting VALUES ('handed_to', ?)", (json.dumps(annotator),))
+        guard = database.value("SELECT sql FROM sqlite_schema WHERE name = 'visit_no_delete'")
+        database.execute("DROP TRIGGER visit_no_delete")
+        database.execute(
+            "DELETE FROM visit WHERE event_id IN (SELECT id FROM event WHERE annotator_id != ?)",
+            (annotator_id(database, annotator),),
+        )
+        database.execute(guard)
+
+
+def _assign(store: Store, annotator: str, sentence_ids: Sequence[int]) -> None:
+    its_id = annotator_id(store.database, annotator)
+    rows = [(its_id, sentence_id) for sentence_id in sentence_ids]
+    store.database.execute_many("INSERT INTO share VALUES (?, ?)", rows)
