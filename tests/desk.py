@@ -18,6 +18,14 @@ class Desk:
         self.path = make_project(folder, sentences, strategy=strategy, **options)
         self.restart()
 
+    @classmethod
+    def of(cls, path, annotator):
+        """On a project that exists."""
+        desk = cls.__new__(cls)
+        desk.folder, desk.path, desk.clock, desk.store = path.parent, path, FakeClock(), None
+        desk.restart(annotator)
+        return desk
+
     def restart(self, annotator="first"):
         """As after a crash: nothing is saved on the way out."""
         if self.store:

@@ -3,6 +3,8 @@
 import csv
 import json
 import random
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -95,6 +97,11 @@ def read_jsonl(path):
 def read_csv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def dump(project):
+    with closing(sqlite3.connect(project)) as connection:
+        return list(connection.iterdump())
 
 
 def treebank(text):
