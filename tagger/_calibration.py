@@ -72,8 +72,8 @@ def sharpness(tallies: list[Tally], trial_share: float) -> float:
     """
     if not tallies:
         return _PRIOR
-    errors = sum(tally.errors for tally in tallies)
-    expected = np.sum([tally.expected for tally in tallies], axis=0)
+    errors = sum(trial.errors for trial in tallies)
+    expected = np.sum([trial.expected for trial in tallies], axis=0)
     slope, intercept = np.polyfit(np.log(_TRIED), np.log(expected + 1), 1)
     measured = (np.log(errors + 1) - intercept) / min(slope, -0.1)
     measured += _GROWTH * np.log(trial_share)

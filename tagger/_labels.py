@@ -13,7 +13,7 @@ import numpy as np
 
 from tagger._arrays import Floats, Ids
 from tagger._compiler import step
-from tagger._lanes import LANES, each, greater_of, highest, load, padded, store, total
+from tagger._lanes import LANES, Lanes, each, greater_of, highest, load, padded, store, total
 from tagger._rows import add_four_rows
 
 _MOST_PARTS: Final = 12
@@ -93,7 +93,7 @@ def to_probabilities(labels: Labels, sharpness: np.float32, scores: Floats) -> n
 
 
 @step
-def _exp(x: Floats) -> Floats:
+def _exp(x: Lanes) -> Lanes:
     """e^x for _FLOOR <= x <= 0, as (e^(x/64))^64 by Taylor series."""
     small, power = x * each(1 / 64), each(1)
     for order in (6, 5, 4, 3, 2, 1):

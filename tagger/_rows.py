@@ -22,13 +22,8 @@ def add_full_row(source: Floats, start: int, target: Floats) -> None:
 @step
 def add_four_rows(source: Floats, start: int, scales: Floats, target: Floats) -> None:
     """Those that follow one another in memory from `start`, each times its scale."""
-    a, b, c, d, width = (
-        each(scales[0]),
-        each(scales[1]),
-        each(scales[2]),
-        each(scales[3]),
-        len(target),
-    )
+    a, b, c, d = each(scales[0]), each(scales[1]), each(scales[2]), each(scales[3])
+    width = len(target)
     for at in range(0, width, LANES):
         front = a * load(source, start + at) + b * load(source, start + at + width)
         back = c * load(source, start + at + 2 * width) + d * load(source, start + at + 3 * width)

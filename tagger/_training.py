@@ -139,9 +139,8 @@ def _trial(
 
 
 def _fitted(text: Text, tags: Ids, labels: Labels, recipe: _Recipe, progress: _Progress) -> Learner:
-    learner, options = _learner(Examples.none(labels), text, tags, labels, recipe), recipe.options
-    everything = np.arange(len(learner.doubts))
-    descend(learner, everything, _epochs(learner, options), options.seed, progress)
+    learner = _learner(Examples.none(labels), text, tags, labels, recipe)
+    _teach(learner, np.arange(len(learner.doubts)), recipe.options, progress)
     return learner
 
 
@@ -150,8 +149,11 @@ def _learner(examples: Examples, text: Text, tags: Ids, labels: Labels, recipe: 
     return new_learner(examples.plus(words, tags, labels), words, labels, recipe.options)
 
 
-def _epochs(learner: Learner, options: TrainingOptions) -> int:
-    return options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
+def _teach(
+    learner: Learner, lessons: Offsets, options: TrainingOptions, progress: _Progress
+) -> None:
+    epochs = options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
+    descend(learner, lessons, epochs, options.seed, progress)
 
 
 def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
@@ -165,13 +167,10 @@ def _caught_up(
 ) -> Learner:
     if not len(text):
         return earlier
-    learner, options = (
-        _learner(earlier.examples, text, tags, earlier.labels, recipe),
-        recipe.options,
-    )
+    learner = _learner(earlier.examples, text, tags, earlier.labels, recipe)
     resume(learner, earlier)
-    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), options.seed)
-    descend(learner, lessons, _epochs(learner, options), options.seed, progress)
+    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), recipe.options.seed)
+    _teach(learner, lessons, recipe.options, progress)
     return learner
 
 
