@@ -10,11 +10,37 @@ A tag is an index into the caller's tagset. An array of tags holds one for each 
 `Text`, sentence after sentence, with `NO_TAG` where there is none.
 """
 
+from typing import TYPE_CHECKING
+
 from tagger._arrays import NO_TAG
 from tagger._dictionary import TagDictionary
+from tagger._encoding import encode_sentences
 from tagger._model import Decoding, Model
 from tagger._options import TrainingOptions
 from tagger._text import Text
 from tagger._training import train
 
-__all__ = ["NO_TAG", "Decoding", "Model", "TagDictionary", "Text", "TrainingOptions", "train"]
+if TYPE_CHECKING:
+    from tagger._nltk import NltkTagger
+else:
+
+    def __getattr__(name: str) -> type:
+        """NLTK is slow to import, so it waits until its wrapper is asked for."""
+        if name != "NltkTagger":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from tagger._nltk import NltkTagger
+
+        return NltkTagger
+
+
+__all__ = [
+    "NO_TAG",
+    "Decoding",
+    "Model",
+    "NltkTagger",
+    "TagDictionary",
+    "Text",
+    "TrainingOptions",
+    "encode_sentences",
+    "train",
+]

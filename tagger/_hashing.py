@@ -63,3 +63,18 @@ def doubled(table: KeyTable) -> KeyTable:
             larger.keys[new] = table.keys[old]
             larger.numbers[new] = table.numbers[old]
     return larger
+
+
+def table_of(keys: Keys, first_number: int) -> KeyTable:
+    """Of distinct keys, numbered in order. It takes no longer if they all want one slot."""
+    size = 1 << (2 * len(keys)).bit_length()
+    homes = (keys & np.uint64(size - 1)).astype(np.int64)
+    order, ranks = np.argsort(homes, kind="stable"), np.arange(len(keys))
+    # Each takes its own slot, or else the one after the last that was taken.
+    slots = np.maximum.accumulate(homes[order] - ranks) + ranks
+    is_free, wraps = np.ones(size, np.bool_), slots >= size
+    is_free[slots[~wraps]] = False
+    slots[wraps] = np.flatnonzero(is_free)[: np.count_nonzero(wraps)]
+    table = empty_table(size)
+    table.keys[slots], table.numbers[slots] = keys[order], first_number + order
+    return table

@@ -16,11 +16,12 @@ from tagger._compiler import step
 from tagger._lanes import LANES, Lanes, each, greater_of, highest, load, padded, store, total
 from tagger._rows import add_four_rows
 
-_MOST_PARTS: Final = 12
+MOST_PARTS: Final = 12
 _FEWEST_TAGS: Final = 100
 """A smaller tagset soon has examples enough of each tag."""
 _SEPARATORS: Final = re.compile(r"[|.:;,+_\-/ ]+")
-_IMPOSSIBLE: Final = -1e4
+_IMPOSSIBLE: Final = -1e30
+"""Below any sum of weights. If the padding won, a beam would be left with no path."""
 _FLOOR: Final = -32.0
 
 
@@ -38,7 +39,12 @@ class Labels(NamedTuple):
 
 
 def labels_of(n_tags: int, names: Sequence[str]) -> Labels:
-    tag_width, split = padded(n_tags), _shared_parts(names)
+    return labels_with_parts(n_tags, _shared_parts(names))
+
+
+def labels_with_parts(n_tags: int, split: Sequence[Sequence[Hashable]]) -> Labels:
+    """`split` has each tag's parts, or nothing. They are numbered as they first occur."""
+    tag_width = padded(n_tags)
     places: dict[Hashable, int] = {}
     parts = np.zeros((n_tags, max(map(len, split), default=0)), np.int32)
     for tag, its_parts in enumerate(split):
@@ -58,7 +64,7 @@ def _shared_parts(names: Sequence[str]) -> list[list[Hashable]]:
         return []
     split = _split(names)
     uses = Counter(part for parts in split for part in parts)
-    shared = [[part for part in parts if uses[part] > 1][:_MOST_PARTS] for parts in split]
+    shared = [[part for part in parts if uses[part] > 1][:MOST_PARTS] for parts in split]
     n_distinct = sum(n > 1 for n in uses.values())
     return shared if n_distinct < len(names) and sum(map(len, shared)) > 2 * len(names) else []
 

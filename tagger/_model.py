@@ -1,11 +1,11 @@
 """A trained model, and what it says of a text."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Final
+from typing import IO, Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._decoding import beam_viterbi
 from tagger._dictionary import NO_DICTIONARY, TagDictionary
 from tagger._lexicon import Lexicon
+from tagger._model_file import Contents, read_model, write_model
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
 from tagger._text import Text
@@ -45,17 +46,54 @@ class Model:
         lexicon: Lexicon,
         dictionary: TagDictionary = NO_DICTIONARY,
         origin: object = None,
+        tag_names: tuple[str, ...] = (),
+        metadata: Mapping[str, str] | None = None,
     ) -> None:
         self._parameters, self._lexicon, self._dictionary = parameters, lexicon, dictionary
         self._origin = origin  # What `train` needs to start warm.
+        self._tag_names, self._metadata = tag_names, dict(metadata or {})
 
     def __reduce__(self) -> tuple[type["Model"], tuple[object, ...]]:
         # The origin holds the whole corpus.
-        return Model, (self._parameters, self._lexicon, self._dictionary)
+        learnt = self._parameters, self._lexicon, self._dictionary
+        return Model, (*learnt, None, self._tag_names, self._metadata)
+
+    @classmethod
+    def load(cls, stream: IO[bytes]) -> Self:
+        """Read what `save` wrote. Nothing in it is run, and all of it is checked.
+
+        Raises:
+            ValueError: It is no model, or is damaged, or too large, or of a later format.
+        """
+        parameters, lexicon, dictionary, tag_names, metadata = read_model(stream)
+        return cls(parameters, lexicon, dictionary, None, tag_names, metadata)
+
+    def save(self, stream: IO[bytes], metadata: Mapping[str, str] | None = None) -> None:
+        """Write all that tagging needs. A loaded model gives this one's very probabilities.
+
+        Args:
+            metadata: Strings to keep in the file, in place of the model's own `metadata`.
+
+        Raises:
+            ValueError: The model is beyond the format's limits. Nothing has then been written.
+        """
+        kept = self._metadata if metadata is None else dict(metadata)
+        learnt = self._parameters, self._lexicon, self._dictionary
+        write_model(Contents(*learnt, self._tag_names, kept), stream)
 
     @property
     def n_tags(self) -> int:
         return self._parameters.labels.n_tags
+
+    @property
+    def tag_names(self) -> tuple[str, ...]:
+        """As given to `train`, and so perhaps none."""
+        return self._tag_names
+
+    @property
+    def metadata(self) -> Mapping[str, str]:
+        """That of the file which it was loaded from."""
+        return dict(self._metadata)
 
     def decode(
         self,

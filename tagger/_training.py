@@ -71,7 +71,8 @@ def train(
         tags: One for each word, or NO_TAG.
         n_tags: The size of the tagset. A tag that is not yet used gets a low probability.
         progress: Called with the share done after each epoch. It may raise to cancel.
-        tag_names: With these, the tags of a large structured tagset learn from each other.
+        tag_names: The model keeps them. With these, the tags of a large structured tagset learn
+            from each other.
         previous: A model of this same text, to start warm. Training then goes on from the last
             fresh fit behind that model, never from a warm one, so nothing accumulates. It starts
             afresh if a tag of that fit has changed, or if a tenth as many words are new.
@@ -114,7 +115,7 @@ def _model(
 ) -> Model:
     table, factor = learner.examples.table, np.float32(sharpness)
     parameters = Parameters(table, learner.weights, learner.labels, factor)
-    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin)
+    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin, recipe.tag_names)
 
 
 def _calibrated(

@@ -1,0 +1,168 @@
+"""What a model's file holds, and the checks that make it safe for kernels, which check no bounds.
+
+Arrays are bare numbers of types that the format fixes, so no file can ask for a type or a size.
+docs/model-format.md describes it.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import IO, Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger._archive import Archive, pack, read_whole, require
+from tagger._arrays import Floats, Keys, Weights
+from tagger._dictionary import TagDictionary
+from tagger._features import N_REAL_VALUED
+from tagger._hashing import KeyTable
+from tagger._labels import MOST_PARTS, Labels, labels_with_parts
+from tagger._lexicon import Lexicon, Vectors, with_blank
+from tagger._packing import (
+    Packed,
+    is_evenly_filled,
+    pack_weights,
+    places_of,
+    rise_in_each_row,
+    unpack_weights,
+)
+from tagger._scoring import Parameters
+from tagger._vectors import DIMENSIONS
+
+_MOST_TAGS: Final = 5000
+_LARGEST_NUMBER: Final = 1e4
+"""No sum of products of such numbers can overflow."""
+_SHARPNESS_BOUNDS: Final = (0.01, 100)
+_SPELLINGS: Final = ("suffix1", "suffix2", "suffix3", "kinds")
+"""The names of a lexicon's `spellings`."""
+_TYPES: Final = {
+    "keys": "<u8",
+    "lengths": "<u2",
+    "labels": "<u2",
+    "values": "<f4",
+    "vectors": "<f4",
+    "cases": "u1",
+}
+"""By the last part of a member's name."""
+
+
+class Contents(NamedTuple):
+    parameters: Parameters
+    lexicon: Lexicon
+    dictionary: TagDictionary
+    tag_names: tuple[str, ...]
+    metadata: Mapping[str, str]
+
+
+def write_model(contents: Contents, stream: IO[bytes]) -> None:
+    (table, weights, labels, sharpness), lexicon, dictionary, tag_names, metadata = contents
+    if labels.n_tags > _MOST_TAGS:
+        raise ValueError(f"a saved model has at most {_MOST_TAGS:,} tags")
+    if not all(isinstance(text, str) for text in (*tag_names, *metadata, *metadata.values())):
+        raise TypeError("tag names and metadata must be strings")
+    header = {
+        "metadata": metadata,
+        "n_tags": labels.n_tags,
+        "tag_names": tag_names,
+        "parts": [(row[row > 0] - labels.tag_width).tolist() for row in labels.parts],
+        "sharpness": float(sharpness),
+        "dictionary": {word: list(map(int, tags)) for word, tags in dictionary._entries.items()},
+    }
+    packed = pack_weights(table, weights, labels)
+    arrays = {f"features/{name}": array for name, array in packed._asdict().items()}
+    named = zip(("words", *_SPELLINGS), (lexicon.words, *lexicon.spellings), strict=True)
+    for name, vectors in named:
+        arrays |= {f"{name}/keys": vectors.keys, f"{name}/vectors": vectors.rows[:-1]}
+    arrays["words/cases"] = lexicon.cases
+    data = pack(header, {name: a.astype(_type_of(name)).tobytes() for name, a in arrays.items()})
+    _contents(Archive(data))  # A file that would be refused is found out now, and not years on.
+    stream.write(data)
+
+
+def read_model(stream: IO[bytes]) -> Contents:
+    return _contents(Archive(read_whole(stream)))
+
+
+def _contents(archive: Archive) -> Contents:
+    header = archive.header()
+    labels, names = _labels(header), _field(header, "tag_names", list, str)
+    require(len(names) in (0, labels.n_tags), "it has not one name for each tag")
+    sharpness, (least, most) = _field(header, "sharpness", float), _SHARPNESS_BOUNDS
+    require(least <= sharpness <= most, "its sharpness is out of range")
+    entries = _field(header, "dictionary", dict, list)
+    require(_are_below(labels.n_tags, entries.values()), "its dictionary has an unknown tag")
+    return Contents(
+        Parameters(*_weights(archive, labels), labels, np.float32(sharpness)),
+        _lexicon(archive),
+        TagDictionary(entries),
+        tuple(names),
+        _field(header, "metadata", dict, str),
+    )
+
+
+def _field(header: Mapping[str, Any], name: str, kind: type, item_kind: type | None = None) -> Any:
+    value: Any = header.get(name)
+    fault = f"its {name} is missing or of the wrong type"
+    require(type(value) is kind, fault)
+    if item_kind:
+        items = value.values() if kind is dict else value
+        require(all(type(item) is item_kind for item in items), fault)
+    return value
+
+
+def _are_below(limit: int, rows: Iterable[list[object]]) -> bool:
+    return all(type(number) is int and 0 <= number < limit for row in rows for number in row)
+
+
+def _labels(header: Mapping[str, Any]) -> Labels:
+    n_tags, parts = _field(header, "n_tags", int), _field(header, "parts", list, list)
+    require(0 < n_tags <= _MOST_TAGS, f"it must have from 1 to {_MOST_TAGS:,} tags")
+    fits = len(parts) == n_tags and max(map(len, parts)) <= MOST_PARTS
+    require(fits and _are_below(n_tags, parts), "its parts do not fit its tags")
+    return labels_with_parts(n_tags, parts)
+
+
+def _weights(archive: Archive, labels: Labels) -> tuple[KeyTable, Weights]:
+    keys = _keys(archive, "features/keys")
+    lengths = _array(archive, "features/lengths", N_REAL_VALUED + len(keys)).astype(np.int64)
+    numbers = _array(archive, "features/labels", lengths.sum()).astype(np.int32)
+    packed = Packed(keys, lengths, numbers, _floats(archive, "features/values", len(numbers)))
+    are_known = numbers.max(initial=0) < len(places_of(labels))
+    require(are_known and rise_in_each_row(packed), "features/labels is out of range or order")
+    table, weights = unpack_weights(packed, labels)
+    require(is_evenly_filled(table), "features/keys does not hold hashes")
+    return table, weights
+
+
+def _lexicon(archive: Archive) -> Lexicon:
+    words, *spellings = (_vectors(archive, name) for name in ("words", *_SPELLINGS))
+    cases = _array(archive, "words/cases", len(words.rows)).astype(np.uint64)
+    return Lexicon(words, cases, tuple(spellings))
+
+
+def _vectors(archive: Archive, name: str) -> Vectors:
+    keys = _keys(archive, f"{name}/keys")
+    rows = _floats(archive, f"{name}/vectors", len(keys) * DIMENSIONS)
+    return with_blank(keys, rows.reshape(-1, DIMENSIONS))
+
+
+def _keys(archive: Archive, name: str) -> Keys:
+    keys = _array(archive, name).astype(np.uint64)
+    require(keys.all() and (keys[1:] > keys[:-1]).all(), f"{name} is out of order")
+    return keys
+
+
+def _floats(archive: Archive, name: str, size: int) -> Floats:
+    numbers = _array(archive, name, size).astype(np.float32)
+    require((np.abs(numbers) <= _LARGEST_NUMBER).all(), f"{name} has a number out of range")
+    return numbers
+
+
+def _array(archive: Archive, name: str, size: int | None = None) -> NDArray[Any]:
+    data, kind = archive.member(name), _type_of(name)
+    found, rest = divmod(len(data), kind.itemsize)
+    require(not rest and size in (None, found), f"{name} has the wrong length")
+    return np.frombuffer(data, kind)
+
+
+def _type_of(name: str) -> np.dtype[Any]:
+    return np.dtype(_TYPES[name.rpartition("/")[2]])
