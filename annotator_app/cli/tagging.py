@@ -7,15 +7,20 @@ import typer
 
 from annotator_app.cli import options
 from annotator_app.cli.terminal import progress_bar, warn
-from annotator_app.corpus.reading import joined
+from annotator_app.corpus.reading import Document, joined
+from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.writers import writer_for
+from annotator_app.corpus.writing import check_replaceable
+from annotator_app.errors import UserError, file_errors
 from annotator_app.project.exporting import Export
 from annotator_app.project.store import Store
 from annotator_app.wording import counted
 
 
 def tag(
-    project: options.Project,
+    model: Annotated[
+        Path, typer.Argument(metavar="MODEL", help="A project, or a file from save-model.")
+    ],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file, a folder, or nltk:NAME.")],
     out: options.Out,
     file_format: options.Format = None,
@@ -25,20 +30,61 @@ def tag(
     columns: options.Columns = None,
     tokenizer: options.Tokenizing = None,
 ) -> None:
-    """Tag other text with the project's tagger."""
-    writer = writer_for(out)
-    with Store.open(project) as store:
-        from annotator_app.session.autotagging import Autotagger
+    """Tag other text with a project's tagger, or with a saved one.
 
-        column = store.settings().column
+    \b
+    roi-annotator tag work.roi story.txt story.conllu
+    roi-annotator tag work.roimodel letters/ letters.xlsx
+    roi-annotator tag work.roimodel words.txt words.tsv --format tokens
+    """
+    writer = writer_for(out)
+    check_replaceable(out)
+    _spare(out, model, file)
+    from annotator_app.session import model_files
+    from annotator_app.session.autotagging import Autotagger
+
+    def read(column: Column) -> Document:
         layout = options.layout_of(column, separator, header, columns, tokenizer)
-        document = joined(options.read([file], file_format, encoding, layout), file.name)
-        with progress_bar("Training") as progress:
-            tagger = Autotagger(store, progress)
-    (written := Export(writer, column)).write(out, tagger.tag(document.sentences, column))
+        return joined(options.read([file], file_format, encoding, layout), file.name)
+
+    if model_files.holds_project(model):
+        with Store.open(model) as store:
+            document = read(store.settings().column)  # First, since training takes a while.
+            with progress_bar("Training") as progress:
+                tagger = Autotagger.trained(store, progress)
+    else:
+        tagger = Autotagger(*model_files.read(model))
+        document = read(tagger.column)
+    (written := Export(writer, tagger.column)).write(out, tagger.tag(document.sentences))
     warn([*document.notes, *written.warnings()])
-    print(f"Wrote {counted(len(document.sentences), 'sentence')}, {column} predicted, to {out}.")
+    extent = counted(len(document.sentences), "sentence")
+    print(f"Wrote {extent}, {tagger.column} predicted, to {out}.")
+
+
+def save_model(project: options.Project, out: options.Out) -> None:
+    """Save the project's tagger, for tag to use without the project.
+
+    \b
+    roi-annotator save-model work.roi work.roimodel
+    roi-annotator tag work.roimodel story.txt story.conllu
+    """
+    with Store.open(project) as store, progress_bar("Training") as progress:
+        from annotator_app.session import autotagging
+
+        news = autotagging.save_model(store, out, progress)
+    print(news)
+
+
+def _spare(out: Path, *inputs: Path) -> None:
+    """An input may be a folder."""
+    with file_errors("write", out):
+        if not out.exists():
+            return
+        for path in inputs:
+            if path.exists() and any(map(path.samefile, (out, *out.resolve().parents))):
+                raise UserError(f"Will not write {out}: it is part of the input.")
 
 
 def register(app: typer.Typer) -> None:
     app.command("tag")(tag)
+    app.command("save-model")(save_model)

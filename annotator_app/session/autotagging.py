@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from annotator_app.corpus import conllu
 from annotator_app.corpus.sentence import (
@@ -13,52 +14,68 @@ from annotator_app.corpus.sentence import (
     Tags,
     overlaid,
 )
+from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.corpus.writers import writer_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
 from annotator_app.project.exporting import Export, Unconfirmed
 from annotator_app.project.store import Store
+from annotator_app.session import model_files
 from annotator_app.session.encoding import decode, encode, encode_project
-from tagger import NO_TAG, Text, TrainingOptions, train
+from annotator_app.wording import counted
+from tagger import NO_TAG, Model, Text, TrainingOptions, train
 
 
 class Autotagger:
-    """Trained afresh on all that is in the project."""
+    """A model, and the column that its tags belong in."""
 
-    def __init__(self, store: Store, progress: Progress = no_progress) -> None:
-        project = encode_project(store, part_of(progress, 0, 0.2))
+    def __init__(self, model: Model, column: Column) -> None:
+        self.model, self.column = model, column
+        self._tagset = Tagset(map(Tag, model.tag_names))
+
+    @classmethod
+    def trained(cls, store: Store, progress: Progress = no_progress) -> Self:
+        """Afresh, on all that is in the project."""
+        project, settings = encode_project(store, part_of(progress, 0, 0.2)), store.settings()
         if (project.tags == NO_TAG).all():
             raise UserError(f"{store.path} has no confirmed tags yet, so there is no tagger.")
-        options = TrainingOptions(seed=store.settings().seed)
-        training = part_of(progress, 0.2, 1)
-        self._tagset = project.tagset
-        self._model = train(
+        model = train(
             project.text,
             project.tags,
-            len(self._tagset),
-            options,
-            progress=training,
-            tag_names=self._tagset.names,
+            len(project.tagset),
+            TrainingOptions(seed=settings.seed),
+            progress=part_of(progress, 0.2, 1),
+            tag_names=project.tagset.names,
             dictionary=project.dictionary,
         )
+        return cls(model, settings.column)
 
     def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:
         text = Text.from_sentences(sentences)
-        best = self._model.decode(text, encode(chain.from_iterable(known), self._tagset)).tags
+        best = self.model.decode(text, encode(chain.from_iterable(known), self._tagset)).tags
         predicted = (decode(best[text.span(s)], self._tagset) for s in range(len(text)))
         # A known tag that is newer than the model could not be fixed in decoding.
         return [overlaid(own, tags) for own, tags in zip(known, predicted, strict=True)]
 
-    def tag(self, sentences: Sequence[Sentence], column: Column) -> Iterator[TaggedSentence]:
+    def tag(self, sentences: Sequence[Sentence]) -> Iterator[TaggedSentence]:
         """Any tags that the sentences have in the column are replaced."""
         words = [sentence.words for sentence in sentences]
         completed = self.complete(words, [(None,) * len(sentence) for sentence in words])
         for sentence, tags in zip(sentences, completed, strict=True):
-            source = conllu.retagged(sentence.conllu, column, tags)
+            source = conllu.retagged(sentence.conllu, self.column, tags)
             status = Provenance.PREDICTED
             yield TaggedSentence(
                 sentence.name, sentence.words, tags, source, status, (status,) * len(tags)
             )
+
+
+def save_model(store: Store, path: Path, progress: Progress = no_progress) -> str:
+    """Train the project's tagger and write it to a file. Returns a sentence that says so."""
+    model_files.check_destination(path)
+    tagger = Autotagger.trained(store, part_of(progress, 0, 0.9))
+    size = model_files.write(path, tagger.model, tagger.column)
+    tags = counted(tagger.model.n_tags, f"{tagger.column} tag")
+    return f"Saved a model of {tags} to {path} ({max(size / 1e6, 0.1):.1f} MB)."
 
 
 def export(
@@ -78,7 +95,7 @@ def export(
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
     account = Export(writer, store.settings().column, mark_status)
     if unconfirmed is Unconfirmed.PREDICT:
-        finish = exporting.predict(Autotagger(store, part_of(progress, 0, 0.6)).complete)
+        finish = exporting.predict(Autotagger.trained(store, part_of(progress, 0, 0.6)).complete)
         progress = part_of(progress, 0.6, 1)
     else:
         finish = exporting.keep if unconfirmed is Unconfirmed.KEEP else exporting.omit
