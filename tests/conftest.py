@@ -18,6 +18,7 @@ from tests.desk import Desk
 from tests.driver import Driver
 from tests.fakes import FakeClock
 from tests.samples import TAGGED, invented_language, make_project, write_conllu
+from tests.team import Team
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -165,3 +166,22 @@ def install(tmp_path, monkeypatch):
 @pytest.fixture
 def desk(make_desk):
     return make_desk()
+
+
+@pytest.fixture
+def make_team(cli, tmp_path):
+    teams = []
+
+    def make_team(*arguments, **options):
+        path = make_project(tmp_path, *arguments, **{"strategy": "corpus-order", **options})
+        teams.append(Team(cli, path))
+        return teams[-1]
+
+    yield make_team
+    for desk in (desk for team in teams for desk in team.desks):
+        desk.store.close()
+
+
+@pytest.fixture
+def team(make_team):
+    return make_team()

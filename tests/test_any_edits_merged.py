@@ -9,7 +9,6 @@ from hypothesis.stateful import rule
 
 from annotator_app.errors import UserError
 from annotator_app.project.records import Action, Subject
-from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
 from annotator_app.session import history
