@@ -66,4 +66,8 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
             "tag_status": sentence.tag_status,
             **sentence.remarks,
         }
-        out.write(json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n")
+        out.write(as_line(record))
+
+
+def as_line(record: object) -> str:
+    return json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"

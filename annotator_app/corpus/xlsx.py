@@ -4,8 +4,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from decimal import Decimal
 from itertools import islice
 from typing import Any, Final, TextIO
 
@@ -16,6 +17,7 @@ from annotator_app.corpus.table_layout import Row, is_remark, names_words
 from annotator_app.corpus.unpacking import check_unpacked_size
 from annotator_app.errors import CancelledError, UserError
 
+CHARACTERS_IN_A_CELL: Final = 32_767
 _ROWS_IN_A_SHEET: Final = 1_048_576
 _PLAIN_FORMATS: Final = (None, "General", "@", "0")
 _ADVICE: Final = "Format the column as text, and type it again"
@@ -84,18 +86,34 @@ def _text(cell: Any) -> str:
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
-    """A sheet that is full is followed by another."""
+    widths = dict.fromkeys(range(1, 5), 22)
+    write_sheets("Words", table.HEADER, table.rows_by_sentence(sentences), out, widths)
+
+
+def write_sheets(
+    title: str,
+    header: Sequence[str],
+    groups: Iterable[Sequence[Sequence[object]]],
+    out: TextIO,
+    widths: Mapping[int, int],
+) -> None:
+    """A sheet that is full is followed by another, and no group of rows is parted by that.
+
+    Args:
+        widths: In characters, by the column's index.
+    """
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
 
     def new_sheet() -> Any:
-        sheet = book.create_sheet(f"Words {len(book.worksheets) + 1}")
+        sheet = book.create_sheet(f"{title} {len(book.worksheets) + 1}")
         sheet.freeze_panes = "A2"
-        for letter in "BCDE":
-            sheet.column_dimensions[letter].width = 22
-        sheet.append(table.HEADER)
+        for column, width in widths.items():
+            sheet.column_dimensions[get_column_letter(column + 1)].width = width
+        sheet.append(header)
         return sheet
 
     def as_text(text: str) -> Any:
@@ -107,13 +125,22 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
         cell.data_type, cell.number_format = "s", "@"
         return cell
 
+    def as_cell(value: object) -> Any:
+        if isinstance(value, Decimal):
+            cell, places = WriteOnlyCell(sheet, value), f"{value:f}".partition(".")[2]
+            cell.number_format = f"0.{'0' * len(places)}".removesuffix(".")
+            return cell
+        if isinstance(value, str):
+            return as_text(value) if value else None
+        return value
+
     sheet, n_rows = new_sheet(), 1
     try:
-        for rows in table.rows_by_sentence(sentences):
+        for rows in groups:
             if n_rows + len(rows) > _ROWS_IN_A_SHEET:
                 sheet, n_rows = new_sheet(), 1
             for row in rows:
-                sheet.append([as_text(v) if isinstance(v, str) and v else v or None for v in row])
+                sheet.append(list(map(as_cell, row)))
             n_rows += len(rows)
     finally:
         book.save(out.buffer)  # After a fault too, since only this clears its temporary files.
