@@ -2,7 +2,7 @@
 
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import export_timings
+from annotator_app.project.timings.exporting import export_timings
 from annotator_app.session.autotagging import export
 from annotator_app.session.editor import Editor
 from annotator_app.session.session import Session

@@ -115,7 +115,7 @@ def test_exports_from_the_menu_hold_unsaved_edits_and_cost_no_time(
     ]
     assert "1 confirmed, 1 partial" in user.window.notice.label.text()
     user.press("Return")
-    with user.answering(choose_file(tmp_path / "log.csv")):
+    with user.answering(accept_when_ready, choose_file(tmp_path / "log.csv")):
         user.menu("Export timing log…")
     assert [row["active_seconds"] for row in read_csv(tmp_path / "log.csv")] == ["0.0", "0.0"]
 
@@ -136,7 +136,7 @@ def test_long_work_runs_on_another_thread_and_can_be_cancelled(
 ):
     threads = []
 
-    def endless(store, path, progress):
+    def endless(store, path, progress, request):
         threads.append(threading.current_thread())
         for _ in range(6000):
             progress(0.5)
@@ -144,7 +144,7 @@ def test_long_work_runs_on_another_thread_and_can_be_cancelled(
 
     monkeypatch.setattr(errands, "export_timings", endless)
     user = launch(project)
-    with user.answering(choose_file(tmp_path / "log.csv"), cancel_task):
+    with user.answering(accept_when_ready, choose_file(tmp_path / "log.csv"), cancel_task):
         user.menu("Export timing log…")
     assert user.window.notice.label.text() == "Cancelled."
     assert threads[0] is not threading.main_thread()

@@ -1,29 +1,34 @@
 """What the File menu asks about, and then has the workspace do."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from annotator_app.corpus import nltk_data
+from annotator_app.corpus.sheets import SHEET_WRITERS
 from annotator_app.corpus.writers import WRITERS
 from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.dialogs import ExportDialog
 from annotator_app.gui.file_pickers import NltkDialog, choose_files, choose_folder, choose_output
 from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.recorded_dialog import RecordedDialog
+from annotator_app.gui.timings_dialog import TimingsDialog
 from annotator_app.gui.workspace import Workspace
 from annotator_app.project.backups import is_sound_project
 from annotator_app.project.importing import creating
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import export_timings
+from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
+from annotator_app.project.timings.timesheet import Pay
 from annotator_app.session.autotagging import export
-from annotator_app.wording import counted
 
 
 class Errands:
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         self._window, self._workspace, self._preferences = window, workspace, preferences
+        self._pay: Pay | None = None
 
     def choose_and_open(self) -> None:
         with self._workspace.errand():
@@ -77,11 +82,31 @@ class Errands:
 
     def export_timings(self) -> None:
         with self._workspace.errand():
-            if path := self._choose_output("Export timing log", "timings", ".csv"):
-                n_visits = self._workspace.run_on_file(
-                    "Exporting", lambda store, progress: export_timings(store, path, progress)
+            overview = self._workspace.run_on_file("Reading the log", read_overview)
+            today = self._workspace.session.clock.now().date()
+            if not (dialog := TimingsDialog(self._window, overview, today, self._pay)).ask():
+                return
+            request = dialog.request()
+            self._pay = request.pay
+            label = "timings" if request.kind is Kind.VISITS else request.kind.value
+            if request.scope.first:
+                label += f"-{request.scope.first}-to-{request.scope.last}"
+            if path := self._choose_output("Export timing log", label, f".{request.file_format}"):
+                # An extension that was typed outweighs the format that was chosen.
+                if path.suffix.lower().removeprefix(".") in SHEET_WRITERS:
+                    request = replace(request, file_format=None)
+                written = self._workspace.run_on_file(
+                    "Exporting", lambda s, p: export_timings(s, path, p, request)
                 )
-                self._workspace.news.emit(f"Wrote {counted(n_visits, 'visit')} to {path}.")
+                self._workspace.news.emit(
+                    " ".join([f"Wrote {written.summary()} to {path}.", *written.warnings])
+                )
+
+    def show_what_is_recorded(self) -> None:
+        """This needs no project."""
+        with self._workspace.errand():
+            settings = self._workspace.session.settings if self._workspace.page else None
+            RecordedDialog(self._window, settings).ask()
 
     def save_as(self) -> None:
         """Go on in a copy. This is the way out when the project's own file cannot be written."""

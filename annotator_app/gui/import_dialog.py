@@ -23,6 +23,7 @@ from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.import_preview import ImportPreview
 from annotator_app.gui.location_field import LocationField
 from annotator_app.gui.reading_options import AUTOMATIC, ReadingOptions
+from annotator_app.gui.recorded_dialog import IN_BRIEF, RecordedNote
 from annotator_app.gui.script import DIRECTIONS
 from annotator_app.gui.tasks import Task, TaskBar
 from annotator_app.gui.widgets import Choice, button, plain_label
@@ -181,6 +182,7 @@ class NewProjectDialog(ImportDialog):
         self.form.addRow("Save as", self.location)
         self.annotator = QLineEdit(annotator)
         self.form.addRow("Your &name", self.annotator)
+        self.form.addRow("", RecordedNote(IN_BRIEF))
         self.setTabOrder(self.options.tokenizer, self.tag_column)
         self.tag_column.currentIndexChanged.connect(self._choose_column)
         self.tagsets.currentIndexChanged.connect(self._present)

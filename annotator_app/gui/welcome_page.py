@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator_app import NAME
+from annotator_app.gui.recorded_dialog import RecordedNote
 from annotator_app.gui.widgets import plain_label, plain_tooltip, scaled
 
 
@@ -83,6 +84,7 @@ class WelcomePage(QWidget):
         column.addWidget(self._recent_title)
         column.addWidget(self.recent, 2)
         column.addStretch(3)
+        column.addWidget(RecordedNote("Your work is timed, and nothing is sent anywhere."))
         layout = QHBoxLayout(self)
         layout.addStretch()
         layout.addLayout(column)

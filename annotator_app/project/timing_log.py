@@ -1,44 +1,11 @@
 """Reading the log of visits: for the cost model, and for people."""
 
-import csv
-from pathlib import Path
 from typing import Final, Literal
 
-from annotator_app.corpus.writing import as_cells, replacing
-from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.store import Store
 
 _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
                     JOIN annotator a ON a.id = e.annotator_id"""
-_COLUMNS: Final = {
-    "sentence_id": "CASE WHEN v.length THEN s.name ELSE '' END",
-    "annotator": "a.name",
-    "action": "e.kind",
-    "started_at": "v.started_at",
-    "active_seconds": "round(v.active_seconds, 3)",
-    "wall_seconds": "round(v.wall_seconds, 3)",
-    "interrupted": "v.interrupted",
-    "length": "v.length",
-    "corrections": "v.corrections",
-    "expected_corrections": "v.expected_corrections",
-    "predicted_seconds": "v.predicted_seconds",
-    "alpha": "v.alpha",
-    "beta": "v.beta",
-    "gamma": "v.gamma",
-    "strategy": "v.strategy",
-    "benefit": "v.benefit",
-    "roi": "v.roi",
-    "model_version": "v.model_version",
-    "shown_tags": "v.shown_tags",
-    "final_tags": "v.final_tags",
-    "reason": "v.reason",
-    "undone": "e.id IN undone_event",
-    "sentence_number": "CASE WHEN v.length THEN max(s.position + 1, 0) ELSE 0 END",
-    "event_id": "e.uuid",
-    "study_block": "v.study_block",
-    "first_shown_tags": "coalesce(v.first_shown_tags, v.shown_tags)",
-}
-_VISITS_A_TURN: Final = 500
 
 
 def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int, int, float]]:
@@ -101,24 +68,3 @@ def highest(store: Store, column: Literal["model_version", "study_block"]) -> in
                     UNION ALL SELECT json_extract(json, '$.prediction.{column}') FROM draft)"""
         )
     )
-
-
-def export_timings(store: Store, path: Path, progress: Progress = no_progress) -> int:
-    """Write a row for each visit, and return how many there are."""
-    if path.suffix.lower() != ".csv":
-        raise UserError(f"Cannot write {path}: the timing log is written as .csv.")
-    total = store.database.value("SELECT count(*) FROM visit")
-    written = last_id = 0
-    with replacing(path) as out:
-        writer = csv.writer(out)
-        writer.writerow(_COLUMNS)
-        while rows := store.database.rows(
-            f"""SELECT e.id, {", ".join(_COLUMNS.values())}
-                FROM {_VISITS} JOIN sentence s ON s.id = v.sentence_id
-                WHERE v.event_id > ? ORDER BY v.event_id LIMIT {_VISITS_A_TURN}""",
-            (last_id,),
-        ):
-            writer.writerows(as_cells(row[1:]) for row in rows)
-            written, last_id = written + len(rows), rows[-1][0]
-            progress(written / max(total, written))
-    return written

@@ -1,0 +1,1 @@
+"""The log as tables for people: visits, raw events and timesheets."""

@@ -1,0 +1,61 @@
+"""Which confirms earn: an annotator is credited with a sentence and its words once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from annotator_app.project.records import Action
+from annotator_app.project.store import Store
+from annotator_app.project.timings.entries import Entry, repairs_by
+
+_Credits = Counter[tuple[str, int]]
+"""Words, by annotator and sentence."""
+
+
+class Pieces(NamedTuple):
+    sentences: int = 0
+    words: int = 0
+    duplicates: int = 0
+
+
+def earnings(store: Store, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pieces]]:
+    """Each event with what it earned. An undo is a debit of its own, so the past never changes."""
+    credits: _Credits = Counter()
+    steps: dict[Entry, tuple[_Credits, Pieces]] = {}
+    annotators = set()
+    for entry in entries:
+        annotators.add(entry.annotator)
+        if entry.action == Action.CONFIRM and entry.visit:
+            key = (entry.annotator, entry.sentence_id)
+            words = max(entry.visit.length - credits[key], 0)
+            pieces = Pieces(int(credits[key] <= 0), words, _n_duplicates(store, entry))
+            steps[entry] = Counter({key: words}), pieces
+        elif entry.action == Action.REPAIR:
+            steps[entry] = _moved(store, entry, credits, annotators), Pieces()
+        change, pieces = steps.get(entry.target or entry) or (Counter(), Pieces())
+        if entry.action == Action.UNDO:
+            credits.subtract(change)
+            yield entry, Pieces(*(-number for number in pieces))
+        else:
+            credits.update(change)
+            yield entry, pieces
+
+
+def _n_duplicates(store: Store, confirm: Entry) -> int:
+    query = "SELECT count(*) FROM status_change WHERE event_id = ? AND sentence_id != ?"
+    return int(store.database.value(query, (confirm.id, confirm.sentence_id)))
+
+
+def _moved(store: Store, repair: Entry, credits: _Credits, annotators: set[str]) -> _Credits:
+    """Credit follows the words when sentences are split or joined."""
+    change: _Credits = Counter()
+    for old, new in repairs_by(store, repair):
+        for annotator in annotators:
+            held = {(annotator, s["id"]): credits[annotator, s["id"]] for s in old}
+            change.subtract(held)
+            left = sum(held.values())
+            for sentence in new:
+                share = left if sentence is new[-1] else min(left, len(sentence["words"]))
+                change[annotator, sentence["id"]] += share
+                left -= share
+    return change

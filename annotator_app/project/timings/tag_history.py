@@ -1,0 +1,42 @@
+"""What each tag was called at the time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from annotator_app.project.store import Store
+from annotator_app.project.timings.entries import Entry
+
+
+class TagHistory:
+    """It begins before the first event, and is told of each in turn."""
+
+    def __init__(self, store: Store, entries: Sequence[Entry]) -> None:
+        rows = store.database.rows
+        self._tags: dict[int, dict[str, Any]] = {
+            tag_id: {"name": name, "merged_into": into}
+            for tag_id, name, into in rows("SELECT id, name, merged_into FROM tag")
+        }
+        self._changes = defaultdict(list)
+        for event_id, tag_id, old, new in rows(
+            "SELECT event_id, row_id, old, new FROM row_change WHERE subject = 'tag' ORDER BY id"
+        ):
+            self._changes[event_id].append((tag_id, json.loads(old), json.loads(new)))
+        for entry in reversed(entries):
+            for tag_id, old, new in reversed(self._changes.get(entry.id, ())):
+                self._tags[tag_id] = old or new or self._tags[tag_id]
+
+    def name(self, tag_id: int | None) -> str | None:
+        if tag_id is None:
+            return None
+        live = self._tags[self._tags[tag_id]["merged_into"] or tag_id]
+        return str(live["name"]).partition(" ")[0]  # A retired tag's has its row id after a space.
+
+    def follow(self, entry: Entry) -> list[tuple[str | None, str | None]]:
+        """The names before and after, of each tag that the event changed."""
+        changes = self._changes.get(entry.id, ())
+        before = [old and self.name(tag_id) for tag_id, old, _ in changes]
+        self._tags.update((tag_id, new) for tag_id, _, new in changes if new)
+        after = [new and self.name(tag_id) for tag_id, _, new in changes]
+        return list(zip(before, after, strict=True))
