@@ -3,6 +3,8 @@ from datetime import timedelta
 
 import pytest
 
+from annotator_app.project.records import Action
+from annotator_app.session import repairing
 from selection import CostModel
 from tests.samples import TAGGED
 
@@ -49,6 +51,14 @@ def test_time_before_a_restart_is_kept_once(desk):
     desk.restart()
     desk.finish(2)
     assert (len(desk.log()), times(desk)) == (1, (7, 67, "1"))
+
+
+def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
+    with desk.session.chore(Action.REPAIR):
+        repairing.edit_word(desk.session, "a")
+        desk.work(4)
+    desk.finish(2)
+    assert [row["active_seconds"] for row in desk.log()] == ["0.0", "0.0", "4.0", "2.0"]
 
 
 def test_costs_are_learnt_for_each_annotator_and_survive_a_restart(desk):

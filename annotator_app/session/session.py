@@ -210,6 +210,8 @@ class Session:
         self.follow(event_id)
         self.current = self.opener.again(current.sentence.id, current)
         self.current.cursor = cursor
+        if self._chore:  # The time is still the chore's.
+            self.current.stopwatch.pause()
 
     @contextmanager
     def chore(self, kind: Action) -> Iterator[None]:
