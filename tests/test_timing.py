@@ -53,6 +53,21 @@ def test_time_before_a_restart_is_kept_once(desk):
     assert (len(desk.log()), times(desk)) == (1, (7, 67, "1"))
 
 
+def test_time_on_a_sentence_that_somebody_else_then_finished_is_kept(desk):
+    desk.work(5)
+    desk.session.save()
+    desk.restart("second")
+    desk.finish(3)
+    for _ in range(2):
+        desk.restart("first")
+    desk.finish(2)
+    own = [row for row in desk.log() if row["annotator"] == "first"]
+    assert [(row["sentence_id"], row["action"], row["active_seconds"]) for row in own] == [
+        ("s0", "leave", "5.0"),
+        ("s1", "confirm", "2.0"),
+    ]
+
+
 def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
     with desk.session.chore(Action.REPAIR):
         repairing.edit_word(desk.session, "a")

@@ -146,6 +146,24 @@ def _words(sentence: StoredSentence) -> Iterable[tuple[int, str]]:
     return zip(sentence.word_ids, sentence.words, strict=True)
 
 
+def abandoned(draft: Draft, now: datetime) -> Visit:
+    """The visit of a draft that no longer fits. Its time was spent all the same."""
+    state, shown = draft.state, tuple(draft.state["shown_tags"])
+    started_at = datetime.fromisoformat(state["started_at"])
+    return Visit(
+        sentence_id=draft.sentence_id,
+        prediction=Prediction(**state["prediction"]),
+        started_at=started_at,
+        active_seconds=state["active_seconds"],
+        wall_seconds=max((now - started_at).total_seconds(), state["active_seconds"]),
+        interrupted=True,
+        proposed_tags=tuple(state["proposal"]["tags"]),
+        first_shown_tags=tuple(state.get("first_shown_tags", shown)),
+        shown_tags=shown,
+        final_tags=shown,
+    )
+
+
 def still_fits(draft: Draft, sentence: StoredSentence, tagset: Tagset) -> bool:
     """Somebody else may have finished or repaired the sentence meanwhile, or renamed its tags."""
     proposal = draft.state["proposal"]

@@ -21,7 +21,7 @@ from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence, still_fits
+from annotator_app.session.open_sentence import OpenSentence, abandoned, still_fits
 from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
@@ -100,6 +100,9 @@ class Session:
                     draft, sentence, neighbours, self.clock, limit
                 )
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
+        if draft and self.current is None and draft.state["active_seconds"]:
+            visit = abandoned(draft, now := self.clock.now())
+            self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, visit=visit))
         self.advance()
 
     def advance(self, *, pretag: bool = True) -> None:
