@@ -2,7 +2,7 @@
 
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.store import Store
-from annotator_app.project.timings.exporting import export_timings
+from annotator_app.project.timings.exporting import Request, export_timings
 from annotator_app.session.autotagging import export
 from annotator_app.session.editor import Editor
 from annotator_app.session.session import Session
@@ -46,8 +46,8 @@ class Desk:
         self.work(seconds)
         self.editor.confirm()
 
-    def log(self):
-        export_timings(self.store, self.folder / "log.csv")
+    def log(self, **request):
+        export_timings(self.store, self.folder / "log.csv", request=Request(**request))
         return read_csv(self.folder / "log.csv")
 
     def exported(self, unconfirmed=Unconfirmed.KEEP):
