@@ -43,7 +43,9 @@ def test_last_weeks_pay_is_one_click_and_is_shown_before_saving(desk, launch, cl
         assert "Cannot read the rate" in dialog.fault.text()
         QTest.keyClick(dialog.rate, Qt.Key.Key_Backspace)
         assert dialog.total.text() == "0.05 active hours, 2 sentences, 10 words, pay 1.00"
-        dialog.annotators.items["<b>A"].setCheckState(0, Qt.CheckState.Unchecked)
+        dialog.everybody.click()
+        assert "at least one annotator" in dialog.fault.text()
+        dialog.annotators.items["B"].setCheckState(0, Qt.CheckState.Checked)
         assert dialog.total.text().endswith("pay 0.60")
         dialog.pseudonyms.click()
         shown.append(dialog.annotators.items["B"].text(1))

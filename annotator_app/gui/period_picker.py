@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QDateEdit, QHBoxLayout, QVBoxLayout, QWidget
 
-from annotator_app.gui.widgets import button, plain_label
+from annotator_app.gui.widgets import button, plain_label, scaled
 from annotator_app.project.timings.scope import Period
 
 
@@ -26,6 +26,7 @@ class PeriodPicker(QWidget):
             title = period.replace("-", " ").capitalize() if period else "All"
             usual.addWidget(choice := button(title, partial(self.select, period)))
             choice.setCheckable(True)
+            choice.toggled.connect(partial(self._embolden, choice))
             self._group.addButton(choice)
         for title, field in (("Fro&m", self.first), ("&to", self.last)):
             dates.addWidget(label := plain_label(title))
@@ -59,6 +60,10 @@ class PeriodPicker(QWidget):
             with QSignalBlocker(field):
                 field.setDate(QDate(day.year, day.month, day.day))
         self.changed.emit()
+
+    def _embolden(self, choice: QWidget, is_chosen: bool) -> None:
+        """On a dark page, a button that is down looks much like the others."""
+        choice.setFont(scaled(self.font(), 1, bold=is_chosen))
 
     def _edit(self) -> None:
         self._is_all = False

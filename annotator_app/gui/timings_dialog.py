@@ -43,11 +43,13 @@ class TimingsDialog(FormDialog):
         days = [day for _, day in overview.worked[Kind.EVENTS]] or [today]
         self.period = PeriodPicker(today, (min(days), max(days)))
         self.annotators = _AnnotatorList(overview)
+        self.everybody = QCheckBox("Every&body")
         self.rate = QLineEdit(f"{pay.rate:f}" if pay else "", placeholderText="Optional: 18.50")
         self.unit = Choice({unit: f"for each {unit}" for unit in Unit})
         self.unit.select(pay.unit if pay else Unit.HOUR)
         self.unit.setAccessibleName("Unit of pay")
         self.kind = Choice(_KINDS)
+        self.kind.select(Kind.TIMESHEET if pay else Kind.VISITS)
         self.file_format = Choice({name: writer.title for name, writer in SHEET_WRITERS.items()})
         self.file_format.setItemText(0, "CSV: for programs. Excel may garble its letters")
         self.pseudonyms = QCheckBox("Pseudo&nyms in place of names")
@@ -57,6 +59,7 @@ class TimingsDialog(FormDialog):
         self._arrange()
         self.period.changed.connect(self._present)
         self.annotators.itemChanged.connect(self._present)
+        self.everybody.clicked.connect(self._tick_all)
         self.rate.textChanged.connect(self._present)
         self.rate.textEdited.connect(self._turn_to_timesheet)
         self.pseudonyms.toggled.connect(self._present)
@@ -84,6 +87,13 @@ class TimingsDialog(FormDialog):
     def _pay(self) -> Pay | None:
         return Pay.parse(self.rate.text(), self.unit.value()) if self.rate.text().strip() else None
 
+    def _tick_all(self) -> None:
+        state = self.everybody.checkState()
+        with QSignalBlocker(self.annotators):
+            for item in self.annotators.items.values():
+                item.setCheckState(0, state)
+        self._present()
+
     def _turn_to_timesheet(self) -> None:
         """Only that has the pay in it."""
         self.kind.select(Kind.TIMESHEET)
@@ -102,6 +112,7 @@ class TimingsDialog(FormDialog):
         chosen = [day for day in days if scope.has_annotator(day.annotator)]
         self.total.setText(Totals.of(chosen, pay).summary())
         self.remark.setText(f"{_CLOCK} {still_open(overview.open_seconds, scope)}")
+        self.everybody.setChecked(scope.annotators is None)
         self.fault.setText(fault)
         self.go.setEnabled(not fault)
 
@@ -112,6 +123,8 @@ class TimingsDialog(FormDialog):
         label.setBuddy(self.rate)
         self.form.addRow("&Days", self.period)
         self.form.addRow("&Annotators", self.annotators)
+        self.form.addRow("", self.everybody)
+        self.form.setRowVisible(self.everybody, len(self.annotators.items) > 1)
         self.form.addRow(label, pay)
         self.form.addRow("Total", self.total)
         self.form.addRow("", self.remark)
@@ -119,7 +132,7 @@ class TimingsDialog(FormDialog):
         self.form.addRow("&Format", self.file_format)
         self.form.addRow("", self.pseudonyms)
         self.body.insertWidget(1, self.fault)
-        self.resize(700, 540)
+        self.resize(700, 560)
 
 
 class _AnnotatorList(QTreeWidget):
