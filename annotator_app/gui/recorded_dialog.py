@@ -3,11 +3,12 @@
 import html
 from typing import Final
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
 from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.theme import colours
 from annotator_app.gui.widgets import plain_label, scaled
 from annotator_app.project.records import Settings
 from annotator_app.wording import counted
@@ -64,13 +65,27 @@ class RecordedNote(QLabel):
     """A quiet sentence, and a link to the rest."""
 
     def __init__(self, sentence: str) -> None:
-        link = TITLE.replace(" ", "&nbsp;")
-        super().__init__(f'{html.escape(sentence)} <a href="recorded">{link}</a>', wordWrap=True)
+        super().__init__(wordWrap=True)
+        self._sentence = sentence
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard)
         self.linkActivated.connect(self._explain)
+        self._present()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange:
+            self._present()
+        super().changeEvent(event)
+
+    def _present(self) -> None:
+        """A link keeps the colour that it had when the text was set."""
+        style, title = (
+            f"color: {colours(self.palette()).accent.name()}",
+            TITLE.replace(" ", "&nbsp;"),
+        )
+        self.setText(f'{html.escape(self._sentence)} <a href="more" style="{style}">{title}</a>')
 
     def _explain(self) -> None:
         RecordedDialog(self.window()).ask()
