@@ -23,7 +23,7 @@ from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence, still_fits
+from annotator_app.session.open_sentence import OpenSentence, abandoned, still_fits
 from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
@@ -102,6 +102,9 @@ class Session:
                     draft, sentence, neighbours, self.clock, limit
                 )
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
+        if draft and self.current is None and draft.state["active_seconds"]:
+            visit = abandoned(draft, now := self.clock.now())
+            self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, visit=visit))
         self.advance()
 
     def advance(self, *, pretag: bool = True) -> None:
@@ -234,6 +237,8 @@ class Session:
         self.follow(event_id)
         self.current = self.opener.again(current.sentence.id, current)
         self.current.cursor = cursor
+        if self._chore:  # The time is still the chore's.
+            self.current.stopwatch.pause()
 
     @contextmanager
     def chore(self, kind: Action) -> Iterator[None]:
