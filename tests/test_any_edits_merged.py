@@ -44,7 +44,8 @@ class Team(Edits):
 
     @rule(tag=numbers, word=numbers, sentence=numbers)
     def everybody_confirms_one_sentence(self, tag, word, sentence):
-        for n, self.desk in enumerate(self.desks):
+        for n, desk in enumerate(self.desks):
+            self.desk = desk
             self.review(sentence)
             self.set_a_tag(word, tag + n // 2)
             self.confirm(False, 0)

@@ -56,8 +56,7 @@ class AnnotationPage(QWidget):
             button("Go on", partial(self.perform, Command.PAUSE), focusable=False),
         )
         self.done = Interlude(
-            "Every sentence is confirmed",
-            "Look it over from the Review menu, export it, or add more text from the File menu.",
+            *_ending(session),
             button("Export corpus…", self.export_requested.emit, focusable=False),
         )
         self._stage = QStackedWidget()
@@ -75,6 +74,10 @@ class AnnotationPage(QWidget):
 
     def start(self) -> None:
         self._act(self.session.start, needs_sentence=False)
+
+    def go_on(self) -> None:
+        """After work elsewhere, which may have closed the open sentence."""
+        self._act(self.session.advance, needs_sentence=False)
 
     def stop(self) -> None:
         self._save_timer.stop()
@@ -212,6 +215,7 @@ class AnnotationPage(QWidget):
             self._stage.setCurrentWidget(self.view)
             self.setAccessibleName(self.view.spoken())
         elif session.paused or session.is_complete:
+            self.done.reword(*_ending(session))
             self._stage.setCurrentWidget(interlude := self.paused if session.paused else self.done)
             self.setAccessibleName(interlude.accessibleName())
         self.panel.present(editor, sentence)
@@ -252,6 +256,15 @@ class AnnotationPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter)
+
+
+def _ending(session: Session) -> tuple[str, str]:
+    if session.store.handed_to():
+        return "Your share is done", f"Close this window, and send back {session.store.path.name}."
+    if session.loop.n_withheld:
+        return "The rest is handed out or disputed", "The Team menu merges and adjudicates."
+    advice = "Look it over from the Review menu, export it, or add more text from the File menu."
+    return "Every sentence is confirmed", advice
 
 
 def _column(main: QWidget, foot: QWidget) -> QWidget:

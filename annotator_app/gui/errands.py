@@ -22,7 +22,8 @@ from annotator_app.project.importing import creating
 from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
 from annotator_app.project.timings.timesheet import Pay
-from annotator_app.session.autotagging import export
+from annotator_app.session.autotagging import export, save_model
+from annotator_app.session.model_files import MODEL_SUFFIX
 
 
 class Errands:
@@ -100,6 +101,13 @@ class Errands:
                 )
                 self._workspace.news.emit(
                     " ".join([f"Wrote {written.summary()} to {path}.", *written.warnings])
+                )
+
+    def save_model(self) -> None:
+        with self._workspace.errand():
+            if path := self._choose_output("Save the model", "model", MODEL_SUFFIX):
+                self._workspace.news.emit(
+                    self._workspace.run_on_file("Training", lambda s, p: save_model(s, path, p))
                 )
 
     def show_what_is_recorded(self) -> None:

@@ -12,7 +12,8 @@ from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.widgets import Choice
 
-_KINDS: Final = "All files (*);;Projects (*.roi)"
+_PROJECTS: Final = "Projects (*.roi)"
+_KINDS: Final = f"All files (*);;{_PROJECTS}"
 
 
 class NltkDialog(FormDialog):
@@ -28,6 +29,16 @@ def choose_files(parent: QWidget, title: str, preferences: Preferences) -> list[
     return [Path(name) for name in names]
 
 
+def choose_projects(parent: QWidget, title: str, folder: Path) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder), _PROJECTS)
+    return [Path(name) for name in names]
+
+
+def folder_for_output(project: Path) -> Path:
+    """Beside the project, unless that is the demo, which is kept out of sight."""
+    return Path.home() if project.parent == FOLDERS.user_data_path else project.parent
+
+
 def choose_folder(parent: QWidget, title: str, preferences: Preferences) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, _usual_folder(preferences))
     return Path(name) if name else None
@@ -36,8 +47,7 @@ def choose_folder(parent: QWidget, title: str, preferences: Preferences) -> Path
 def choose_output(
     parent: QWidget, title: str, project: Path, label: str, suffix: str
 ) -> Path | None:
-    folder = Path.home() if project.parent == FOLDERS.user_data_path else project.parent
-    dialog = QFileDialog(parent, title, str(folder), f"*{suffix}")
+    dialog = QFileDialog(parent, title, str(folder_for_output(project)), f"*{suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(f"{project.stem}-{label}{suffix}")

@@ -11,14 +11,19 @@ class Interlude(QWidget):
     def __init__(self, title: str, text: str, action: QPushButton) -> None:
         super().__init__()
         self.action = action
-        self.setAccessibleName(title)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        heading = plain_label(title)
-        heading.setFont(scaled(self.font(), 2))
+        self._heading, self._text = plain_label(), plain_label(quiet=True)
+        self.reword(title, text)
+        self._heading.setFont(scaled(self.font(), 2))
         layout = QVBoxLayout(self)
         layout.setSpacing(14)
         layout.addStretch()
-        for widget in (heading, plain_label(text, quiet=True), action):
+        for widget in (self._heading, self._text, action):
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch()
+
+    def reword(self, title: str, text: str) -> None:
+        self.setAccessibleName(title)
+        self._heading.setText(title)
+        self._text.setText(text)

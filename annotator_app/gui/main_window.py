@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._preferences = preferences
         self._plan_fault: str | None = None
-        self.workspace = Workspace(self, preferences, clock, annotator or preferences.annotator)
+        self.workspace = Workspace(self, preferences, clock, annotator)
         self.welcome, self.notice, self.status = WelcomePage(), Notice(), StatusLine()
         self._errands = Errands(self, self.workspace, preferences)
         self._menus = Menus(self, self.workspace, self._errands, preferences)

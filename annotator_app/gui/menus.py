@@ -15,6 +15,7 @@ from annotator_app.gui.keys import BINDINGS, Command
 from annotator_app.gui.keys_dialog import KeysDialog
 from annotator_app.gui.preferences import TEXT_SIZES, Preferences
 from annotator_app.gui.script import DIRECTIONS
+from annotator_app.gui.team.errands import TeamErrands
 from annotator_app.gui.theme import THEMES
 from annotator_app.gui.widgets import menu_text
 from annotator_app.gui.workspace import Workspace
@@ -45,6 +46,7 @@ class Menus(QObject):
         _add(menu, "Import from &NLTK data…", errands.choose_nltk_corpus)
         self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
         self._add_for_project(menu, "Export &timing log…", errands.export_timings)
+        self._add_for_project(menu, "Save the &model…", errands.save_model)
         menu.addSeparator()
         self._add_for_project(menu, "Save &as…", errands.save_as)
         _add(menu, "Restore a &backup…", workspace.restore)
@@ -54,8 +56,11 @@ class Menus(QObject):
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
         self._add_work_menus(bar)
+        self._add_team_menu(bar.addMenu("&Team"))
         self._add_view_menu(bar.addMenu("&View"))
-        _add(bar.addMenu("&Help"), "&Keys", self._edit_keys, "F1")
+        menu = bar.addMenu("&Help")
+        _add(menu, "&Keys", self._edit_keys, "F1")
+        _add(menu, "What is &recorded", errands.show_what_is_recorded)
         self._bind()
 
     def present(self) -> None:
@@ -108,6 +113,15 @@ class Menus(QObject):
         titles = {theme: f"{theme.capitalize()} theme" for theme in THEMES}
         for theme, action in _add_choices(menu, titles, self._set_theme).items():
             action.setChecked(theme == preferences.theme)
+
+    def _add_team_menu(self, menu: QMenu) -> None:
+        team = TeamErrands(self._window, self._workspace, self._preferences)
+        self._add_for_project(menu, "&Hand out…", team.hand_out)
+        self._add_for_project(menu, "&Shares…", team.show_shares)
+        self._add_for_project(menu, "&Merge…", team.merge)
+        menu.addSeparator()
+        self._add_for_project(menu, "A&greement…", team.show_agreement)
+        self._add_for_project(menu, "&Adjudicate…", team.adjudicate)
 
     def _add_for_project(
         self, menu: QMenu, text: str, run: Callable[[], object], *keys: str

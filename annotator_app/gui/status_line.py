@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QStatusBar
 
 from annotator_app.gui.widgets import plain_label
+from annotator_app.session.learning_loop import LearningLoop
 from annotator_app.session.session import Session
 
 
@@ -25,10 +26,7 @@ class StatusLine(QStatusBar):
 
     def present(self, session: Session) -> None:
         loop, cost = session.loop, session.cost_model
-        done, total = loop.queue.n_finished, len(loop.sentence_ids)
-        n_excluded = len(loop.queue.excluded)
-        excluded = f", {n_excluded:,} excluded" if n_excluded else ""
-        self.progress.setText(f"{done:,} of {total:,} sentences confirmed{excluded}")
+        self.progress.setText(_progress(loop))
         self.cost.setText(f"α {cost.alpha:.1f} s    β {cost.beta:.2f} s    γ {cost.gamma:.2f} s")
         self.annotator.setText(session.annotator)
         if loop.busy:
@@ -37,3 +35,13 @@ class StatusLine(QStatusBar):
             self.model.setText("Training failed")
         else:
             self.model.setText("Model up to date" if loop.model else "No model yet")
+
+
+def _progress(loop: LearningLoop) -> str:
+    done, total, n_excluded = loop.queue.n_finished, len(loop.sentence_ids), len(loop.excluded)
+    parts = [f"{done:,} of {total:,} sentences confirmed"]
+    if n_excluded:
+        parts.append(f"{n_excluded:,} excluded")
+    if loop.n_withheld:
+        parts.append(f"{total - done - n_excluded - loop.n_withheld:,} left for you")
+    return ", ".join(parts)

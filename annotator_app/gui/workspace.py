@@ -1,7 +1,7 @@
 """The open project, and the ways to come by one: opening, creating, adding to it, restoring."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
@@ -43,11 +43,13 @@ class Workspace(QObject):
     news = Signal(str)
 
     def __init__(
-        self, window: QWidget, preferences: Preferences, clock: Clock, annotator: str
+        self, window: QWidget, preferences: Preferences, clock: Clock, annotator: str | None
     ) -> None:
+        """With no `annotator`, a hand-out is worked on as its owner, and all else as usual."""
         super().__init__(window)
         self._window, self._preferences, self._clock = window, preferences, clock
-        self._annotator, self.keymap = annotator, Keymap(preferences.keys)
+        self._annotator, self._is_named = annotator or preferences.annotator, bool(annotator)
+        self.keymap = Keymap(preferences.keys)
         # Files have a thread of their own, so that neither they nor training wait for the other.
         self._trainer, self._clerk = Worker(self), Worker(self)
         self.backups = BackupKeeper(self, clock)
@@ -100,7 +102,7 @@ class Workspace(QObject):
                 return
             imported = dialog.imported()
             self.run_on_file("Importing", lambda s, progress: add_documents(s, imported, progress))
-            self._reload()
+            self.reload()
             self.news.emit(imported.summary())
 
     def restore(self, project: Path | None = None) -> None:
@@ -116,12 +118,13 @@ class Workspace(QObject):
     def edit_settings(self) -> None:
         with self.errand():
             dialog = SettingsDialog(self._window, self.session.settings, self.session.annotator)
+            dialog.annotator.setEnabled(not self._owner_of(self.session.store))
             if not dialog.ask():
                 return
             self.session.change_settings(dialog.settings())
-            self._work_as(dialog.annotator.text())
-            if self._annotator != self.session.annotator:
-                self._reload()
+            if dialog.annotator.text().strip() != self.session.annotator:
+                self._work_as(dialog.annotator.text())
+                self.reload()
         self.settings_changed.emit()
 
     def close(self) -> bool:
@@ -129,10 +132,18 @@ class Workspace(QObject):
         if self.page is None:
             return True
         self.page.session.touch()
+        if self.session.store.handed_to():  # It may be sent back now, and never opened again.
+            with suppress(UserError):  # Saving will tell.
+                self.session.clock_off()
         if not self.page.save() and not self._may_discard():
             return False
         self.drop_page()
         return True
+
+    def reload(self) -> None:
+        path = self.session.store.path
+        if self.close():
+            self.open_project(path)
 
     def stop_threads(self) -> None:
         self._trainer.stop()
@@ -158,7 +169,8 @@ class Workspace(QObject):
         with ExitStack() as held:
             held.callback(lock_project(path).unlock)
             store = held.enter_context(self.run("Opening", lambda _: Store.open(path.resolve())))
-            load = partial(Session.load, store, self._trainer, self._clock, self._annotator)
+            annotator = self._owner_of(store) or self._annotator
+            load = partial(Session.load, store, self._trainer, self._clock, annotator)
             session = self.run(f"Opening {path.name}", load)
             _await_first_model(session)
             if not self.close():
@@ -209,14 +221,12 @@ class Workspace(QObject):
             )
             box.exec()
 
+    def _owner_of(self, store: Store) -> str | None:
+        return None if self._is_named else store.handed_to()
+
     def _work_as(self, name: str) -> None:
         if name.strip() not in ("", self._annotator):
             self._annotator = self._preferences.annotator = name.strip()
-
-    def _reload(self) -> None:
-        path = self.session.store.path
-        if self.close():
-            self.open_project(path)
 
     def _may_discard(self) -> bool:
         box = message_box(

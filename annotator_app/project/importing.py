@@ -127,6 +127,8 @@ def create_project(
 
 def add_documents(store: Store, imported: Import, progress: Progress = no_progress) -> None:
     """All of them or none. Tags that the tagset lacks are added to it, unless they are ignored."""
+    if owner := store.handed_to():
+        raise UserError(f"{store.path} is {owner}'s hand-out. Add text to the project itself.")
     with store.database.transaction():
         if imported.existing_tags is not ExistingTags.IGNORE:
             found = tag_counts(imported.documents, imported.column)

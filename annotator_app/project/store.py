@@ -70,6 +70,11 @@ class Store:
         with self.database.transaction():
             self.database.execute_many("INSERT OR REPLACE INTO setting VALUES (?, ?)", rows)
 
+    def handed_to(self) -> str | None:
+        """Whose hand-out the file is, if it is one."""
+        name = self.database.value("SELECT json FROM setting WHERE name = 'handed_to'")
+        return json.loads(name) if name else None
+
     def tagset(self) -> Tagset:
         rows = self.database.rows(
             "SELECT name, description, example, key FROM tag WHERE merged_into IS NULL ORDER BY id"

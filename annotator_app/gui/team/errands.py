@@ -16,7 +16,7 @@ from annotator_app.gui.workspace import Workspace
 from annotator_app.project.records import Action
 from annotator_app.project.team import shares
 from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
-from annotator_app.project.team.merging import merge
+from annotator_app.project.team.merging import Merged, merge
 from annotator_app.session.dealing import hand_out
 
 
@@ -37,7 +37,8 @@ class TeamErrands:
             )
             self._workspace.reload()
             lines = [each.summary(each.path.name) for each in written]
-            self._tell("\n".join([f"These files are in {folder}.", "", *lines])).exec()
+            with self._workspace.errand():  # For the clock of the page that has just been opened.
+                self._tell("\n".join([f"These files are in {folder}.", "", *lines])).exec()
 
     def show_shares(self) -> None:
         with self._workspace.errand():
@@ -49,7 +50,7 @@ class TeamErrands:
                 self._workspace.reload()
 
     def merge(self) -> None:
-        wants_to_decide = False
+        merged = None
         with self._workspace.errand():
             session = self._workspace.session
             if not (paths := choose_projects(self._window, "Merge", session.store.path.parent)):
@@ -60,14 +61,7 @@ class TeamErrands:
                 "Merging", lambda store, progress: merge(store, paths, now, progress)
             )
             self._workspace.reload()
-            box = self._tell("\n".join(merged.lines()))
-            if merged.n_disputes:
-                box.setStandardButtons(QMessageBox.StandardButton.Close)
-                box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole)
-            with self._workspace.errand():  # The clock of the page that has just been opened.
-                wants_to_decide = box.exec() != QMessageBox.StandardButton.Close
-            wants_to_decide &= bool(merged.n_disputes)
-        if wants_to_decide:
+        if merged and self._wants_to_decide(merged):
             self.adjudicate()
 
     def show_agreement(self) -> None:
@@ -91,6 +85,15 @@ class TeamErrands:
             except UserError as error:
                 message_box(page, str(error)).exec()
         page.go_on()
+
+    def _wants_to_decide(self, merged: Merged) -> bool:
+        box = self._tell("\n".join(merged.lines()))
+        box.setStandardButtons(QMessageBox.StandardButton.Close)
+        if merged.n_disputes:
+            box.setDefaultButton(box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole))
+        with self._workspace.errand():
+            return box.exec() != QMessageBox.StandardButton.Close
+        return False
 
     def _tell(self, text: str) -> QMessageBox:
         box = message_box(self._window, text)

@@ -11,7 +11,8 @@ from annotator_app.gui.widgets import plain_tooltip
 
 class Grid(QTableWidget):
     def __init__(self, name: str, *, stretches: bool = True) -> None:
-        super().__init__(wordWrap=False)
+        super().__init__()
+        self.setWordWrap(False)
         self.setAccessibleName(name)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)

@@ -32,14 +32,8 @@ class Share(NamedTuple):
         )
 
 
-def handed_to(store: Store) -> str | None:
-    """Whose hand-out the file is, if it is one."""
-    name = store.database.value("SELECT json FROM setting WHERE name = 'handed_to'")
-    return json.loads(name) if name else None
-
-
 def refuse_hand_out(store: Store) -> None:
-    if owner := handed_to(store):
+    if owner := store.handed_to():
         raise UserError(f"{store.path} is {owner}'s hand-out. Only the project itself has shares.")
 
 
@@ -76,7 +70,7 @@ def disputed(store: Store) -> set[int]:
 def withheld(store: Store, sentence_ids: Iterable[int]) -> set[int]:
     """Of all sentences, those that this file does not serve: other people's, and disputed ones."""
     dealt = shared_out(store)
-    return (set(sentence_ids) - dealt if handed_to(store) else dealt) | disputed(store)
+    return (set(sentence_ids) - dealt if store.handed_to() else dealt) | disputed(store)
 
 
 def under_way(store: Store) -> set[int]:
