@@ -42,8 +42,8 @@ class Driver:
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point)
 
     def press_in(self, dialog, *keys):
-        dialog.activateWindow()
-        self.qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
+        with self.qtbot.waitActive(dialog):
+            dialog.activateWindow()
         for key in keys:
             QTest.keySequence(dialog.focusWidget(), QKeySequence(key))
 

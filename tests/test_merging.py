@@ -110,18 +110,20 @@ def test_the_same_repair_is_no_dispute_and_its_new_words_tags_are_compared(team)
 
 @pytest.mark.parametrize(
     ("version", "words", "tags"),
-    [(1, ["fer", "ry"], ["NOUN", "PART"]), (2, ["ferry"], ["NOUN"])],
+    [(1, ["fer", "ry"], ["ADJ", "PART"]), (2, ["ferry"], ["NOUN"])],
 )
 def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version, words, tags):
     a, b = team.hand_out("A", "B")
     split_ferry(a)
-    confirm(a, fer="NOUN", ry="PART")
+    confirm(a, fer="ADJ", ry="PART")
     confirm(b)
     team.merge(b, a)
     assert team.versions() == [{"fer · ry": ["A"], "ferry": ["B"]}]
     assert team.exported()[0]["tags"] == ["DET", None, None, *FIRST[2:]]
     assert "choose one of its versions" in team.decide("--tag", "X", fails=True)
     team.decide("--version", version)
+    confirm(b)
+    assert "Nothing is disputed" in team.merge(a, b)
     first = team.exported()[0]
     assert (first["words"][1:-3], first["tags"][1:-3], first["status"]) == (
         words,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -55,10 +55,12 @@ class FormDialog(QDialog):
     def run(self, on_input: Callable[[], None] | None = None) -> bool:
         """As `ask`, for a dialog that is kept. `on_input` hears of each key and click in it."""
         self._on_input = on_input
-        if on_input:
-            self.winId()  # Creates the window.
-            self.windowHandle().installEventFilter(self)  # All input passes it on its way.
         return self.exec() == QDialog.DialogCode.Accepted
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # No sooner, since asking for the window early would give every widget around it one too.
+        self.windowHandle().installEventFilter(self)  # All input passes it on its way.
+        super().showEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self._on_input and event.type() in _INPUT:

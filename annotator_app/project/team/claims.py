@@ -151,13 +151,14 @@ def present_values(database: Database, subject: Subject, row_ids: Iterable[int])
 def _confirmed_and_repaired(database: Database) -> Iterator[tuple[int, Key]]:
     """Backwards, so as to know which words a sentence had when it was confirmed."""
     words_then: dict[int, list[int]] = {}
-    for event_id, confirmed, words_now, *states in database.rows(
-        f"""SELECT event_id, c.sentence_id, (
+    for event_id, kind, confirmed, words_now, *states in database.rows(
+        f"""SELECT event_id, kind, c.sentence_id, (
                     SELECT json_group_array(id) FROM word
                     WHERE sentence_id = c.sentence_id AND position >= 0), '[]', '[]'
             FROM status_change c JOIN event e ON e.id = event_id
             WHERE event_id > {LAST_MERGE} AND kind = 'confirm'
-            UNION ALL SELECT event_id, NULL, NULL, old, new FROM repair
+            UNION ALL SELECT event_id, kind, NULL, NULL, old, new
+            FROM repair JOIN event e ON e.id = event_id
             WHERE event_id > {LAST_MERGE} ORDER BY 1 DESC"""
     ):
         if confirmed:
@@ -171,6 +172,13 @@ def _confirmed_and_repaired(database: Database) -> Iterator[tuple[int, Key]]:
         for sentence_id, sentence in new.items():
             if sentence["status"] != old.get(sentence_id, {}).get("status"):
                 yield event_id, (Subject.STATUS, sentence_id)
+        if kind == Action.ADJUDICATE:
+            for word_id in _tagged(new.values()) - _tagged(old.values()):
+                yield event_id, (Subject.WORD, word_id)
+
+
+def _tagged(sentences: Iterable[dict[str, Any]]) -> set[int]:
+    return {word_id for s in sentences for word_id, _, _, tag_id, _ in s["words"] if tag_id}
 
 
 def _passage(sentence_ids: Iterable[int], claims: Claims) -> frozenset[int]:

@@ -19,6 +19,7 @@ from annotator_app.project.row_changes import merging
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims, texts
 from annotator_app.project.team.disputes import Dispute, Version
+from annotator_app.project.team.passages import differing_words
 from annotator_app.project.team.settling import Verdicts
 
 
@@ -42,9 +43,7 @@ def deciding(store: Store, dispute: Dispute, version: Version, at: datetime) -> 
     if dispute.subject is Subject.TAG:
         return replace(event, rows=_tagset_changes(store, dispute.row_id, version))
     if dispute.subject is Subject.TEXT:
-        verdicts = Verdicts(store, claims.standing(store.database))
-        parts = [verdicts.part(sentence) for sentence in version.value]
-        return replace(event, repair=Repair(dispute.sentence_ids, parts))
+        return replace(event, repair=_division(store, dispute, version))
     sentence = store.sentence(sentence_id)
     if dispute.subject is Subject.STATUS:
         is_unfinished = version.value == Status.CONFIRMED and None in sentence.tags
@@ -56,6 +55,15 @@ def deciding(store: Store, dispute: Dispute, version: Version, at: datetime) -> 
         if verdicts.status(*texts.present(store.database, [sentence_id])) is Status.CONFIRMED:
             return replace(event, statuses={sentence_id: Status.CONFIRMED})
     return event
+
+
+def _division(store: Store, dispute: Dispute, version: Version) -> Repair:
+    """A word that the versions differ on was another word to the others, so their tags go too."""
+    held = claims.standing(store.database)
+    for word_id in differing_words(rival.value for rival in dispute.versions):
+        rivals = held.get(key := (Subject.WORD, word_id), ())
+        held[key] = tuple(claim for claim in rivals if claim.author in version.authors) or rivals
+    return Repair(dispute.sentence_ids, list(map(Verdicts(store, held).part, version.value)))
 
 
 def _tagset_changes(store: Store, tag_id: int, version: Version) -> list[RowChange]:

@@ -26,9 +26,13 @@ class Passage:
         return len(self.divisions) > 1
 
     def disputed_words(self) -> set[int]:
-        """Those that some division lacks, or spells otherwise."""
-        words = [{tuple(w) for s in d.sentences for w in s["words"]} for d in self.divisions]
-        return {word_id for word_id, _ in set.union(*words) - set.intersection(*words)}
+        return differing_words(division.sentences for division in self.divisions)
+
+
+def differing_words(versions: Iterable[Iterable[Sentence]]) -> set[int]:
+    """The ids of those that some version lacks, or spells otherwise."""
+    words = [{tuple(word) for s in version for word in s["words"]} for version in versions]
+    return {word_id for word_id, _ in set.union(*words) - set.intersection(*words)}
 
 
 def repaired(*all_claims: Claims) -> list[frozenset[int]]:
