@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from annotator_app.corpus.tagset import Tag
+from annotator_app.errors import UserError
 from annotator_app.gui.project_lock import lock_project
 from annotator_app.project.backups import backups_of
 from annotator_app.project.records import Mark
@@ -27,6 +28,7 @@ def test_tags_notes_and_times_arrive_and_a_second_merge_changes_nothing(team):
     confirm(a, seconds=11)
     confirm(b, seconds=17)
     assert "work-A-1.roi: 1 sentence confirmed" in team.merge(a, b)
+    assert [backup.confirmed for backup in backups_of(team.path)] == [0]
     first, second, *_ = team.exported()
     assert (first["tags"], first["status"], first["unsure"][1]) == (FIRST, "confirmed", True)
     assert second["flag"] == "odd; check"
@@ -35,7 +37,6 @@ def test_tags_notes_and_times_arrive_and_a_second_merge_changes_nothing(team):
     before = dump(team.path)
     assert team.merge(b, a).count("no new work") == 2
     assert dump(team.path) == before
-    assert min(backup.confirmed for backup in backups_of(team.path)) == 0
 
 
 def test_a_disputed_word_is_not_trained_on_served_or_exported_until_it_is_decided(team):
@@ -120,6 +121,9 @@ def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version
     team.merge(b, a)
     assert team.versions() == [{"fer · ry": ["A"], "ferry": ["B"]}]
     assert team.exported()[0]["tags"] == ["DET", None, None, *FIRST[2:]]
+    (lead := team.open()).session.review(1)
+    with pytest.raises(UserError, match="disputed"):
+        repairing.edit_word(lead.session, "a")
     assert "choose one of its versions" in team.decide("--tag", "X", fails=True)
     team.decide("--version", version)
     confirm(b)

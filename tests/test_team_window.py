@@ -104,7 +104,7 @@ def test_work_is_merged_compared_and_decided_from_the_keyboard(team, launch, clo
     assert sum(float(r["active_seconds"]) for r in lead.log() if r["reason"] == "adjudicate") == 6
 
     def compare(dialog):
-        assert grid(dialog.pairs) == [["A and B", "10", "70.0%", "0.647"]]
+        assert grid(dialog.pairs) == [["A and B", "10", "70.0%", "0.651"]]
         assert dialog.confusion.horizontalHeaderItem(0).text() == "ADJ"
         close(dialog)
 

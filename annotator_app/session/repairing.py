@@ -13,8 +13,10 @@ from annotator_app.project.records import (
     RowChange,
     Status,
     StoredSentence,
+    Subject,
     Table,
 )
+from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session.session import Session
 
 
@@ -53,7 +55,7 @@ def split_sentence(session: Session) -> None:
         _part(sentence.name, sentence.status, first, sentence.word_ids[:place]),
         _part(name, sentence.status, second, sentence.word_ids[place:]),
     ]
-    session.repair(Repair([sentence.id], parts), place - 1)
+    _make(session, Repair([sentence.id], parts), place - 1)
 
 
 def join_sentences(session: Session) -> None:
@@ -68,7 +70,7 @@ def join_sentences(session: Session) -> None:
     part = _part(sentence.name, status, source, sentence.word_ids + other.word_ids)
     note = "; ".join(filter(None, (sentence.flag, other.flag)))
     flags = [] if other.flag is None else [RowChange(Table.FLAG, sentence.id, {"note": note})]
-    session.repair(Repair([sentence.id, other.id], [part]), len(sentence.words), flags)
+    _make(session, Repair([sentence.id, other.id], [part]), len(sentence.words), flags)
 
 
 def _at_cursor(session: Session) -> tuple[StoredSentence, int]:
@@ -82,9 +84,20 @@ def _rewrite(
     sentence, cursor = _at_cursor(session)
     is_unfinished = sentence.status is Status.CONFIRMED and None in word_ids
     status = Status.PENDING if is_unfinished else sentence.status
-    session.repair(
-        Repair([sentence.id], [_part(sentence.name, status, source, word_ids)]), cursor, rows
+    _make(
+        session,
+        Repair([sentence.id], [_part(sentence.name, status, source, word_ids)]),
+        cursor,
+        rows,
     )
+
+
+def _make(session: Session, change: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
+    session.save()
+    for dispute in open_disputes(session.store):
+        if dispute.subject is Subject.TEXT and {*dispute.sentence_ids} & {*change.sentence_ids}:
+            raise UserError("The tokenisation here is disputed. Team ▸ Adjudicate it first.")
+    session.repair(change, cursor, rows)
 
 
 def _part(name: str, status: Status, source: str, word_ids: Sequence[int | None]) -> Part:

@@ -72,7 +72,7 @@ class Decided(NamedTuple):
 
 
 def open_disputes(store: Store) -> list[Dispute]:
-    """Whoever has since confirmed, retagged or repaired what was disputed has decided it too."""
+    """Whoever has since confirmed or retagged what was disputed has decided it too."""
     database = store.database
     if not (disputed := claims.stored(database, "is_disputed")):
         return []
