@@ -11,6 +11,7 @@ from annotator_app.errors import UserError
 from annotator_app.project.records import Action, Subject
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
+from annotator_app.project.timings.exporting import Kind
 from annotator_app.session import history
 from tests.desk import Desk
 from tests.edits import Edits, numbers, pick
@@ -80,12 +81,11 @@ class Team(Edits):
             self.bring(self.desk, paths)
         self.the_loop_and_the_outline_agree_with_the_tables()
         disputes = [
-            (d.subject, d.sentence_number, d.summary)
-            for d in open_disputes(self.desk.store)
-            if d.subject is not Subject.TAG
+            (d.subject, d.sentence_number, d.summary) for d in open_disputes(self.desk.store)
         ]
-        log = sorted(tuple(row.values()) for row in self.desk.log())
-        return self.desk.conllu(), self.desk.exported(), sorted(disputes), log
+        logs = [self.desk.log(kind=kind) for kind in Kind]
+        has_other_tagset = any(subject is Subject.TAG for subject, *_ in disputes)
+        return self.desk.conllu(), self.desk.exported(), sorted(disputes), logs, has_other_tagset
 
     def teardown(self):
         try:
@@ -93,21 +93,16 @@ class Team(Edits):
                 desk.session.save()
             a, b, c = paths = [desk.path for desk in self.desks]
             visits = {row["event_id"] for desk in self.desks for row in desk.log()}
-            first, is_renamed = self.desks[0], False
-            for desk in self.desks:
-                is_renamed |= bool(
-                    desk.store.database.value("SELECT 1 FROM row_change WHERE subject = 'tag'")
-                )
+            first = self.desks[0]
             alone, together = self.outcome([a]), self.outcome(paths)
             assert sorted(row["event_id"] for row in self.desk.log()) == sorted(visits)
             self.session.save()
             before = dump(self.desk.path)
             merge(self.desk.store, paths, self.desk.clock.now())
             assert dump(self.desk.path) == before
-            otherwise = self.outcome([c], [b, a], [c])
-            if not is_renamed:  # A tag keeps the name that it arrives with, until that is decided.
-                assert alone[:2] == (first.conllu(), first.exported())
-                assert otherwise == together
+            assert self.outcome([c], [b, a], [c]) == together
+            if all(d.subject in (Subject.WORD, Subject.STATUS) for d in open_disputes(first.store)):
+                assert alone[:2] == (first.conllu(), first.exported()) or alone[-1]
             while disputes := [d for d in open_disputes(self.desk.store) if d.sentence_ids]:
                 self.session.decide(disputes[0], disputes[0].versions[-1])
                 self.session.advance()

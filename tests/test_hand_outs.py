@@ -54,6 +54,12 @@ def test_two_people_are_not_dealt_the_same_lesson(make_team, tagged):
     assert [desk.current.sentence.words[1] for desk in desks] == ["zorp", "mim"]
 
 
+def test_copies_of_a_sentence_go_together(make_team):
+    team = make_team(["the ferry left"] * 3 + ["a gull sat"] * 2)
+    shares = map(served, team.hand_out("A", "B", options=["--overlap", 0]))
+    assert sorted(map(sorted, shares)) == [["s0", "s1", "s2"], ["s3", "s4"]]
+
+
 def test_a_share_of_hours_goes_by_each_ones_pace_and_holds_only_their_own_times(make_team):
     team = make_team(POOL)
     desks = team.hand_out("A", "B", options=["--sentences", 8])
@@ -83,7 +89,9 @@ def test_mistakes_are_explained_and_write_nothing(team):
     assert odd.path.parent == team.folder
     assert "hand-out" in team.cli("hand-out", odd.path, team.folder, "B", fails=True)
     assert "B has no share" in team.cli("take-back", team.path, "B", fails=True)
-    team.hand_out("../=a/b")
+    odd.path.rename(team.path.with_name("elsewhere.roi"))
+    again, *_ = team.hand_out("../=a/b", "मीना", "मोना")
+    assert again.path.name.endswith("-2.roi")
     assert "6 sentences not yet merged" in team.cli.stderr
 
 

@@ -11,6 +11,7 @@ from annotator_app.errors import UserError
 from annotator_app.gui.project_lock import lock_project
 from annotator_app.project.backups import backups_of
 from annotator_app.project.records import Mark
+from annotator_app.project.timings.exporting import Kind
 from annotator_app.session import amending, repairing, tagset_editing
 from annotator_app.session.amending import Place
 from tagger import NO_TAG
@@ -157,7 +158,7 @@ def test_no_change_to_the_tagset_is_made_without_a_decision(team):
     assert "It adds BOAT to the tagset" in team.merge(a, b)
     assert [s["tags"][1::2] for s in team.exported()[:2]] == [["BOAT", "ADV"], ["NOUN", "ADV"]]
     assert [d["matter"] for d in team.disputes()] == ["ADV", "NOUN", "BOAT"]
-    assert team.versions()[2] == {"BOAT · floats": ["A"]}
+    assert team.versions()[2] == {"BOAT": [], "BOAT · floats": ["A"]}
     team.decide("--version", 1)
     team.decide("--version", 2)
     team.decide("--tag", "PROPN")
@@ -205,6 +206,75 @@ def test_two_projects_that_were_made_apart_from_one_file_can_be_merged(team, tmp
     assert team.exported() == desk.exported()
 
 
+def test_what_is_undone_gives_way_to_a_change_that_was_made_meanwhile(team):
+    confirm(lead := team.open(), left="ADJ")
+    a, b = team.hand_out("A", "B")
+    for desk, tag in ((a, "X"), (b, "VERB")):
+        amending.retag_words(desk.session, {Place(1, 2): tag})
+    a.editor.undo()
+    lead.session.save()
+    team.merge(a, b)
+    assert (team.versions(), team.exported()[0]["tags"]) == ([], FIRST)
+
+
+def test_a_disputed_words_tags_outlast_changes_to_the_tagset(team):
+    a, b = team.hand_out("A", "B")
+    confirm(a, left="SYM")
+    confirm(b, left="INTJ")
+    team.merge(a, b)
+    with pytest.raises(UserError, match="some words have that tag"):
+        tagset_editing.remove_tag(session := team.open().session, "SYM")
+    tagset_editing.merge_tags(session, "SYM", "INTJ")
+    confirm(a)
+    team.merge(a)
+    assert (team.exported()[0]["tags"][2], team.exported()[0]["status"]) == ("INTJ", "confirmed")
+
+
+def test_a_name_that_is_used_again_is_another_tag(team):
+    (a,) = team.hand_out("A")
+    tagset_editing.edit_tag(a.session, "NOUN", Tag("N"))
+    tagset_editing.add_tag(a.session, Tag("NOUN"))
+    confirm(a, the="N")
+    team.merge(a)
+    for _ in range(2):
+        team.decide("--version", 2)
+    assert team.exported()[0]["tags"][:2] == ["N", "NOUN"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_note_follows_its_sentence_into_a_join_and_an_exclusion_disputes_one(team, order):
+    a, b = team.hand_out("A", "B")
+    for sentence_id in (1, 3):
+        a.session.review(sentence_id)
+        repairing.join_sentences(a.session)
+    amending.flag(b.session, 2, "odd")
+    amending.exclude(b.session, [4])
+    team.merge(*[a, b][::order])
+    assert team.exported()[0]["flag"] == "odd"
+    assert [dispute["subject"] for dispute in team.disputes()] == ["text"]
+
+
+def test_pay_is_the_same_whichever_file_comes_late_and_an_undo_in_two_copies_counts_once(
+    team, tmp_path
+):
+    (early,), (late,) = team.hand_out("A"), team.hand_out("A")
+    late.clock.wait(2 * 86_400)
+    for desk in (early, late, late):
+        confirm(desk)
+    twin = team.open(Path(shutil.copy(late.path, tmp_path / "twin.roi")), "A")
+    for desk in (late, twin):
+        desk.editor.undo()
+    team.merge(late, twin, early)
+    assert [day["sentences"] for day in team.open().log(kind=Kind.TIMESHEET)] == ["1", "0"]
+
+
+def test_a_released_file_is_merged_and_left_as_it_is(cli, tmp_path):
+    released = Path(__file__).parent / "projects" / "version-4.roi"
+    ours, theirs = (Path(shutil.copy(released, tmp_path / name)) for name in ("a.roi", "b.roi"))
+    assert "no new work" in cli("merge", ours, theirs)
+    assert theirs.read_bytes() == released.read_bytes()
+
+
 def test_a_file_that_cannot_be_merged_is_named_and_nothing_is_merged(team, tmp_path):
     (a,) = team.hand_out("A")
     confirm(a)
@@ -222,6 +292,7 @@ def test_a_file_that_cannot_be_merged_is_named_and_nothing_is_merged(team, tmp_p
         message = team.cli("merge", team.path, a.path, path, fails=True)
         assert path.name in message
         assert cause in message
+    assert "A's hand-out" in team.cli("merge", a.path, team.path, fails=True)
     lock = lock_project(team.path)
     assert "open in a window" in team.merge(a, fails=True)
     lock.unlock()

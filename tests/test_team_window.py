@@ -43,7 +43,9 @@ def test_a_share_is_handed_out_done_under_its_owners_name_and_taken_back(make_te
     lead.press("Return")
     assert lead.page.accessibleName() == "The rest is handed out or disputed"
 
-    b = launch(path := team.folder / "work-B-1.roi", annotator=None)
+    b = launch(annotator=None)
+    with b.answering(lambda box: QTest.keyClick(box, Qt.Key.Key_Return)):
+        b.window.workspace.open(path := team.folder / "work-B-1.roi")
     assert b.window.status.annotator.text() == "B"
     b.press("Return")
     clock.wait(8)

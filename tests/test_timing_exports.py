@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-import uuid
 import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -16,6 +15,7 @@ from annotator_app.corpus import xlsx
 from annotator_app.corpus.tagset import Tag
 from annotator_app.project.records import Action, Event
 from annotator_app.project.store import Store
+from annotator_app.project.team.merging import merge
 from annotator_app.project.timings import entries, events
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
 from annotator_app.session import amending, repairing, tagset_editing
@@ -248,27 +248,6 @@ def test_raw_events_of_other_work_name_tags_as_they_were_called_then(make_desk):
     ]
 
 
-def merge_in(path, other):
-    """As a merge leaves a log: the other's rows under new ids, and an event that applies them."""
-    with Store.open(path) as store:
-        run, value = store.database.execute, store.database.value
-        run("ATTACH ? AS other", (str(other),))
-        shift = value("SELECT coalesce(max(id), 0) FROM event")
-        name = value("SELECT name FROM other.annotator ORDER BY id DESC")
-        who = run("INSERT INTO annotator (name) VALUES (?)", (name,))
-        run(f"""INSERT INTO event SELECT id + {shift}, uuid, {who}, kind, sentence_id, at,
-                target_id + {shift} FROM other.event""")
-        for table in ("visit", "tag_change", "status_change"):
-            columns = [row[1] for row in store.database.rows(f"PRAGMA table_info({table})")]
-            rest = ", ".join(columns[1:])
-            run(f"INSERT INTO {table} SELECT event_id + {shift}, {rest} FROM other.{table}")
-        merge = run(
-            "INSERT INTO event VALUES (NULL, ?, 1, 'merge', 1, '2026-03-09T09:00:00.000Z', NULL)",
-            (str(uuid.uuid4()),),
-        )
-        run("INSERT INTO tag_change VALUES (?, 1, NULL, NULL, 1, ?)", (merge, who))
-
-
 def test_the_order_of_merging_changes_no_file(desk, tmp_path):
     desk.store.close()
     blank = shutil.copy(desk.path, tmp_path / "blank.roi")
@@ -281,9 +260,8 @@ def test_the_order_of_merging_changes_no_file(desk, tmp_path):
             desk.finish(0)
     for order in ("AB", "BA"):
         shutil.copy(blank, path := tmp_path / f"{order}.roi")
-        for name in order:
-            merge_in(path, tmp_path / f"{name}.roi")
         with Store.open(path) as store:
+            merge(store, [tmp_path / f"{name}.roi" for name in order], start)
             for kind in Kind:
                 for hidden in (False, True):
                     out = tmp_path / f"{order}-{kind}-{hidden}.csv"

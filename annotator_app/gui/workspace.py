@@ -21,7 +21,7 @@ from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
 from annotator_app.gui.restore_dialog import RestoreDialog
 from annotator_app.gui.settings_dialog import SettingsDialog
 from annotator_app.gui.tasks import run_task, wait_briefly
-from annotator_app.gui.widgets import message_box
+from annotator_app.gui.widgets import menu_text, message_box
 from annotator_app.gui.worker import Worker
 from annotator_app.project.backups import all_backups, backups_of, restore
 from annotator_app.project.demo import create_demo
@@ -45,10 +45,11 @@ class Workspace(QObject):
     def __init__(
         self, window: QWidget, preferences: Preferences, clock: Clock, annotator: str | None
     ) -> None:
-        """With no `annotator`, a hand-out is worked on as its owner, and all else as usual."""
+        """With no `annotator`, the name is the usual one, and a hand-out offers its owner's."""
         super().__init__(window)
         self._window, self._preferences, self._clock = window, preferences, clock
         self._annotator, self._is_named = annotator or preferences.annotator, bool(annotator)
+        self._visited: set[Path] = set()
         self.keymap = Keymap(preferences.keys)
         # Files have a thread of their own, so that neither they nor training wait for the other.
         self._trainer, self._clerk = Worker(self), Worker(self)
@@ -118,7 +119,6 @@ class Workspace(QObject):
     def edit_settings(self) -> None:
         with self.errand():
             dialog = SettingsDialog(self._window, self.session.settings, self.session.annotator)
-            dialog.annotator.setEnabled(not self._owner_of(self.session.store))
             if not dialog.ask():
                 return
             self.session.change_settings(dialog.settings())
@@ -169,8 +169,8 @@ class Workspace(QObject):
         with ExitStack() as held:
             held.callback(lock_project(path).unlock)
             store = held.enter_context(self.run("Opening", lambda _: Store.open(path.resolve())))
-            annotator = self._owner_of(store) or self._annotator
-            load = partial(Session.load, store, self._trainer, self._clock, annotator)
+            self._offer_owners_name(store)
+            load = partial(Session.load, store, self._trainer, self._clock, self._annotator)
             session = self.run(f"Opening {path.name}", load)
             _await_first_model(session)
             if not self.close():
@@ -221,8 +221,20 @@ class Workspace(QObject):
             )
             box.exec()
 
-    def _owner_of(self, store: Store) -> str | None:
-        return None if self._is_named else store.handed_to()
+    def _offer_owners_name(self, store: Store) -> None:
+        """A lead who only looks into a hand-out is not to run up its owner's hours."""
+        owner = store.handed_to()
+        if owner in (None, self._annotator) or self._is_named or store.path in self._visited:
+            return
+        box = message_box(self._window, f"This share was handed out to {owner}. Is that you?")
+        box.setIcon(QMessageBox.Icon.Question)
+        box.setInformativeText("Tags and times are recorded under the name that you work as.")
+        yes = box.addButton(f"&Work as {menu_text(owner or '')}", QMessageBox.ButtonRole.YesRole)
+        box.addButton(f"&Stay {menu_text(self._annotator)}", QMessageBox.ButtonRole.NoRole)
+        yes.clicked.connect(lambda: self._work_as(owner or ""))
+        box.setDefaultButton(yes)
+        box.exec()
+        self._visited.add(store.path)
 
     def _work_as(self, name: str) -> None:
         if name.strip() not in ("", self._annotator):

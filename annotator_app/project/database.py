@@ -50,10 +50,13 @@ _UNWRITABLE: Final = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLI
 class Database:
     """One thread at a time may use it. No lock is held between calls, outside a transaction."""
 
-    def __init__(self, path: Path | None, *, becoming: Path | None = None) -> None:
+    def __init__(
+        self, path: Path | None, *, becoming: Path | None = None, leave_as_it_is: bool = False
+    ) -> None:
         """Open the file, or with `becoming`, create one that is to take that name.
 
-        With no path, the database is a new one in memory.
+        With no path, the database is a new one in memory. With `leave_as_it_is`, a file of an
+        older format is not upgraded, but read through a copy that is.
         """
         self.path = becoming or path or Path(_IN_MEMORY)
         self._file = path.resolve() if path else None
@@ -70,7 +73,7 @@ class Database:
             # deletion is the commit, and EXTRA is FULL with that deletion synced as well.
             self.execute("PRAGMA synchronous = EXTRA")
             self.execute("PRAGMA foreign_keys = ON")
-            self._upgrade(is_new=bool(becoming or not path))
+            self._upgrade(is_new=bool(becoming or not path), in_place=not leave_as_it_is)
         except BaseException:
             self.close()
             raise
@@ -186,7 +189,7 @@ class Database:
             self._connection, other._connection = other._connection, self._connection
             self._inode = other._inode
 
-    def _upgrade(self, *, is_new: bool) -> None:
+    def _upgrade(self, *, is_new: bool, in_place: bool) -> None:
         version = self.value("PRAGMA user_version")
         if version < 1 and not is_new:
             raise self._error(_ENVIRONMENT_FAULTS[sqlite3.SQLITE_CORRUPT])
@@ -195,7 +198,7 @@ class Database:
         if version == len(MIGRATIONS):
             return
         try:
-            self._migrate()
+            (self._migrate if in_place else self._read_upgraded_copy)()
         except UserError as error:
             if is_new or _primary_code(error.__cause__) not in _UNWRITABLE:
                 raise

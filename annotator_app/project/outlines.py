@@ -10,6 +10,7 @@ import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from itertools import count
 from typing import Any, Final, NamedTuple, Self
@@ -25,6 +26,8 @@ STATUSES: Final = (Status.PENDING, Status.CONFIRMED, Status.SKIPPED, Status.EXCL
 NUMBER: Final = "<i"
 _BYTES: Final = struct.calcsize(NUMBER)
 _EVENTS_A_TURN: Final = 500
+_SPLICES_AN_OUTLINE: Final = 10
+"""So many take about as long as making one."""
 
 
 class Outline(NamedTuple):
@@ -110,6 +113,20 @@ def splice(database: Database, old: range, n_new: int) -> None:
             new = _read(database, (old.start, old.start + n_new))
             mended = outline.spliced(old.start - positions.start, len(old), new)
             save_outline(database, range(positions.start, positions.stop + growth), mended)
+
+
+@contextmanager
+def many_repairs(store: Store, n_repairs: int) -> Iterator[None]:
+    """Within a transaction. If it is quicker, the outlines are made anew afterwards, not mended."""
+    database = store.database
+    is_quicker = n_repairs > _SPLICES_AN_OUTLINE * database.value("SELECT count(*) FROM outline")
+    if is_quicker:
+        database.execute("DELETE FROM outline")
+    yield
+    everything = range(store.end_position() if is_quicker else 0)
+    for start in everything[::SENTENCES_IN_AN_OUTLINE]:
+        positions = everything[start : start + SENTENCES_IN_AN_OUTLINE]
+        save_outline(database, positions, _read(database, (positions.start, positions.stop)))
 
 
 def outlines(store: Store, progress: Progress) -> Iterator[Outline]:

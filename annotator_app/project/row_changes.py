@@ -31,6 +31,21 @@ def next_tag_id(database: Database) -> int:
     return int(database.value("SELECT coalesce(max(id), 0) + 1 FROM tag"))
 
 
+def is_tag_used(database: Database, tag_id: int) -> bool:
+    """By a word, or by one of the versions of a disputed word."""
+    return bool(
+        database.value(
+            """WITH alike AS (SELECT id FROM tag WHERE ? IN (id, merged_into))
+               SELECT 1 FROM word
+               WHERE position >= 0 AND (tag_id IN alike OR imported_tag_id IN alike) UNION ALL
+               SELECT 1 FROM claim JOIN word ON id = row_id
+               WHERE subject = 'word' AND tag_id ISNULL AND json_extract(value, '$[0]') IN alike
+               LIMIT 1""",
+            (tag_id,),
+        )
+    )
+
+
 def record(database: Database, event_id: int, changes: Iterable[RowChange]) -> None:
     for table, row_id, values in changes:
         old = _read(database, table, row_id)
@@ -64,7 +79,7 @@ def _write(
     if new is not None:
         _put(database, table, row_id, new)
     elif table is Table.TAG:
-        _retire_tag(database, row_id)
+        retire_tag(database, row_id)
     else:
         database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
     database.execute(
@@ -86,14 +101,9 @@ def _put(database: Database, table: Table, row_id: int, row: dict[str, Any]) -> 
     )
 
 
-def _retire_tag(database: Database, tag_id: int) -> None:
+def retire_tag(database: Database, tag_id: int) -> None:
     """The log may name it, so its row stays, under a name that no tag can have."""
-    if database.value(
-        """WITH alike AS (SELECT id FROM tag WHERE ? IN (id, merged_into))
-           SELECT 1 FROM word
-           WHERE position >= 0 AND (tag_id IN alike OR imported_tag_id IN alike) LIMIT 1""",
-        (tag_id,),
-    ):
+    if is_tag_used(database, tag_id):
         raise ConflictError("some words have that tag")
     database.execute(
         "UPDATE tag SET name = name || ' ' || id, merged_into = id WHERE id = ?", (tag_id,)

@@ -181,6 +181,7 @@ _VERSION_5: Final = (
         name TEXT NOT NULL,
         sentences TEXT NOT NULL  -- JSON
     )""",
+    "ALTER TABLE event ADD COLUMN ordered_at REAL",  # Of one that was merged in. See timeline.py.
     """CREATE TABLE share (  -- what has been handed out
         annotator_id INTEGER NOT NULL REFERENCES annotator,
         sentence_id INTEGER NOT NULL REFERENCES sentence,
@@ -192,6 +193,7 @@ _VERSION_5: Final = (
         event TEXT NOT NULL,  -- its UUID
         author TEXT NOT NULL,
         value TEXT NOT NULL,  -- JSON
+        lineage TEXT NOT NULL,
         is_disputed INTEGER NOT NULL
     )""",
     "CREATE INDEX claim_subject ON claim (subject, row_id)",

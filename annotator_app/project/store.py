@@ -34,12 +34,12 @@ class Store:
         self.database = database
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, *, leave_as_it_is: bool = False) -> Self:
         with file_errors("open", path):
             path.stat()
         if path.is_dir():
             raise UserError(f"Cannot open {path}: it is a folder, not a project.")
-        return cls(Database(path))
+        return cls(Database(path, leave_as_it_is=leave_as_it_is))
 
     @property
     def path(self) -> Path:

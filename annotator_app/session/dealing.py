@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -36,6 +37,8 @@ class Deal:
     def fault(self) -> str | None:
         if not self.annotators or not all(name.strip() for name in self.annotators):
             return "Name each annotator."
+        if odd := [name for name in self.annotators if {*map(category, name)} & {"Cc", "Cs"}]:
+            return f"The name {odd[0]!a} holds a character that cannot be shown."
         if len(set(self.annotators)) < len(self.annotators):
             return "Name each annotator only once."
         if not 0 <= self.overlap <= 1:
@@ -86,7 +89,7 @@ def hand_out(
     if fault := deal.fault():
         raise UserError(fault)
     shares.refuse_hand_out(store)
-    paths = shares.paths_for(store.path, folder, deal.annotators)
+    round_ = shares.next_round(store, folder, deal.annotators)
     project = encode_project(store, part_of(progress, 0, 0.1))
     hands = {name: _Hand(deal, fit_cost_model(timings_of(store, name))) for name in deal.annotators}
     cards = _best_first(store, project, deal, part_of(progress, 0.1, 0.5))
@@ -95,14 +98,20 @@ def hand_out(
         raise UserError("Too few sentences are left that are neither finished nor handed out.")
     with file_errors("create", folder):
         folder.mkdir(parents=True, exist_ok=True)
-    dealt = {
-        name: [project.sentence_ids[s] for s in hand.sentences] for name, hand in hands.items()
-    }
-    shares.write_hand_outs(store, dealt, paths, part_of(progress, 0.7, 1))
+    dealt = {name: _with_copies(project, hand.sentences) for name, hand in hands.items()}
+    shares.write_hand_outs(store, dealt, round_, part_of(progress, 0.7, 1))
     return [
-        HandOut(name, paths[name], len(hand.sentences), n_common, hand.seconds)
+        HandOut(name, round_.paths[name], len(hand.sentences), n_common, hand.seconds)
         for name, hand in hands.items()
     ]
+
+
+def _with_copies(project: EncodedProject, sentences: Sequence[int]) -> list[int]:
+    """As ids. Copies cost next to nothing once one is done, so they go with it."""
+    originals = project.text.first_copies()
+    is_dealt = np.isin(originals, originals[list(sentences)])
+    is_dealt[[*project.confirmed, *project.excluded]] = False
+    return [project.sentence_ids[sentence] for sentence in np.flatnonzero(is_dealt).tolist()]
 
 
 def _deal(
@@ -162,7 +171,7 @@ def _best_first(
             queue.claim(sentence)
             yield _unseen(sentence, int(text.lengths[sentence]))
     prior = CostModel()  # What the ranking went by, having no timings.
-    while lease := queue.lease():
+    while (lease := queue.lease()) and lease.reason != "duplicate":
         card = _unseen(lease.sentence, int(text.lengths[lease.sentence]))
         if lease.seconds is not None:
             corrections = (lease.seconds - prior.seconds(card.length, 0)) / prior.gamma

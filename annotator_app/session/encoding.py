@@ -20,7 +20,7 @@ from annotator_app.project.outlines import (
 from annotator_app.project.records import Status
 from annotator_app.project.row_changes import next_tag_id
 from annotator_app.project.store import Store
-from annotator_app.project.team.shares import withheld
+from annotator_app.project.team import shares
 from tagger import NO_TAG, TagDictionary, Text
 
 
@@ -46,7 +46,8 @@ class EncodedProject:
     """Indices of sentences, as are the next three."""
     skipped: Sequence[int]
     excluded: Sequence[int]
-    withheld: Sequence[int]
+    in_other_hands: Sequence[int]
+    disputed_ids: frozenset[int]
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
@@ -93,16 +94,12 @@ def encode_project(store: Store, progress: Progress = no_progress) -> EncodedPro
         confirmed,
         skipped,
         excluded,
-        withheld_indices(store, sentence_ids),
+        np.flatnonzero(np.isin(ids, list(shares.in_other_hands(store, sentence_ids)))).tolist(),
+        frozenset(shares.disputed(store)),
         text,
         index_of_id[tag_ids],
         index_of_id[imported],
     )
-
-
-def withheld_indices(store: Store, sentence_ids: Sequence[int]) -> list[int]:
-    ids = withheld(store, sentence_ids)
-    return [index for index, its_id in enumerate(sentence_ids) if its_id in ids] if ids else []
 
 
 def _dictionary(store: Store, index_of_id: Sequence[int]) -> TagDictionary:

@@ -15,7 +15,8 @@ from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import CancelledError
 from annotator_app.project.records import Reach, Settings, Status
 from annotator_app.project.store import Store
-from annotator_app.session.encoding import EncodedProject, encode, encode_project, withheld_indices
+from annotator_app.project.team.shares import disputed
+from annotator_app.session.encoding import EncodedProject, encode, encode_project
 from annotator_app.session.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.plan import Plan
 from selection import (
@@ -67,7 +68,8 @@ class LearningLoop:
     index_of: dict[int, int]
     queue: Queue
     excluded: set[int]
-    _withheld: set[int]
+    disputed_ids: set[int]
+    _in_other_hands: set[int]
     _pool: Pool
     _outdated: bool
 
@@ -164,13 +166,10 @@ class LearningLoop:
             return
         for sentence in map(store.sentence, filter(self.index_of.__contains__, reach.sentence_ids)):
             self.set_sentence(sentence.id, sentence.tags, sentence.status)
-        if reach.is_decision:
-            earlier, self._withheld = (
-                self._withheld,
-                set(withheld_indices(store, self.sentence_ids)),
-            )
-            for index in earlier ^ self._withheld:
-                self._bar_or_admit(index)
+        if reach.is_decision or not self.project.disputed_ids.isdisjoint(reach.sentence_ids):
+            earlier, self.disputed_ids = self.disputed_ids, disputed(store)
+            for sentence_id in earlier ^ self.disputed_ids:
+                self._bar_or_admit(self.index_of[sentence_id])
 
     def use(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
@@ -219,12 +218,18 @@ class LearningLoop:
             self.queue.finish(index)
         for index in project.skipped:
             self.queue.skip(index)
-        self.excluded, self._withheld = set(project.excluded), set(project.withheld)
-        for index in self.excluded | self._withheld:
+        self.excluded, self._in_other_hands = set(project.excluded), set(project.in_other_hands)
+        self.disputed_ids = set(project.disputed_ids)
+        for index in {
+            *self.excluded,
+            *self._in_other_hands,
+            *map(self.index_of.__getitem__, self.disputed_ids),
+        }:
             self._bar_or_admit(index)
 
     def _bar_or_admit(self, index: int) -> None:
-        is_withheld = index in self._withheld and not self.queue.is_finished(index)
+        is_withheld = index in self._in_other_hands or self.sentence_ids[index] in self.disputed_ids
+        is_withheld &= not self.queue.is_finished(index)
         (self.queue.exclude if is_withheld or index in self.excluded else self.queue.restore)(index)
 
     def _reload(self, project: EncodedProject) -> None:

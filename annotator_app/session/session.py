@@ -19,7 +19,6 @@ from annotator_app.project.records import (
 from annotator_app.project.store import Store
 from annotator_app.project.team.deciding import deciding
 from annotator_app.project.team.disputes import Dispute, Version
-from annotator_app.project.team.shares import disputed
 from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
@@ -99,7 +98,7 @@ class Session:
             sentence = self.store.sentence(draft.sentence_id)
             # Confirming a sentence decides its disputes, so it must not come unasked.
             is_unasked = draft.state["prediction"]["reason"] != REVIEW
-            is_barred = is_unasked and sentence.id in disputed(self.store)
+            is_barred = is_unasked and sentence.id in self.loop.disputed_ids
             if still_fits(draft, sentence, self.loop.tagset) and not is_barred:
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
                 self.current = OpenSentence.from_draft(

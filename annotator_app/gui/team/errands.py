@@ -1,7 +1,5 @@
 """What the Team menu asks about, and then has the workspace do."""
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from annotator_app.errors import UserError
@@ -31,7 +29,7 @@ class TeamErrands:
             folder = folder_for_output(store.path) / f"{store.path.stem}-hand-outs"
             if not (dialog := HandOutDialog(self._window, folder, shares.outstanding(store))).ask():
                 return
-            folder, deal = Path(dialog.folder.text().strip()), dialog.deal()
+            folder, deal = dialog.path(), dialog.deal()
             written = self._workspace.run_on_file(
                 "Handing out", lambda store, progress: hand_out(store, folder, deal, progress)
             )
@@ -89,11 +87,15 @@ class TeamErrands:
     def _wants_to_decide(self, merged: Merged) -> bool:
         box = self._tell("\n".join(merged.lines()))
         box.setStandardButtons(QMessageBox.StandardButton.Close)
+        wishes: list[bool] = []
         if merged.n_disputes:
-            box.setDefaultButton(box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole))
+            box.setDefaultButton(
+                go := box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole)
+            )
+            go.clicked.connect(lambda: wishes.append(True))
         with self._workspace.errand():
-            return box.exec() != QMessageBox.StandardButton.Close
-        return False
+            box.exec()
+        return bool(wishes)
 
     def _tell(self, text: str) -> QMessageBox:
         box = message_box(self._window, text)

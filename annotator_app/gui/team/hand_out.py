@@ -1,5 +1,6 @@
 """Who is to get how much, and what is still out."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -54,6 +55,9 @@ class HandOutDialog(FormDialog):
         amount = self.amount.value()
         hours = amount if self.in_hours.value() else None
         return Deal(names, amount, hours, self.overlap.value() / 100)
+
+    def path(self) -> Path:
+        return Path(os.path.expanduser(self.folder.text().strip()))  # noqa: PTH111 - it never raises
 
     def _check(self) -> None:
         deal = self.deal()

@@ -111,7 +111,7 @@ def independent_readings(store: Store) -> list[Readings]:
                WHERE kind = 'confirm' AND reason IS NOT 'review' AND e.id NOT IN undone_event
                GROUP BY 1, 2),
            shared AS (SELECT sentence_id FROM reading GROUP BY 1 HAVING count(*) > 1)
-           SELECT w.id, a.name, old_tag_id, new_tag_id
+           SELECT w.id, a.name, old_tag_id ISNULL AND e.kind IN ('tag', 'confirm'), new_tag_id
            FROM tag_change c CROSS JOIN word w ON w.id = word_id
            CROSS JOIN event e ON e.id = c.event_id
            JOIN reading r ON (r.sentence_id, r.annotator_id) = (w.sentence_id, e.annotator_id)
@@ -119,11 +119,11 @@ def independent_readings(store: Store) -> list[Readings]:
            WHERE w.sentence_id IN shared AND w.position >= 0 AND e.id <= r.event_id
              AND e.kind != 'merge' ORDER BY e.id"""
     )
-    began_with: dict[tuple[int, str], int | None] = {}
+    is_independent: dict[tuple[int, str], bool] = {}
     words: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for word_id, annotator, old, new in rows:
-        if began_with.setdefault((word_id, annotator), old) is None:
-            words[word_id][annotator] = new
+    for word_id, annotator, is_fresh, tag_id in rows:
+        if is_independent.setdefault((word_id, annotator), is_fresh):
+            words[word_id][annotator] = tag_id
     names = store.tag_names()
     named = ({who: names[tag] for who, tag in by.items() if tag in names} for by in words.values())
     return [readings for readings in named if len(readings) > 1]

@@ -5,12 +5,15 @@ named by the event that made it. A file that knows that event and lacks the clai
 it, and so a join drops it. This is a multi-value register, whose join is idempotent, commutative
 and associative, and needs no clock.
 
+An undo brings claims back, which other files may have seen go. So they return under the undo's
+name, and remember their origin: they still give way to whatever was made in their place.
+
 A merge stores the claims. Those made since are read from the log.
 """
 
 import json
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from annotator_app.project.database import Database
@@ -41,6 +44,10 @@ class Claim(NamedTuple):
     author: str
     value: Any
     """As JSON would hold it. That of a TEXT has the ids that it `covers`, and their `sentences`."""
+    origin: str
+    """A short form of the event that first made it."""
+    replaces: frozenset[str]
+    """The origins of all that came before it."""
     is_disputed: bool = False
 
 
@@ -62,20 +69,20 @@ def joined(
         shared = {claim.event for claim in theirs.get(key, ())}
         kept = [c for c in ours.get(key, ()) if c.event in shared or c.event not in they_know]
         new = [c for c in theirs.get(key, ()) if c.event not in we_know]
-        result[key] = tuple(sorted(kept + new, key=lambda claim: (claim.author, claim.event)))
+        replaced = {origin for claim in kept + new for origin in claim.replaces}
+        left = (claim for claim in kept + new if claim.origin not in replaced)
+        result[key] = tuple(sorted(left, key=lambda claim: (claim.author, claim.event)))
     return result
 
 
 def stored(database: Database, condition: str = "1", parameters: Iterable[object] = ()) -> Claims:
     """As the last merge left them."""
     claims: Claims = {}
-    for subject, row_id, event, author, value, is_disputed in database.rows(
-        f"""SELECT subject, row_id, event, author, value, is_disputed FROM claim
-            WHERE {condition} ORDER BY author, event""",
-        tuple(parameters),
+    for subject, row_id, event, author, value, lineage, is_disputed in database.rows(
+        f"SELECT * FROM claim WHERE {condition} ORDER BY author, event", tuple(parameters)
     ):
-        key = Subject(subject), row_id
-        claim = Claim(event, author, json.loads(value), bool(is_disputed))
+        key, (origin, *older) = (Subject(subject), row_id), lineage.split()
+        claim = Claim(event, author, json.loads(value), origin, frozenset(older), bool(is_disputed))
         claims[key] = (*claims.get(key, ()), claim)
     return claims
 
@@ -85,61 +92,94 @@ def stored_for(database: Database, subject: Subject, row_ids: Iterable[int]) -> 
 
 
 def save(database: Database, claims: Claims) -> None:
+    def lineage(claim: Claim) -> str:
+        return " ".join([claim.origin, *sorted(claim.replaces)])
+
     database.execute("DELETE FROM claim")
     database.execute_many(
-        "INSERT INTO claim VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO claim VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
-            (*key, claim.event, claim.author, json.dumps(claim.value), claim.is_disputed)
+            (*key, c.event, c.author, json.dumps(c.value), lineage(c), c.is_disputed)
             for key, its_claims in claims.items()
-            for claim in its_claims
+            for c in its_claims
         ),
     )
 
 
 def standing(database: Database) -> Claims:
     """The stored claims, as the work since has changed them."""
-    claims, touched = stored(database), touches(database)
-    beneath: defaultdict[Key, list[tuple[int, tuple[Claim, ...]]]] = defaultdict(list)
-    covered_by: dict[int, set[Key]] = {}
+    replay, touched = _Replay(stored(database)), touches(database)
     for event_id, step, uuid, kind, author in database.rows(
         f"""SELECT e.id, coalesce(target_id, e.id), uuid, kind, name FROM event e
             JOIN annotator a ON a.id = annotator_id WHERE e.id > {LAST_MERGE} ORDER BY e.id"""
     ):
-        keys = touched[event_id] | touched[step] if kind == Action.REDO else set(touched[event_id])
         if kind == Action.UNDO:
-            for key in covered_by.pop(step, ()):
-                if beneath[key][-1][0] == step:
-                    # Other files may have seen them go, so they come back as new claims.
-                    claims[key] = tuple(c._replace(event=uuid) for c in beneath[key].pop()[1])
-                    keys.discard(key)
-        covers = _passage((row_id for subject, row_id in keys if subject is Subject.TEXT), claims)
-        keys |= {(Subject.TEXT, sentence_id) for sentence_id in covers}
-        made = (Claim(uuid, author, _AsItIsNow(covers)),)
+            # It can also change what somebody else has had a say on since.
+            replay.make(event_id, uuid, author, touched[event_id] - replay.take_back(step, uuid))
+        else:
+            replay.make(step, uuid, author, touched[event_id] | touched[step])
+    return _with_values(database, replay.claims)
+
+
+class _Replay:
+    def __init__(self, claims: Claims) -> None:
+        self.claims = claims
+        self._keys_of: dict[int, set[Key]] = {}
+        self._earlier: defaultdict[Key, list[tuple[int, tuple[Claim, ...]]]] = defaultdict(list)
+        """A stack of steps, each with the claims that it replaced."""
+
+    def make(self, step: int, uuid: str, author: str, keys: set[Key]) -> None:
+        covers = self._passage(row_id for subject, row_id in keys if subject is Subject.TEXT)
+        self._keys_of[step] = keys | {(Subject.TEXT, sentence_id) for sentence_id in covers}
+        for key in self._keys_of[step]:
+            self._earlier[key].append((step, old := self.claims.get(key, ())))
+            replaces = frozenset(origin for c in old for origin in (c.origin, *c.replaces))
+            self.claims[key] = (Claim(uuid, author, _AsItIsNow(covers), uuid[-12:], replaces),)
+
+    def take_back(self, step: int, uuid: str) -> set[Key]:
+        """Returns the keys on which that step had the last word."""
+        keys = {key for key in self._keys_of.pop(step, ()) if self._earlier[key][-1][0] == step}
         for key in keys:
-            beneath[key].append((step, claims.get(key, ())))
-            claims[key] = made
-        if kind != Action.UNDO:
-            covered_by[step] = keys
-    return _with_values(database, claims)
+            _, old = self._earlier[key].pop()
+            self.claims[key] = tuple(claim._replace(event=uuid) for claim in old)
+        return keys
+
+    def _passage(self, sentence_ids: Iterable[int]) -> frozenset[int]:
+        """With all that have ever been joined to them or split from them."""
+        passage, waiting = set(), list(sentence_ids)
+        while waiting:
+            if (sentence_id := waiting.pop()) not in passage:
+                passage.add(sentence_id)
+                for value in (c.value for c in self.claims.get((Subject.TEXT, sentence_id), ())):
+                    waiting += value.covers if isinstance(value, _AsItIsNow) else value["covers"]
+        return frozenset(passage)
 
 
 def touches(database: Database) -> Mapping[int, set[Key]]:
     """By id, what each event since the last merge has had its say on.
 
-    A confirm vouches for every tag of its sentence, and for how that is divided into words.
+    A confirm vouches for every tag of its sentence, and for how that is divided into words. An
+    exclusion is of the sentence as it is divided, too.
     """
     touched: defaultdict[int, set[Key]] = defaultdict(set)
     for event_id, subject, row_id in database.rows(
         f"""SELECT * FROM (
                 SELECT event_id, 'word', word_id FROM tag_change UNION ALL
                 SELECT event_id, 'status', sentence_id FROM status_change UNION ALL
+                SELECT event_id, 'text', c.sentence_id
+                FROM status_change c JOIN event ON id = event_id
+                WHERE kind = 'confirm' OR kind IN ('exclude', 'batch') AND new_status = 'excluded'
+                UNION ALL
                 SELECT event_id, subject, row_id FROM row_change WHERE subject != 'lexicon'
                 UNION ALL SELECT event_id, subject, row_id FROM decision)
             WHERE event_id > {LAST_MERGE}"""
     ):
         touched[event_id].add((Subject(subject), row_id))
-    for event_id, key in _confirmed_and_repaired(database):
-        touched[event_id].add(key)
+    repairs = _repairs(database)
+    for repair in repairs:
+        touched[repair.event_id].update(repair.keys())
+    for event_id, word_ids in _confirmed_words(database, repairs):
+        touched[event_id].update((Subject.WORD, word_id) for word_id in word_ids)
     return touched
 
 
@@ -148,48 +188,52 @@ def present_values(database: Database, subject: Subject, row_ids: Iterable[int])
     return {n: json.loads(value) for n, value in database.rows(query, (json.dumps([*row_ids]),))}
 
 
-def _confirmed_and_repaired(database: Database) -> Iterator[tuple[int, Key]]:
-    """Backwards, so as to know which words a sentence had when it was confirmed."""
-    words_then: dict[int, list[int]] = {}
-    for event_id, kind, confirmed, words_now, *states in database.rows(
-        f"""SELECT event_id, kind, c.sentence_id, (
-                    SELECT json_group_array(id) FROM word
-                    WHERE sentence_id = c.sentence_id AND position >= 0), '[]', '[]'
+class _Repair(NamedTuple):
+    event_id: int
+    kind: str
+    old: dict[int, texts.Sentence]
+    new: dict[int, texts.Sentence]
+
+    def keys(self) -> Iterator[Key]:
+        yield from ((Subject.TEXT, n) for n in self.old.keys() | self.new.keys())
+        for sentence_id, sentence in self.new.items():
+            if sentence["status"] != self.old.get(sentence_id, {}).get("status"):
+                yield Subject.STATUS, sentence_id
+        if self.kind == Action.ADJUDICATE:
+            yield from ((Subject.WORD, n) for n in _tagged(self.new) - _tagged(self.old))
+
+
+def _tagged(sentences: Mapping[int, texts.Sentence]) -> set[int]:
+    return {n for s in sentences.values() for n, _, _, tag_id, _ in s["words"] if tag_id}
+
+
+def _repairs(database: Database) -> list[_Repair]:
+    return [
+        _Repair(event_id, kind, *({s["id"]: s for s in json.loads(state)} for state in states))
+        for event_id, kind, *states in database.rows(
+            f"""SELECT event_id, kind, old, new FROM repair JOIN event e ON e.id = event_id
+                WHERE event_id > {LAST_MERGE} ORDER BY event_id"""
+        )
+    ]
+
+
+def _confirmed_words(
+    database: Database, repairs: Sequence[_Repair]
+) -> Iterator[tuple[int, list[int]]]:
+    """Those that a sentence had at the time, so that a claim is the same whenever it is read."""
+    of_sentence = defaultdict(list)
+    for repair in repairs:
+        for sentence_id, sentence in repair.old.items():
+            of_sentence[sentence_id].append((repair.event_id, [w[0] for w in sentence["words"]]))
+    for event_id, sentence_id, words_now in database.rows(
+        f"""SELECT event_id, c.sentence_id, (
+                SELECT json_group_array(id) FROM word
+                WHERE sentence_id = c.sentence_id AND position >= 0)
             FROM status_change c JOIN event e ON e.id = event_id
-            WHERE event_id > {LAST_MERGE} AND kind = 'confirm'
-            UNION ALL SELECT event_id, kind, NULL, NULL, old, new
-            FROM repair JOIN event e ON e.id = event_id
-            WHERE event_id > {LAST_MERGE} ORDER BY 1 DESC"""
+            WHERE event_id > {LAST_MERGE} AND kind = 'confirm'"""
     ):
-        if confirmed:
-            yield event_id, (Subject.TEXT, confirmed)
-            for word_id in words_then.get(confirmed) or json.loads(words_now):
-                yield event_id, (Subject.WORD, word_id)
-        old, new = ({s["id"]: s for s in json.loads(state)} for state in states)
-        words_then |= {n: [word[0] for word in s["words"]] for n, s in old.items()}
-        for sentence_id in old.keys() | new.keys():
-            yield event_id, (Subject.TEXT, sentence_id)
-        for sentence_id, sentence in new.items():
-            if sentence["status"] != old.get(sentence_id, {}).get("status"):
-                yield event_id, (Subject.STATUS, sentence_id)
-        if kind == Action.ADJUDICATE:
-            for word_id in _tagged(new.values()) - _tagged(old.values()):
-                yield event_id, (Subject.WORD, word_id)
-
-
-def _tagged(sentences: Iterable[dict[str, Any]]) -> set[int]:
-    return {word_id for s in sentences for word_id, _, _, tag_id, _ in s["words"] if tag_id}
-
-
-def _passage(sentence_ids: Iterable[int], claims: Claims) -> frozenset[int]:
-    """With all that have ever been joined to them or split from them."""
-    passage, waiting = set(), list(sentence_ids)
-    while waiting:
-        if (sentence_id := waiting.pop()) not in passage:
-            passage.add(sentence_id)
-            for _, _, value, _ in claims.get((Subject.TEXT, sentence_id), ()):
-                waiting += value.covers if isinstance(value, _AsItIsNow) else value["covers"]
-    return frozenset(passage)
+        later = (words for repaired, words in of_sentence[sentence_id] if repaired > event_id)
+        yield event_id, next(later, json.loads(words_now))
 
 
 def _with_values(database: Database, claims: Claims) -> Claims:

@@ -43,7 +43,7 @@ def deciding(store: Store, dispute: Dispute, version: Version, at: datetime) -> 
     if dispute.subject is Subject.TAG:
         return replace(event, rows=_tagset_changes(store, dispute.row_id, version))
     if dispute.subject is Subject.TEXT:
-        return replace(event, repair=_division(store, dispute, version))
+        return _dividing(store, dispute, version, event)
     sentence = store.sentence(sentence_id)
     if dispute.subject is Subject.STATUS:
         is_unfinished = version.value == Status.CONFIRMED and None in sentence.tags
@@ -52,18 +52,24 @@ def deciding(store: Store, dispute: Dispute, version: Version, at: datetime) -> 
     event = replace(event, tags={dispute.row_id: version.title})
     if sentence.status is Status.PENDING and sentence.tags.count(None) == 1:
         verdicts = Verdicts(store, claims.stored_for(store.database, Subject.STATUS, [sentence_id]))
-        if verdicts.status(*texts.present(store.database, [sentence_id])) is Status.CONFIRMED:
+        if Status.CONFIRMED in verdicts.statuses(*texts.present(store.database, [sentence_id])):
             return replace(event, statuses={sentence_id: Status.CONFIRMED})
     return event
 
 
-def _division(store: Store, dispute: Dispute, version: Version) -> Repair:
+def _dividing(store: Store, dispute: Dispute, version: Version, event: Event) -> Event:
     """A word that the versions differ on was another word to the others, so their tags go too."""
     held = claims.standing(store.database)
     for word_id in differing_words(rival.value for rival in dispute.versions):
         rivals = held.get(key := (Subject.WORD, word_id), ())
         held[key] = tuple(claim for claim in rivals if claim.author in version.authors) or rivals
-    return Repair(dispute.sentence_ids, list(map(Verdicts(store, held).part, version.value)))
+    verdicts = Verdicts(store, held)
+    first, *rest = (sentence["id"] for sentence in version.value)
+    ids = {sentence["id"] for rival in dispute.versions for sentence in rival.value}
+    note = verdicts.note([first, *sorted(ids - {first, *rest})])
+    flags = [RowChange(Table.FLAG, first, None if note is None else {"note": note})]
+    repair = Repair(dispute.sentence_ids, list(map(verdicts.part, version.value)))
+    return replace(event, repair=repair, rows=flags * (note != store.sentence(first).flag))
 
 
 def _tagset_changes(store: Store, tag_id: int, version: Version) -> list[RowChange]:

@@ -30,7 +30,7 @@ class Version(NamedTuple):
 
     @property
     def holders(self) -> str:
-        return ", ".join(self.authors) or "the project"
+        return ", ".join(self.authors) or "as it stands"
 
 
 @dataclass(frozen=True)
@@ -176,27 +176,12 @@ def _of_tag(
 
     own = claims.present_values(database, Subject.TAG, [tag_id])[tag_id]
     versions = _versions(rivals, title)
-    if not is_new_tag(database, tag_id) and all(version.value != own for version in versions):
+    if all(version.value != own for version in versions):
         versions.insert(0, Version(title(own), (), own))
     named = (
         value["name"] for value in (own, *(v.value for v in versions)) if "name" in (value or {})
     )
     return Dispute(Subject.TAG, tag_id, next(named, ""), versions)
-
-
-def is_new_tag(database: Database, tag_id: int) -> bool:
-    """Whether it was added to another copy, and nobody here has looked at it yet."""
-    return bool(
-        database.value(
-            """SELECT 1 FROM row_change JOIN event e ON e.id = event_id
-               WHERE subject = 'tag' AND row_id = :id AND old = 'null' AND annotator_id IN (
-                   SELECT a.id FROM claim JOIN annotator a ON a.name = author
-                   WHERE subject = 'tag' AND row_id = :id AND is_disputed)
-               AND NOT EXISTS (SELECT 1 FROM decision WHERE subject = 'tag' AND row_id = :id
-                               AND event_id NOT IN undone_event)""",
-            {"id": tag_id},
-        )
-    )
 
 
 def _versions(rivals: Sequence[Claim], title_of: Callable[[Any], str | None]) -> list[Version]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from annotator_app.errors import no_progress
 from annotator_app.project.database import Database
 from annotator_app.project.team.translation import Translation
+from annotator_app.project.timeline import Timeline
 
 _Row = dict[str, Any]
 
@@ -23,18 +24,18 @@ def event_ids(database: Database) -> dict[str, int]:
 
 def copy_log(theirs: Database, ours: Database, to: Translation) -> Arrivals:
     """All that is new, in its order. A merge is its own file's bookkeeping, and stays there."""
-    known, events = event_ids(ours), []
+    known, events, timeline = event_ids(ours), [], Timeline()
     our_id: dict[int, int] = {}
     for event in theirs.records("SELECT * FROM event WHERE kind != 'merge' ORDER BY id"):
         their_id = event.pop("id")
+        place = timeline.place(event["annotator_id"], event["at"], event["ordered_at"])
         if event["uuid"] not in known:
             event["annotator_id"] = to.annotator(event["annotator_id"])
             event["sentence_id"] = to.sentence(event["sentence_id"])
             event["target_id"] = our_id.get(event["target_id"])
             known[event["uuid"]] = ours.execute(
-                """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at, target_id)
-                   VALUES (:uuid, :annotator_id, :kind, :sentence_id, :at, :target_id)""",
-                event,
+                f"INSERT INTO event ({', '.join(event)}) VALUES (:{', :'.join(event)})",
+                event | {"ordered_at": place},
             )
             events.append(event | {"id": known[event["uuid"]]})
         our_id[their_id] = known[event["uuid"]]

@@ -1,15 +1,14 @@
 """Bringing the work in other copies of a project into it."""
 
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from annotator_app.errors import ConflictError, Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.backups import back_up
-from annotator_app.project.journal import annotator_id
 from annotator_app.project.records import Action, Subject
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
@@ -30,14 +29,16 @@ class Receipt:
     n_confirms: int = 0
     seconds: float = 0
     annotators: Sequence[str] = ()
-    remarks: Sequence[str] = field(default_factory=list)
+    remarks: Sequence[str] = ()
 
     def summary(self) -> str:
-        if not (self.n_events or self.seconds):
-            return " ".join([f"{self.path.name}: no new work.", *self.remarks])
         by = f" by {listed(self.annotators)}" if self.annotators else ""
-        work = f"{counted(self.n_confirms, 'sentence')} confirmed in {self.seconds / 3600:.2f} h"
-        return " ".join([f"{self.path.name}: {work}{by}.", *self.remarks])
+        work = (
+            f"{counted(self.n_confirms, 'sentence')} confirmed in {self.seconds / 3600:.2f} h{by}."
+        )
+        if not (self.n_events or self.seconds):
+            work = "no new annotation." if self.remarks else "no new work."
+        return " ".join([f"{self.path.name}: {work}", *self.remarks])
 
 
 class Merged(NamedTuple):
@@ -61,19 +62,21 @@ def merge(
         raise UserError(f"Nothing was merged, as no backup could be made first. {error}") from None
     with store.database.transaction():
         for path, part in shares(paths, part_of(progress, 0.2, 1)):
-            with Store.open(path) as theirs:
+            with Store.open(path, leave_as_it_is=True) as theirs:
                 try:
                     _check(store, theirs)
-                    with theirs.database.reading():
-                        receipts.append(_merge(store, theirs, now, part))
+                    receipts.append(_merge(store, theirs, now, part))
                 except ConflictError as error:
                     raise UserError(f"Cannot merge {path}: {error}. Nothing was merged.") from None
+        progress(1)  # The last chance to cancel.
     return Merged(receipts, len(open_disputes(store)))
 
 
 def _check(ours: Store, theirs: Store) -> None:
     if ours.path.samefile(theirs.path):
         raise ConflictError("it is the project itself")
+    if (owner := ours.handed_to()) not in (None, theirs.handed_to()):
+        raise ConflictError(f"{ours.path.name} is {owner}'s hand-out, and not the project")
     if not theirs.database.is_sound():
         raise ConflictError("it is damaged")
     if (column := theirs.settings().column) != ours.settings().column:
@@ -84,19 +87,20 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
     database = ours.database
     before, we_know = claims.standing(database), event_ids(database)
     progress(0.2)
-    with database.savepoint() as take_back:
-        to = Translation(theirs, ours)
+    with database.savepoint() as take_back, theirs.database.reading():
+        to, they_know = Translation(theirs, ours), event_ids(theirs.database)
         their_claims = to.claims(claims.standing(theirs.database))
         progress(0.4)
         arrivals = copy_log(theirs.database, database, to)
-        progress(0.6)
         if not (arrivals.events or arrivals.visits or to.new_files):
             take_back()
-            return Receipt(theirs.path)
-    after = claims.joined(before, we_know, their_claims, event_ids(theirs.database))
-    after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
-    claims.save(database, settle(ours, _log_merge(ours, theirs, now), before, after))
-    database.execute("DELETE FROM undo_stack")
+            return Receipt(theirs.path, remarks=list(_left_behind(ours, theirs)))
+    if we_know or they_know:
+        after = claims.joined(before, we_know, their_claims, they_know)
+        after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
+        after = settle(ours, _log_merge(ours, now), before, after, part_of(progress, 0.6, 1))
+        claims.save(database, after)
+        database.execute("DELETE FROM undo_stack")
     return _receipt(ours, theirs, arrivals, to)
 
 
@@ -118,21 +122,22 @@ def _tagset_disputes(store: Store, before: Claims, after: Claims, new_ids: set[i
     return marked
 
 
-def _log_merge(ours: Store, theirs: Store, now: datetime) -> int:
+def _log_merge(store: Store, now: datetime) -> int:
     """In the name of whoever worked last, since it is nobody's work."""
-    database = ours.database
-    latest = database.value("SELECT annotator_id FROM event ORDER BY id DESC LIMIT 1")
-    return database.execute(
+    return store.database.execute(
         """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at)
-           VALUES (?, ?, ?, ?, ?)""",
-        (
-            str(uuid.uuid4()),
-            latest or annotator_id(database, theirs.path.stem),
-            Action.MERGE,
-            ours.first_sentence_id(),
-            now.isoformat(timespec="milliseconds"),
-        ),
+           SELECT ?, annotator_id, ?, sentence_id, ? FROM event ORDER BY id DESC LIMIT 1""",
+        (str(uuid.uuid4()), Action.MERGE, now.isoformat(timespec="milliseconds")),
     )
+
+
+def _left_behind(ours: Store, theirs: Store) -> Iterator[str]:
+    if (lexicon := theirs.lexicon()) and lexicon[0] != (ours.lexicon() or [None])[0]:
+        yield f"Its lexicon, {lexicon[0]}, stays behind."
+    trusted = "SELECT sha256, name FROM source WHERE existing_tags = 'confirmed'"
+    here, there = (dict(store.database.rows(trusted)) for store in (ours, theirs))
+    if only_there := [name for digest, name in there.items() if digest not in here]:
+        yield f"It trusts the imported tags of {listed(only_there)}, and the project does not."
 
 
 def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: Translation) -> Receipt:
@@ -143,8 +148,7 @@ def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: Translation) ->
     if to.new_tag_ids:
         tags = sorted(map(ours.tag_names().__getitem__, to.new_tag_ids))
         remarks.append(f"It adds {listed(tags)} to the tagset.")
-    if (lexicon := theirs.lexicon()) and lexicon[0] != (ours.lexicon() or [None])[0]:
-        remarks.append(f"Its lexicon, {lexicon[0]}, stays behind.")
+    remarks += _left_behind(ours, theirs)
     return Receipt(
         theirs.path,
         len(events),

@@ -1,18 +1,21 @@
-"""What the corpus holds, given the claims. It depends on them alone, and not on their arrival.
+"""What the corpus holds, given the claims. It does not depend on how they arrived.
 
 Whatever is disputed has no tag and is not confirmed, and so is neither trained on nor exported as
 a person's.
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Final
 
 from annotator_app.corpus.conllu import is_predicted
+from annotator_app.errors import Progress, part_of, shares
 from annotator_app.project import repairs
 from annotator_app.project.importing import ExistingTags
-from annotator_app.project.records import Credit, Mark, Part, Status, Subject
+from annotator_app.project.outlines import many_repairs
+from annotator_app.project.records import Credit, Mark, Part, Status, Subject, Table
 from annotator_app.project.store import Store
 from annotator_app.project.team import passages, texts
 from annotator_app.project.team.claims import Claim, Claims, Key
@@ -42,18 +45,36 @@ class Verdicts:
             _NO_TAG if word_id in (rivalry or ()) else self._credit(word_id, trusted[word_id])
             for word_id in word_ids
         ]
-        status = self.status(sentence)
+        status = min(self.statuses(sentence), key=_PRECEDENCE.index)
         if status is Status.CONFIRMED and (rivalry is not None or _NO_TAG in credits):
             status = Status.PENDING
         name, conllu = sentence["name"], sentence["conllu"]
         return Part(name, status, conllu, word_ids, forms, sentence["id"], credits)
 
-    def status(self, sentence: Sentence) -> Status:
-        """What it would be if nothing in it were disputed."""
-        if claimed := {c.value for c in self._claims.get((Subject.STATUS, sentence["id"]), ())}:
-            return next(status for status in _PRECEDENCE if status in claimed)
+    def statuses(self, sentence: Sentence) -> set[Status]:
+        """Those that people have given it, or else the one that it was imported with."""
+        claims = self._claims.get((Subject.STATUS, sentence["id"]), ())
+        if claimed := {Status(claim.value) for claim in claims}:
+            return claimed
         first = self.imported.repaired.get(sentence["id"], sentence)
-        return Status.CONFIRMED if first and all(self._trusted(first).values()) else Status.PENDING
+        return {
+            Status.CONFIRMED if first and all(self._trusted(first).values()) else Status.PENDING
+        }
+
+    def note(self, sentence_ids: Iterable[int]) -> str | None:
+        """All the notes of these sentences as one, or None if none is flagged."""
+        notes: list[str] = []
+        for claim in (c for n in sentence_ids for c in self._claims.get((Subject.FLAG, n), ())):
+            if claim.value is not None and all(
+                f"; {claim.value}; " not in f"; {n}; " for n in notes
+            ):
+                notes.append(claim.value)
+        return "; ".join(filter(None, notes)) if notes else None
+
+    def mark(self, word_id: int) -> Mark | None:
+        """One person's doubt outweighs another's check."""
+        marks = {claim.value for claim in self._claims.get((Subject.MARK, word_id), ())}
+        return next((mark for mark in (Mark.UNSURE, Mark.CHECKED) if mark in marks), None)
 
     def _credit(self, word_id: int, trusted: int | None) -> Credit:
         if not self._claims.get(key := (Subject.WORD, word_id)):
@@ -85,39 +106,41 @@ class Verdicts:
         return {word_id: sentence for sentence in sentences for word_id, _ in sentence["words"]}
 
 
-def settle(store: Store, event_id: int, before: Claims, claims: Claims) -> Claims:
+def settle(
+    store: Store, event_id: int, before: Claims, claims: Claims, progress: Progress
+) -> Claims:
     """Change the corpus from what some claims made it to what others do, in the name of an event.
 
     Returns the claims, with the disputed ones marked. The tagset is left as it is.
     """
     verdicts = Verdicts(store, claims)
-    changed = [key for key, its in claims.items() if _events(its) != _events(before.get(key, ()))]
     repaired = [passages.passage(c, claims, verdicts.imported) for c in passages.repaired(claims)]
     rivalries = {n: p.disputed_words() for p in repaired if p.is_disputed for n in p.covers}
-    sentence_ids = {row_id for subject, row_id in changed if subject is Subject.TEXT}
-    for covers in passages.repaired(before, claims):
-        if not covers.isdisjoint(sentence_ids):
+    marked, changed = dict(claims), defaultdict[Subject, set[int]](set)
+    for key, rivals in claims.items():
+        if key[0] is not Subject.TAG:
+            is_disputed = (
+                key[1] in rivalries if key[0] is Subject.TEXT else verdicts.is_disputed(key)
+            )
+            marked[key] = tuple(claim._replace(is_disputed=is_disputed) for claim in rivals)
+        if _outline_of(marked[key]) != _outline_of(before.get(key, ())):
+            changed[key[0]].add(key[1])
+
+    regions = [c for c in passages.repaired(before, claims) if c & changed[Subject.TEXT]]
+    with many_repairs(store, len(regions)):
+        for covers, _ in shares(regions, part_of(progress, 0, 0.5)):
             _divide(store, covers, repaired, verdicts)
-            sentence_ids |= covers
-    sentence_ids |= {row_id for subject, row_id in changed if subject is Subject.STATUS}
-    sentence_ids |= _sentences_of(store, (n for subject, n in changed if subject is Subject.WORD))
-    for sentence in texts.present(store.database, sentence_ids):
+    ids = changed[Subject.STATUS].union(*regions, _sentences_of(store, changed[Subject.WORD]))
+    for sentence, _ in shares(texts.present(store.database, ids), part_of(progress, 0.5, 1)):
         _log_and_set(store, event_id, verdicts.part(sentence, rivalries.get(sentence["id"])))
-    for key in changed:
-        if key[0] in (Subject.FLAG, Subject.MARK):
-            _set_remark(store, key, claims[key])
-
-    def marked(key: Key, its_claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
-        if key[0] is Subject.TAG:
-            return its_claims
-        is_disputed = key[1] in rivalries if key[0] is Subject.TEXT else verdicts.is_disputed(key)
-        return tuple(claim._replace(is_disputed=is_disputed) for claim in its_claims)
-
-    return {key: marked(key, its_claims) for key, its_claims in claims.items()}
+    for word_id in changed[Subject.MARK]:
+        _set_remark(store, Table.MARK, word_id, verdicts.mark(word_id))
+    _set_notes(store, changed[Subject.FLAG].union(*regions), repaired, verdicts)
+    return marked
 
 
-def _events(claims: Iterable[Claim]) -> set[str]:
-    return {claim.event for claim in claims}
+def _outline_of(claims: Iterable[Claim]) -> set[tuple[str, bool]]:
+    return {(claim.event, claim.is_disputed) for claim in claims}
 
 
 def _divide(
@@ -156,13 +179,20 @@ def _log_and_set(store: Store, event_id: int, part: Part) -> None:
     database.execute("UPDATE sentence SET status = ? WHERE id = ?", (part.status, part.id))
 
 
-def _set_remark(store: Store, key: Key, claims: Sequence[Claim]) -> None:
-    """All notes on a sentence are kept, and one person's doubt outweighs another's check."""
-    table, row_id = key
+def _set_notes(
+    store: Store, sentence_ids: set[int], repaired: Sequence[passages.Passage], verdicts: Verdicts
+) -> None:
+    """Those of a sentence that has been joined to others go to the first of its passage."""
+    groups = {sentence_id: [sentence_id] for sentence_id in sentence_ids}
+    for passage in repaired:
+        if passage.covers & sentence_ids:
+            first, *rest = (sentence["id"] for sentence in passage.divisions[0].sentences)
+            groups[first] = [first, *sorted(passage.covers - {first, *rest})]
+    for sentence_id, group in groups.items():
+        _set_remark(store, Table.FLAG, sentence_id, verdicts.note(group))
+
+
+def _set_remark(store: Store, table: Table, row_id: int, value: str | None) -> None:
     store.database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
-    if values := list(dict.fromkeys(claim.value for claim in claims if claim.value is not None)):
-        if table is Subject.FLAG:
-            value = "; ".join(filter(None, values))
-        else:
-            value = Mark.UNSURE if Mark.UNSURE in values else values[0]
+    if value is not None:
         store.database.execute(f"INSERT INTO {table} VALUES (?, ?)", (row_id, value))

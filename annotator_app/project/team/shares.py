@@ -4,16 +4,24 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from annotator_app.corpus.writing import PROJECT_SUFFIX
-from annotator_app.errors import Progress, UserError, file_errors, shares
+from annotator_app.errors import Progress, UserError, file_errors, part_of
 from annotator_app.project.importing import creating
 from annotator_app.project.journal import annotator_id
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.wording import counted
+
+_UNSAFE: Final = re.compile(r'[\\/:*?"<>|]')
+
+
+class Round(NamedTuple):
+    number: int
+    paths: Mapping[str, Path]
 
 
 class Share(NamedTuple):
@@ -52,11 +60,13 @@ def outstanding(store: Store) -> list[Share]:
 def shared_out(store: Store, *, but_for: Iterable[str] = ()) -> set[int]:
     """The ids of the sentences in all shares, with what has been split off them."""
     rows = store.database.rows(
-        """WITH RECURSIVE dealt (id) AS (
+        """WITH RECURSIVE split AS (
+               SELECT DISTINCT json_extract(new, '$[0].id') AS parent, split_off FROM repair
+               WHERE split_off NOTNULL),
+           dealt (id) AS (
                SELECT sentence_id FROM share JOIN annotator a ON a.id = annotator_id
                WHERE a.name NOT IN (SELECT value FROM json_each(?))
-               UNION SELECT split_off FROM dealt, repair
-               WHERE json_extract(new, '$[0].id') = dealt.id AND split_off NOTNULL)
+               UNION SELECT split_off FROM dealt JOIN split ON parent = dealt.id)
            SELECT id FROM dealt""",
         (json.dumps([*but_for]),),
     )
@@ -67,10 +77,10 @@ def disputed(store: Store) -> set[int]:
     return {n for dispute in open_disputes(store) for n in dispute.sentence_ids}
 
 
-def withheld(store: Store, sentence_ids: Iterable[int]) -> set[int]:
-    """Of all sentences, those that this file does not serve: other people's, and disputed ones."""
+def in_other_hands(store: Store, sentence_ids: Iterable[int]) -> set[int]:
+    """Of all sentences, those that are not for this file to serve."""
     dealt = shared_out(store)
-    return (set(sentence_ids) - dealt if store.handed_to() else dealt) | disputed(store)
+    return set(sentence_ids) - dealt if store.handed_to() else dealt
 
 
 def under_way(store: Store) -> set[int]:
@@ -87,36 +97,42 @@ def take_back(store: Store, annotators: Iterable[str]) -> None:
         )
 
 
-def paths_for(project: Path, folder: Path, annotators: Sequence[str]) -> dict[str, Path]:
-    """Free ones, numbered by round, since an earlier file may hold work that is not yet merged."""
-    stems = {name: re.sub(r"[^\w.\- ]", "_", name).strip(". ")[:60] or "_" for name in annotators}
+def next_round(store: Store, folder: Path, annotators: Sequence[str]) -> Round:
+    """No name is used twice, since an earlier file may hold work that is not yet merged."""
+    stems = {name: _UNSAFE.sub("_", name).strip(". ")[:40] or "_" for name in annotators}
     if len({stem.casefold() for stem in stems.values()}) < len(annotators):
         raise UserError("Give each annotator a name that differs by more than case or punctuation.")
-    round_ = 1
-    with file_errors("write", folder):
-        while True:
-            paths = {
-                name: folder / f"{project.stem}-{stem}-{round_}{PROJECT_SUFFIX}"
+    last = int(store.database.value("SELECT json FROM setting WHERE name = 'last_round'") or 0)
+    rounds = (
+        Round(
+            n,
+            {
+                name: folder / f"{store.path.stem}-{stem}-{n}{PROJECT_SUFFIX}"
                 for name, stem in stems.items()
-            }
-            if not any(path.exists() for path in paths.values()):
-                return paths
-            round_ += 1
+            },
+        )
+        for n in count(last + 1)
+    )
+    with file_errors("write", folder):
+        return next(each for each in rounds if not any(map(Path.exists, each.paths.values())))
 
 
 def write_hand_outs(
-    store: Store, dealt: Mapping[str, Sequence[int]], paths: Mapping[str, Path], progress: Progress
+    store: Store, dealt: Mapping[str, Sequence[int]], round_: Round, progress: Progress
 ) -> None:
     """They appear together. The shares take the place of those annotators' earlier ones."""
     with ExitStack() as stack:
-        for name, part in shares(list(dealt), progress):
-            store.database.copy_to(scratch := stack.enter_context(creating(paths[name])), part)
+        for n, (name, sentence_ids) in enumerate(dealt.items()):
+            scratch = stack.enter_context(creating(round_.paths[name]))
+            store.database.copy_to(scratch, part_of(progress, n / len(dealt), (n + 1) / len(dealt)))
             with Store.open(scratch) as copy:
-                _make_own(copy, name, dealt[name])
+                _make_own(copy, name, sentence_ids)
         with store.database.transaction():
             take_back(store, dealt)
             for name, sentence_ids in dealt.items():
                 _assign(store, name, sentence_ids)
+            query = "INSERT OR REPLACE INTO setting VALUES ('last_round', ?)"
+            store.database.execute(query, (round_.number,))
 
 
 def _make_own(copy: Store, annotator: str, sentence_ids: Sequence[int]) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from itertools import chain, count
 from typing import Any
 
 from annotator_app.corpus.limits import fault_of_tagset
@@ -9,6 +10,7 @@ from annotator_app.errors import ConflictError
 from annotator_app.project import repairs
 from annotator_app.project.journal import annotator_id
 from annotator_app.project.records import Subject
+from annotator_app.project.row_changes import is_tag_used, retire_tag
 from annotator_app.project.store import Store
 from annotator_app.project.team.claims import Claims
 from annotator_app.project.team.names import Names, Run
@@ -95,43 +97,35 @@ class Translation:
         return {their_id: annotator_id(self._ours.database, name) for name, their_id in names}
 
     def _match_tags(self, their_names: Mapping[str, int], names: dict[str, int]) -> dict[int, int]:
-        """By origin, or else by present name. A new one has only that, until it is accepted."""
-        database, matched = self._ours.database, dict[int, int]()
-        id_of, kept = self._ours.tag_ids(), self._ours.tag_names()
-        for their_id, name, into in self._theirs.database.rows(
-            "SELECT id, name, merged_into FROM tag ORDER BY merged_into NOTNULL, id"
-        ):
-            origins = [origin for origin, its_id in their_names.items() if its_id == their_id]
-            known = [names[origin] for origin in origins if origin in names]
-            if not any(map(kept.__contains__, known)) and known and self._is_used(their_id):
-                known = []  # It has been removed here, and has to come back.
-            tag_id = next(iter(known), id_of.get(name))
-            if tag_id is None:
-                tag_id = self._new_tag(name, None if into is None else matched.get(into, 0))
-            matched[their_id] = tag_id
-            names |= dict.fromkeys(origins, tag_id)
-        if fault := fault_of_tagset(
-            database.value("SELECT count(*) - count(merged_into) FROM tag")
-        ):
+        """By origin. A new one has only its first name, until somebody decides on it."""
+        theirs, kept, matched = self._theirs.database, self._ours.tag_names(), dict[int, int]()
+        for origin, their_id in their_names.items():
+            # One that has been removed here has to come back if they have used it.
+            if origin in names and (names[origin] in kept or not is_tag_used(theirs, their_id)):
+                matched.setdefault(their_id, names[origin])
+        they_keep = self._theirs.tag_names()
+        for origin, their_id in their_names.items():
+            if their_id not in matched:
+                name, taken = origin.partition("\t")[0], matched.values()
+                namesake = self._ours.tag_ids().get(name)
+                is_same = namesake is not None and namesake not in taken
+                matched[their_id] = (is_same and namesake) or self._new_tag(
+                    name, their_id in they_keep
+                )
+            names[origin] = matched[their_id]
+        if fault := fault_of_tagset(len(self._ours.tag_ids())):
             raise ConflictError(fault)
         return matched
 
-    def _is_used(self, their_tag_id: int) -> bool:
-        query = "SELECT 1 FROM word WHERE ? IN (tag_id, imported_tag_id) LIMIT 1"
-        return bool(self._theirs.database.value(query, (their_tag_id,)))
-
-    def _new_tag(self, name: str, into: int | None) -> int:
-        """One that goes into 0 has been removed."""
-        database = self._ours.database
-        tag_id = database.execute("INSERT INTO tag (name, description) VALUES ('', '')")
-        if into is None:
+    def _new_tag(self, name: str, is_kept: bool) -> int:
+        database, taken = self._ours.database, self._ours.tag_ids()
+        choices = chain([name], (f"{name}-{n}" for n in count(2)))
+        name = next(choice for choice in choices if choice not in taken)
+        tag_id = database.execute("INSERT INTO tag (name, description) VALUES (?, '')", (name,))
+        if is_kept:
             self.new_tag_ids.add(tag_id)
         else:
-            name = f"{name} {tag_id}"
-            into = database.value("SELECT coalesce(merged_into, id) FROM tag WHERE id = ?", (into,))
-            into = into or tag_id
-        query = "UPDATE tag SET name = ?, merged_into = ? WHERE id = ?"
-        database.execute(query, (name, into, tag_id))
+            retire_tag(database, tag_id)
         return tag_id
 
     def _copy_file(self, run: Run) -> Run:

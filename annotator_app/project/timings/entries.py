@@ -1,17 +1,17 @@
 """The whole log in outline, in an order that does not depend on how it was merged."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
-from itertools import accumulate
+from datetime import date
 from sys import intern
 from typing import Any, Final, NamedTuple
 
 from annotator_app.errors import Progress, no_progress
 from annotator_app.project.records import Action
 from annotator_app.project.store import Store
+from annotator_app.project.timeline import Timeline
 
 _EVENTS_A_TURN: Final = 500
 
@@ -35,6 +35,8 @@ class Entry:
     action: str
     sentence_id: int
     at: str
+    place: float
+    """On the `Timeline`."""
     visit: Spent | None
     target: "Entry | None"
     undone: bool = False
@@ -44,49 +46,36 @@ class Entry:
         """On the annotator's own calendar."""
         return date.fromisoformat(self.at[:10])
 
-    @property
-    def is_bookkeeping(self) -> bool:
-        return (self.target or self).action == Action.MERGE
-
 
 def read_entries(store: Store, progress: Progress = no_progress) -> list[Entry]:
-    """Each annotator's in their own order. The log only grows, so short turns see one whole."""
-    database, entries = store.database, dict[int, Entry]()
+    """All but merges, which are nobody's work. The log only grows, so short turns see one whole."""
+    database, entries, timeline = store.database, dict[int, Entry](), Timeline()
     last_id = database.value("SELECT coalesce(max(id), 0) FROM event")
+    undos = Counter[Entry]()
     for start in range(0, last_id, _EVENTS_A_TURN):
         progress(start / last_id)
-        for its_id, uuid, name, kind, sentence_id, at, target_id, *spent in database.rows(
-            """SELECT e.id, e.uuid, a.name, e.kind, e.sentence_id, e.at, e.target_id,
+        for its_id, uuid, name, kind, sentence_id, at, place, target_id, *spent in database.rows(
+            """SELECT e.id, e.uuid, a.name, e.kind, e.sentence_id, e.at, e.ordered_at, e.target_id,
                       v.sentence_id, round(v.active_seconds, 3), v.length, v.interrupted
                FROM event e JOIN annotator a ON a.id = e.annotator_id
                LEFT JOIN visit v ON v.event_id = e.id
-               WHERE e.id > ? AND e.id <= ? ORDER BY e.id""",
+               WHERE e.id > ? AND e.id <= ? AND e.kind != 'merge' ORDER BY e.id""",
             (start, min(start + _EVENTS_A_TURN, last_id)),
         ):
             visited, seconds, length, interrupted = spent
             visit = visited and Spent(visited, round(seconds * 1000), length, bool(interrupted))
             if target := entries.get(target_id):
-                target.undone = kind == Action.UNDO
+                undos[target] += 1 if kind == Action.UNDO else -1
+                target.undone = undos[target] > 0
+            place = timeline.place(name, at, place)
             entries[its_id] = Entry(
-                its_id, uuid, intern(name), intern(kind), sentence_id, at, visit, target
+                its_id, uuid, intern(name), intern(kind), sentence_id, at, place, visit, target
             )
-    return [
-        entry
-        for entry in entries.values()
-        # Taking a merge back is nobody's work either, but it may have ended a visit.
-        if not entry.is_bookkeeping or (entry.target and entry.visit)
-    ]
+    return in_order(entries.values())
 
 
-def in_order(entries: Sequence[Entry]) -> list[Entry]:
-    """By time, then annotator. Where a clock was set back, time stands still until it is past."""
-    by_annotator, keys = defaultdict(list), dict[Entry, float]()
-    for entry in entries:
-        by_annotator[entry.annotator].append(entry)
-    for own in by_annotator.values():
-        times = accumulate((datetime.fromisoformat(entry.at).timestamp() for entry in own), max)
-        keys.update(zip(own, times, strict=True))
-    return sorted(entries, key=lambda entry: (keys[entry], entry.annotator, entry.id))
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.place, entry.annotator, entry.id))
 
 
 def repairs_by(store: Store, entry: Entry) -> Iterator[list[list[dict[str, Any]]]]:

@@ -47,7 +47,7 @@ def event_rows(
     reader = _Reader(store, entries)
     for entry, _ in shares(entries, progress):
         renamed = reader.tags.follow(entry)
-        if is_wanted(entry) and not entry.is_bookkeeping:
+        if is_wanted(entry):
             target, ending = entry.target, reader.endings.get(entry)
             links = (target and target.uuid, target and target.action, ending and ending.uuid)
             head = (entry.uuid, entry.annotator, entry.action, entry.at)

@@ -74,7 +74,7 @@ class Overview(NamedTuple):
 
 
 def read_overview(store: Store, progress: Progress = no_progress) -> Overview:
-    entries = in_order(read_entries(store, part_of(progress, 0, 0.6)))
+    entries = read_entries(store, part_of(progress, 0, 0.6))
     days = workdays(store, entries, part_of(progress, 0.6, 1))
     worked = {kind: _worked(kind, entries, days) for kind in Kind}
     return Overview(days, worked, pseudonyms_of(entries), open_seconds(store))
@@ -109,12 +109,13 @@ def export_timings(
 
 def _sheet(store: Store, entries: list[Entry], written: Written, progress: Progress) -> Sheet:
     request, kind, scope = written.request, written.request.kind, written.request.scope
-    days = workdays(store, in_order(entries), progress) if kind is Kind.TIMESHEET else []
+    days = workdays(store, entries, progress) if kind is Kind.TIMESHEET else []
     scope.check(_worked(kind, entries, days), kind.noun)
-    if request.pseudonyms:  # Before sorting, or ties would tell the order of the real names.
+    if request.pseudonyms:  # Sorted again, or ties would tell the order of the real names.
         names = pseudonyms_of(entries)
         for entry in entries:
             entry.annotator = names[entry.annotator]
+        entries = in_order(entries)
         days = [replace(day, annotator=names[day.annotator]) for day in days]
         if scope.annotators:
             scope = replace(scope, annotators=tuple(names[name] for name in scope.annotators))
@@ -126,7 +127,6 @@ def _sheet(store: Store, entries: list[Entry], written: Written, progress: Progr
         written.days = sorted(filter(is_wanted, days), key=attrgetter("day", "annotator"))
         rows = timesheet.timesheet_rows(written.days, request.pay)
         return Sheet("Timesheet", timesheet.COLUMNS, rows)
-    entries = in_order(entries)
     if kind is Kind.EVENTS:
         rows = events.event_rows(store, entries, is_wanted, progress)
         return Sheet("Events", events.COLUMNS, rows)

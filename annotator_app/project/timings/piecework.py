@@ -22,7 +22,7 @@ def earnings(store: Store, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pi
     """Each event with what it earned. An undo is a debit of its own, so the past never changes."""
     credits: _Credits = Counter()
     steps: dict[Entry, tuple[_Credits, Pieces]] = {}
-    annotators = set()
+    annotators, undos = set(), Counter[Entry]()
     for entry in entries:
         annotators.add(entry.annotator)
         if entry.action == Action.CONFIRM and entry.visit:
@@ -33,6 +33,11 @@ def earnings(store: Store, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pi
         elif entry.action == Action.REPAIR:
             steps[entry] = _moved(store, entry, credits, annotators), Pieces()
         change, pieces = steps.get(entry.target or entry) or (Counter(), Pieces())
+        if entry.target:  # Two copies of a project can both take back one step.
+            was_undone = undos[entry.target] > 0
+            undos[entry.target] += 1 if entry.action == Action.UNDO else -1
+            if was_undone == (undos[entry.target] > 0):
+                change, pieces = Counter(), Pieces()
         if entry.action == Action.UNDO:
             credits.subtract(change)
             yield entry, Pieces(*(-number for number in pieces))

@@ -19,7 +19,7 @@ _TELLING_LETTERS: Final = 4
 def pseudonyms_of(entries: Sequence[Entry]) -> dict[str, str]:
     """By name. Each comes from the random id of that annotator's first event.
 
-    So it cannot be found by trying names, and it stays as the log grows or is merged.
+    So it cannot be found by trying names, and it stays as the log grows.
     """
     firsts = {entry.annotator: entry.uuid for entry in reversed(entries)}
     return {
