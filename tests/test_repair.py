@@ -112,6 +112,17 @@ def test_line_ends_a_byte_order_mark_and_spacing_known_only_from_the_text_are_ke
     assert repair.edit_word(source, 1, "lake") == source.replace("sea", "lake")
 
 
+def test_a_comment_padded_with_spaces_is_read_at_once():
+    padding = " " * 20_000  # A pattern that backtracks over these would take hours.
+    tree = Tree.parse(f"#{padding}draft\n#{padding}by{padding}={padding}a = b\n{SECOND}")
+    assert list(tree.notes())[:2] == [("by", "a = b"), ("sent_id", "b")]
+
+
+def test_a_comment_after_the_last_word_is_whole_after_a_join():
+    comment = "# one\u2028two\n"
+    assert comment in repair.join_sentences(FIRST + comment, SECOND)
+
+
 def test_other_columns_are_kept_in_both_parts():
     source = "# global.columns = ID FORM UPOS MWE\n1\tab\tX\t*\n2\tc\tX\t*\n\n"
     header = source.partition("\n")[0]

@@ -29,9 +29,10 @@ STANDARD: Final[_Fields] = (
     "DEPS",
     "MISC",
 )
-_NOTHING: Final = "_"
+NOTHING: Final = "_"
 _DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?:\n|\Z)")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
+_COMMENT_LINE: Final = re.compile(rf"^{BOM}*#.*", re.MULTILINE)
 _TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9].*?(?=\r*$)", re.MULTILINE)
 _WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)
 _FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
@@ -54,7 +55,7 @@ class Word:
     @property
     def misc(self) -> str:
         spacing = "" if self.is_spaced else "SpaceAfter=No"
-        return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or _NOTHING
+        return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or NOTHING
 
 
 @dataclass
@@ -67,7 +68,7 @@ class _Block:
         if column.name not in fields:
             return (None,) * len(self.rows)
         at = fields.index(column.name)
-        return tuple(None if row[at] == _NOTHING else row[at] for row in self.rows)
+        return tuple(None if row[at] == NOTHING else row[at] for row in self.rows)
 
 
 def fields_of(text: str) -> _Fields:
@@ -89,7 +90,7 @@ def read(source: Source) -> Iterator[Sentence]:
         own = "".join(block.lines)
         if declared and fields != STANDARD and not _DECLARATION.match(own):
             own = declared[0].lstrip(BOM) + own
-        name = _comment(own, "sent_id")
+        name = _note(own, "sent_id")
         yield Sentence(
             name or f"{source.stem}-{number}",
             tuple(row[form] for row in block.rows),
@@ -157,19 +158,25 @@ def _with_field(source: str, name: str) -> str:
     declared = _DECLARATION.match(source)
     assert declared is not None
     head, rest = source[: declared.end(1)].rstrip(), source[declared.end(1) :]
-    return f"{head} {name}" + _TOKEN_LINE.sub(rf"\g<0>\t{_NOTHING}", rest)
+    return f"{head} {name}" + _TOKEN_LINE.sub(rf"\g<0>\t{NOTHING}", rest)
 
 
-def _comment(source: str, key: str) -> str | None:
-    match = re.search(rf"^{BOM}*#[ \t]*{key}[ \t]*=(.*)", source, re.MULTILINE)
-    return match[1].strip() if match else None
+def parse_comment(line: str) -> tuple[str, str | None]:
+    """Its key and its value. One with no = is all key."""
+    key, equals, value = line.lstrip(BOM).removeprefix("#").partition("=")
+    return key.strip(" \t"), value.strip(" \t\r") if equals else None
+
+
+def _note(source: str, key: str) -> str:
+    notes = (parse_comment(line[0]) for line in _COMMENT_LINE.finditer(source))
+    return next((value.strip() for its_key, value in notes if its_key == key and value), "")
 
 
 def running_text(source: str) -> str:
     """The sentence as a reader would see it."""
     form = fields_of(source).index("FORM")
     forms = (line.split("\t")[form] for line in _WORD_LINE.findall(source))
-    return _comment(source, "text") or " ".join(forms)
+    return _note(source, "text") or " ".join(forms)
 
 
 def compose(
@@ -198,7 +205,7 @@ def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = Fa
 
     def retag(line: re.Match[str]) -> str:
         row = line[0].split("\t")
-        row[at] = next(remaining) or (_NOTHING if clear_others else row[at])
+        row[at] = next(remaining) or (NOTHING if clear_others else row[at])
         return "\t".join(row)
 
     return _WORD_LINE.sub(retag, source)
@@ -208,7 +215,7 @@ def extras(source: str, column: Column) -> set[str]:
     """The names of all that it holds besides its id, its words and their tags in `column`."""
     rows = [line.split("\t") for line in _TOKEN_LINE.findall(source)]
     columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
-    found = {name for name, values in columns if set(values) != {_NOTHING}}
+    found = {name for name, values in columns if set(values) != {NOTHING}}
     if len(rows) > len(_WORD_LINE.findall(source)):
         found.add("multiword tokens or empty nodes")
     if _OTHER_COMMENT.search(source):

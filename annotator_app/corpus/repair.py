@@ -9,8 +9,9 @@ from typing import Final
 from unicodedata import category, is_normalized, normalize
 
 from annotator_app.corpus import conllu, limits
+from annotator_app.corpus.conllu import NOTHING
 from annotator_app.corpus.glossing import TRANSLATION_KEY
-from annotator_app.corpus.treebank import NOTHING, ROOT, Row, Tree, key_of
+from annotator_app.corpus.treebank import ROOT, Row, Tree, key_of
 from annotator_app.errors import UserError
 
 _COLUMNS: Final = "global.columns"
@@ -159,7 +160,7 @@ def join_sentences(source: str, following: str) -> str:
             tree.set_note(key, f"{tree.note(key)} {other.note(key) or ''}".strip())
         elif key not in _OF_THE_FIRST and comment not in tree.comments:
             tree.comments.append(comment)
-    tree.comments += [line for line in tree.tail.splitlines() if line.startswith("#")]
+    tree.comments += [line for line in tree.tail.split(tree.newline) if line.startswith("#")]
     tree.rows, tree.tail = tree.rows + other.rows, other.tail
     joined = _written(tree, source + following)
     return conllu.marked_as_predicted(joined) if conllu.is_predicted(following) else joined

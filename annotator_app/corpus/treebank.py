@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Final, Self
 
-from annotator_app.corpus.conllu import fields_of
+from annotator_app.corpus.conllu import NOTHING, fields_of, parse_comment
 from annotator_app.corpus.decoding import BOM
 from annotator_app.errors import UserError
 
-NOTHING: Final = "_"
 _NO_SPACE: Final = "SpaceAfter=No"
-_COMMENT: Final = re.compile(r"#[ \t]*([^=]*?)[ \t]*=[ \t]*(.*?)[ \t]*")
 _IDS_IN_MISC: Final = re.compile(r"(?:(?<=CopyOf=)|(?<=CxnElt=)|(?<=,))[0-9]+(?:\.[0-9]+)?(?=:|$)")
 _LINKING_MISC: Final = ("CopyOf=", "CxnElt=")
 
@@ -142,7 +140,8 @@ class Tree:
 
     def notes(self) -> Iterator[tuple[str, str]]:
         """The comments that have a key and a value."""
-        return ((m[1], m[2]) for m in map(_COMMENT.fullmatch, self.comments) if m)
+        parsed = map(parse_comment, self.comments)
+        return ((key, value) for key, value in parsed if value is not None)
 
     def note(self, key: str) -> str | None:
         return next((value for its_key, value in self.notes() if its_key == key), None)
@@ -191,7 +190,7 @@ class Tree:
 
 
 def key_of(comment: str) -> str:
-    return match[1] if (match := _COMMENT.fullmatch(comment)) else comment.lstrip("# \t")
+    return parse_comment(comment)[0].lstrip("# \t")
 
 
 def _linking(row: Row) -> list[str]:
