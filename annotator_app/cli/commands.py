@@ -22,8 +22,8 @@ from annotator_app.project.importing import (
     Import,
     add_documents,
     create_project,
-    refuse_existing,
 )
+from annotator_app.project.new_file import refuse_existing
 from annotator_app.project.store import Store
 
 WINDOW_COMMAND: Final = "open"

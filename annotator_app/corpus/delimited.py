@@ -9,10 +9,10 @@ from typing import Final, TextIO
 
 from annotator_app.corpus import limits, table
 from annotator_app.corpus.decoding import BOM
+from annotator_app.corpus.formulas import as_cells
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.table_layout import Row, is_header, is_remark
-from annotator_app.corpus.writing import as_cells
 
 _SEPARATORS: Final = "\t;,| "
 _SAMPLE_LINES: Final = 300

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator_app.corpus.decoding import BOM, line_error, split_lines
-from annotator_app.corpus.writing import from_cell
+from annotator_app.corpus.formulas import from_cell
 
 
 def is_csv(path: Path) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final, NamedTuple, TextIO
 
 from annotator_app.corpus import jsonl, xlsx
-from annotator_app.corpus.writing import as_cells
+from annotator_app.corpus.formulas import as_cells
 from annotator_app.errors import UserError
 
 _WIDE_COLUMNS: Final = ("_at", "_id", "_tags", "annotator")

@@ -10,12 +10,12 @@ import regex
 
 from annotator_app.corpus import limits
 from annotator_app.corpus.composing import Composer
+from annotator_app.corpus.formulas import from_cell
 from annotator_app.corpus.layout import Role
 from annotator_app.corpus.segmenting import SENTENCE_END
 from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.table_layout import Arrangement, Row, arrange
-from annotator_app.corpus.writing import from_cell
 from annotator_app.wording import counted
 
 HEADER: Final = ["sentence", "sentence_id", "word", "tag", "status"]

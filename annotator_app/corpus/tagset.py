@@ -8,8 +8,9 @@ from typing import Final, NamedTuple, Self
 
 from annotator_app.corpus import limits
 from annotator_app.corpus.decoding import BOM, line_error, read_text
+from annotator_app.corpus.formulas import as_cells
 from annotator_app.corpus.lists import is_csv, rows_of
-from annotator_app.corpus.writing import as_cells, replacing
+from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
 
 BUILT_IN: Final[Mapping[str, str]] = {"upos": "Universal POS", "penn": "Penn Treebank"}

@@ -1,9 +1,8 @@
 """Writing a file: whole or not at all, and never over a project."""
 
 import os
-import re
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final, TextIO
@@ -12,7 +11,6 @@ from annotator_app.errors import UserError, file_errors
 
 PROJECT_SUFFIX: Final = ".roi"
 _DATABASE_HEADER: Final = b"SQLite format 3\0"
-_LIKE_A_FORMULA: Final = re.compile(r"'*[=+\-@\t\r]")
 
 
 @contextmanager
@@ -45,16 +43,6 @@ def check_replaceable(path: Path) -> None:
             raise UserError(f"Cannot write {path}: it is not an ordinary file.")
         if is_project(path.resolve()):
             raise UserError(f"Will not write {path}: that name belongs to a project.")
-
-
-def as_cells(row: Iterable[object]) -> list[object]:
-    """For a CSV file. An apostrophe keeps a spreadsheet from running text as a formula."""
-    return [f"'{v}" if isinstance(v, str) and _LIKE_A_FORMULA.match(v) else v for v in row]
-
-
-def from_cell(text: str) -> str:
-    """Takes back what `as_cells` did."""
-    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
 
 
 def is_project(path: Path) -> bool:

@@ -18,7 +18,7 @@ from annotator_app.gui.recorded_dialog import RecordedDialog
 from annotator_app.gui.timings_dialog import TimingsDialog
 from annotator_app.gui.workspace import Workspace
 from annotator_app.project.backups import is_sound_project
-from annotator_app.project.importing import creating
+from annotator_app.project.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
 from annotator_app.project.timings.timesheet import Pay

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
 from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.widgets import button
-from annotator_app.project.importing import refuse_existing
+from annotator_app.project.new_file import refuse_existing
 
 
 class LocationField(QWidget):

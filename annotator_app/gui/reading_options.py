@@ -26,9 +26,7 @@ _HEADERS: Final[dict[bool | None, str]] = {True: "The first row names the column
 class ReadingOptions(QWidget):
     changed = Signal()
 
-    def __init__(
-        self,
-    ) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)

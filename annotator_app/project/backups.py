@@ -15,7 +15,7 @@ from annotator_app.corpus.writing import PROJECT_SUFFIX, replacing, scratch_besi
 from annotator_app.errors import Progress, UserError, file_errors, no_progress
 from annotator_app.folders import FOLDERS
 from annotator_app.project.database import Database
-from annotator_app.project.importing import creating
+from annotator_app.project.new_file import creating
 from annotator_app.project.store import Store
 
 _ORIGIN: Final = "origin.txt"

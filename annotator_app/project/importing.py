@@ -3,7 +3,6 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, count
@@ -17,9 +16,9 @@ from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
-from annotator_app.corpus.writing import scratch_beside
-from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of, shares
+from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.database import Database
+from annotator_app.project.new_file import creating
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Settings, Status
 from annotator_app.project.store import Store
@@ -83,26 +82,6 @@ class Import:
 def _tags_outside(tagset: Tagset, found: Counter[str]) -> str:
     outside = sorted(tagset.lacks(found), key=lambda tag: -found[tag])
     return listed([f"{tag} ({found[tag]:,})" for tag in outside], _LISTED_TAGS)
-
-
-def refuse_existing(path: Path) -> None:
-    with file_errors("create", path):
-        if path.exists() or path.is_symlink():
-            raise UserError(f"{path} already exists. Choose another name for the new project.")
-        if not path.parent.is_dir():
-            raise UserError(f"Cannot create {path}: there is no folder {path.parent}.")
-
-
-@contextmanager
-def creating(path: Path) -> Iterator[Path]:
-    """Another name to build a project under, so that it appears whole or not at all."""
-    refuse_existing(path)
-    with file_errors("create", path), scratch_beside(path) as scratch:
-        yield scratch
-        refuse_existing(path)
-        # SQLite would play back a journal left by an earlier project of this name.
-        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
-        scratch.rename(path)
 
 
 def create_project(

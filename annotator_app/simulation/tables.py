@@ -4,7 +4,8 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from annotator_app.corpus.writing import as_cells, replacing
+from annotator_app.corpus.formulas import as_cells
+from annotator_app.corpus.writing import replacing
 from annotator_app.simulation.grid import Results
 from annotator_app.simulation.measures import Estimate
 from annotator_app.simulation.results import Point, Served

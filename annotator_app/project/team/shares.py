@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import Progress, UserError, file_errors, shares
-from annotator_app.project.importing import creating
 from annotator_app.project.journal import annotator_id
+from annotator_app.project.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.wording import counted
