@@ -1,6 +1,8 @@
 """Tagged text, trees, JSON Lines, encodings, folders and NLTK data."""
 
 import gzip
+import hashlib
+import itertools
 import re
 import shutil
 
@@ -9,7 +11,7 @@ import pytest
 from nltk.corpus import reader
 from nltk.corpus.util import LazyCorpusLoader
 
-from annotator_app.corpus import nltk_data
+from annotator_app.corpus import digests, nltk_data
 from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
@@ -164,6 +166,23 @@ def test_a_folder_is_read_in_natural_order_whatever_its_formats(cli, tmp_path):
     cli("export", tmp_path / "p.roi", tmp_path / "out.jsonl")
     found = {row["id"]: row["words"][0] for row in read_jsonl(tmp_path / "out.jsonl")}
     assert list(found.items()) == [("2_copy-1", "two"), ("10-1", "ten"), ("more_2-1", "Raw")]
+
+
+@pytest.mark.parametrize(
+    ("first", "copy"),
+    list(
+        itertools.permutations([b"a/X\nb/X\n", b"a/X\r\nb/X\r\n", b"\xef\xbb\xbfa/X\r\nb/X\r\n"], 2)
+    ),
+)
+def test_a_copy_saved_with_other_line_ends_is_a_repeat(cli, tmp_path, monkeypatch, first, copy):
+    monkeypatch.setattr(digests, "_CHARACTERS_A_PIECE", 4)  # Which falls within a CRLF.
+    (folder := tmp_path / "corpus").mkdir()
+    (folder / "1.txt").write_bytes(first)
+    (folder / "2.txt").write_bytes(copy)
+    (document,) = read_documents([folder])
+    assert document.digest == hashlib.sha256(first).hexdigest()
+    cli("new", project := tmp_path / "p.roi", folder / "1.txt")
+    assert "1.txt has the same text" in cli("add", project, folder / "2.txt", fails=True)
 
 
 def test_ids_made_from_one_file_name_do_not_clash_and_given_ids_are_kept(cli, tmp_path):

@@ -1,6 +1,5 @@
 """Reading corpus files in whichever formats they have."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from annotator_app.corpus import (
     xlsx,
 )
 from annotator_app.corpus.detection import detect_format
+from annotator_app.corpus.digests import digest_of, digests_if_resaved
 from annotator_app.corpus.gathering import files_in
 from annotator_app.corpus.layout import Layout
 from annotator_app.corpus.sentence import Column, Sentence
@@ -32,6 +32,8 @@ from annotator_app.wording import counted, listed
 class Reader(NamedTuple):
     title: str
     read: Callable[[Source], Iterator[Sentence]]
+    is_binary: bool = False
+    """Whether it reads the source's `data`, and not its `text`."""
 
 
 READERS: Final[Mapping[str, Reader]] = {
@@ -39,7 +41,7 @@ READERS: Final[Mapping[str, Reader]] = {
     "columns": Reader("Columns, a word a line", delimited.read),
     "csv": Reader("Columns with commas", partial(delimited.read, separator=",")),
     "tsv": Reader("Columns with tabs", partial(delimited.read, separator="\t")),
-    "xlsx": Reader("Excel workbook", xlsx.read),
+    "xlsx": Reader("Excel workbook", xlsx.read, is_binary=True),
     "tagged": Reader("word/TAG text", word_tag.read),
     "mrg": Reader("Penn bracketed trees", penn.read_trees),
     "pos": Reader("Penn tagged text", penn.read_tagged),
@@ -50,7 +52,6 @@ READERS: Final[Mapping[str, Reader]] = {
 }
 
 _NLTK: Final = "nltk"
-_CHARACTERS_A_PIECE: Final = 2**20
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ class Document:
     layout: Layout = field(default_factory=Layout)
     notes: Sequence[str] = ()
     """On what was guessed or left out."""
+    other_digests: frozenset[str] = frozenset()
+    """Of copies that differ only in their line ends or their byte-order mark."""
+
+    @property
+    def digests(self) -> frozenset[str]:
+        """A file with any of these is a repeat of it."""
+        return self.other_digests | {self.digest}
 
     @property
     def format_title(self) -> str:
@@ -141,13 +149,17 @@ def _worth_importing(
     whole: Path, documents: Sequence[Document], others: list[str]
 ) -> list[Document]:
     """One empty or repeated file is no reason to refuse hundreds."""
-    kept: dict[str, Document] = {}
+    kept: list[Document] = []
+    seen: set[str] = set()
     for document in documents:
-        if not document.sentences or kept.setdefault(document.digest, document) is not document:
+        if document.sentences and seen.isdisjoint(document.digests):
+            kept.append(document)
+            seen |= document.digests
+        else:
             others.append(document.name)
     if not (kept and others):
-        return list(kept.values())
-    first, *rest = kept.values()
+        return kept
+    first, *rest = kept
     extent = counted(len(others), "file")
     note = f"Left out {extent} of {whole}, as no corpus, empty or repeated: {listed(others)}."
     return [replace(first, notes=[note, *first.notes]), *rest]
@@ -173,11 +185,17 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
                 f"{source.path} has more than {limits.TAGS:,} different tags, which is the limit. "
                 "Is the right column taken for them?"
             )
-    is_binary = file_format == "xlsx"
-    digest = hashlib.sha256(source.data).hexdigest() if is_binary else _digest(source.text)
-    encoding = None if is_binary else source.encoding
+    is_binary = file_format in READERS and READERS[file_format].is_binary
+    digest = digest_of(source.data if is_binary else source.text)
     return Document(
-        source.name, file_format, digest, sentences, encoding, source.layout, source.notes
+        source.name,
+        file_format,
+        digest,
+        sentences,
+        None if is_binary else source.encoding,
+        source.layout,
+        source.notes,
+        frozenset() if is_binary else digests_if_resaved(source.text) - {digest},
     )
 
 
@@ -188,14 +206,6 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
         for column in (sentence.words, sentence.upos, sentence.xpos)
     )
     return Sentence(sentence.name, words, upos, xpos, sentence.conllu, sentence.has_own_name)
-
-
-def _digest(text: str) -> str:
-    """Of its UTF-8, a piece at a time."""
-    digest = hashlib.sha256()
-    for start in range(0, len(text), _CHARACTERS_A_PIECE):
-        digest.update(text[start : start + _CHARACTERS_A_PIECE].encode())
-    return digest.hexdigest()
 
 
 def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:

@@ -143,8 +143,11 @@ def _renamed(sentence: Sentence, ending: str) -> Sentence:
 
 def _add(store: Store, document: Document, imported: Import, progress: Progress) -> None:
     database = store.database
-    if twin := database.value("SELECT name FROM source WHERE sha256 = ?", (document.digest,)):
-        raise UserError(f"{document.name} would be in the project twice: {twin} has the same text.")
+    for digest in sorted(document.digests):
+        if twin := database.value("SELECT name FROM source WHERE sha256 = ?", (digest,)):
+            raise UserError(
+                f"{document.name} would be in the project twice: {twin} has the same text."
+            )
     source_id = database.execute(
         "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
         (document.name, document.format, document.digest, imported.existing_tags),
