@@ -1,6 +1,7 @@
 """Every format that is written reads back, and says what it cannot hold."""
 
 import csv
+import gzip
 import json
 
 import conllu
@@ -62,7 +63,8 @@ def test_what_is_written_reads_back(tmp_path_factory, name, sentences, ids):
         export(store, out)
     (document,) = read_documents([out])
     assert [list(zip(s.words, s.upos, strict=True)) for s in document.sentences] == sentences
-    assert name == "tagged" or {sentence.name for sentence in document.sentences} == {ids}
+    if "sentence ids" not in WRITERS[name].lacks:
+        assert {sentence.name for sentence in document.sentences} == {ids}
 
 
 def test_no_cell_is_a_formula(cli, tmp_path):
@@ -133,6 +135,42 @@ def test_only_conllu_may_replace_the_file_that_it_came_from(cli, tmp_path):
     cli("add", project, mine, "--encoding=cp1252")
     assert "was imported" in cli("export", project, mine, fails=True)
     assert "7 sentences" in cli("export", project, tmp_path / "corpus.conllu")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("a.csv", "utf-8"),
+        ("a.csv", "utf-8-sig"),
+        ("a.csv", "utf-16-le"),
+        ("a.csv", "iso8859-5"),
+        ("a.csv.gz", "utf-8"),
+    ],
+)
+def test_an_imported_file_is_spared_however_it_is_encoded(cli, tmp_path, name, encoding):
+    data = "word,tag,note\nмир,X,mine\n".encode(encoding)
+    (mine := tmp_path / name).write_bytes(data := gzip.compress(data) if "gz" in name else data)
+    cli("new", project := tmp_path / "p.roi", mine, "--encoding", encoding)
+    assert "was imported" in cli("export", project, mine, "--format=csv", fails=True)
+    assert mine.read_bytes() == data
+
+
+def test_an_imported_file_is_spared_behind_a_link_and_in_another_case(cli, tmp_path):
+    (mine := tmp_path / "a.csv").write_text("word,tag\nrain,X\n")
+    cli("new", project := tmp_path / "p.roi", mine)
+    (link := tmp_path / "latest.csv").symlink_to(mine)
+    assert "was imported" in cli("export", project, link, fails=True)
+    assert "was imported" in cli("export", project, mine.rename(tmp_path / "A.csv"), fails=True)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_an_earlier_export_is_replaced_though_it_has_an_imported_files_name(cli, tmp_path, name):
+    cli("export", make_project(tmp_path, ["été/X"]), mine := tmp_path / f"a{WRITERS[name].suffix}")
+    cli("new", project := tmp_path / "p.roi", mine)
+    cli("add", project, write_conllu(tmp_path / "more.conllu", ["rain/X"]))
+    (tmp_path / "out").mkdir()
+    for _ in range(2):
+        assert "2 sentences" in cli("export", project, tmp_path / "out" / mine.name)
 
 
 def test_conllu_says_the_status_on_request_and_never_a_stale_one(cli, half_done, tmp_path):

@@ -12,6 +12,7 @@ from annotator_app.corpus.decoding import BOM, split_lines
 from annotator_app.corpus.plain_text import is_hard_wrapped
 from annotator_app.corpus.segmenting import SENTENCE_END
 from annotator_app.corpus.source import Source
+from annotator_app.corpus.unpacking import ZIP
 from annotator_app.errors import UserError
 
 _FORMAT_OF_SUFFIX: Final = {
@@ -20,9 +21,8 @@ _FORMAT_OF_SUFFIX: Final = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     ".mrg": "mrg",
 }
-_ZIP: Final = b"PK\3\4"
 _OTHER_KINDS: Final = {
-    _ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
+    ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
     b"%PDF": "is a PDF. Save its text as plain text",
     b"{\\rtf": "is rich text. Save it as plain text",
     b"\xd0\xcf\x11\xe0": "is an old or a password-protected office file. Save it as text or .xlsx",
@@ -46,7 +46,7 @@ _ATTACHED_STOP: Final = regex.compile(rf"(?r)\p{{L}}(?:{SENTENCE_END.pattern})$"
 
 
 def detect_format(source: Source) -> str:
-    if source.data.startswith(_ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
+    if source.data.startswith(ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
         return "xlsx"
     for signature, kind in _OTHER_KINDS.items():
         if source.data.startswith(signature):

@@ -9,6 +9,7 @@ from typing import Final
 from annotator_app.corpus import limits
 from annotator_app.errors import UserError, file_errors
 
+ZIP: Final = b"PK\3\4"
 _GZIP: Final = b"\x1f\x8b"
 _CHUNK: Final = 2**20
 

@@ -1,10 +1,9 @@
 """Writing a project's corpus. Every tag that a person set is always in it."""
 
-import hashlib
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -12,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.code_pages import ENCODINGS
-from annotator_app.corpus.decoding import decode
+from annotator_app.corpus.digests import digest_of
 from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags, overlaid
 from annotator_app.corpus.source import stem_of
+from annotator_app.corpus.unpacking import ZIP
 from annotator_app.corpus.writers import Writer
 from annotator_app.corpus.writing import check_replaceable, replacing
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
@@ -111,23 +110,32 @@ def _file_names(sources: Sequence[SourceFile], suffix: str) -> list[str]:
 
 
 def _spare(path: Path, sources: Sequence[SourceFile]) -> None:
-    """Refuse to write over what is still exactly one of the imported files."""
+    """Refuse to write over what is, or may be, one of the imported files."""
     check_replaceable(path)
-    digests = {source.digest for source in sources if Path(source.name).name == path.name}
     with file_errors("write", path):
-        if not (digests and path.exists()):
+        # Writing goes through a link, and many disks do not tell case apart.
+        names = {path.name.casefold(), path.resolve().name.casefold()}
+        namesakes = [source for source in sources if Path(source.name).name.casefold() in names]
+        if not (namesakes and path.exists()):
             return
         data = path.read_bytes()
-    if any(hashlib.sha256(reading).hexdigest() in digests for reading in _readings(data, path)):
+    digests = {digest_of(data), digest_of(data.removeprefix(BOM_UTF8))}  # As utf-8-sig reads it.
+    if any(source.digest in digests for source in namesakes):
         raise UserError(f"Will not write {path}: it is a file that was imported.")
+    # A digest is of the text as UTF-8, and a project does not record how its files were encoded.
+    if not _could_be_an_export(data):
+        raise UserError(
+            f"Will not write {path}: a file of that name was imported, and this is no export."
+        )
 
 
-def _readings(data: bytes, path: Path) -> Iterator[bytes]:
-    """All that a source's digest may have been taken of."""
-    yield data
-    for encoding in (None, *ENCODINGS):
-        with suppress(UserError):
-            yield decode(data, path, encoding).text.encode()
+def _could_be_an_export(data: bytes) -> bool:
+    if data.startswith(ZIP):
+        return True
+    try:
+        return "\0" not in data.decode()
+    except UnicodeError:
+        return False
 
 
 def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
