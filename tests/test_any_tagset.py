@@ -1,12 +1,13 @@
 """Tagset files, the editor, structured tags and the lexicon."""
 
+import openpyxl
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from annotator_app.corpus.lexicon import read_lexicon
 from annotator_app.corpus.tag_parts import structure_of
-from annotator_app.corpus.tagset import Tag, Tagset, load_tagset, save_tagset
+from annotator_app.corpus.tagset import Tag, Tagset, load_tagset, save_tagset, tagset_for
 from annotator_app.errors import UserError
 from annotator_app.session import tagset_editing as editing
 from tests.driver import choose_file, close, fill_in, pick_tag
@@ -48,6 +49,40 @@ def test_a_tagset_file_has_descriptions_examples_and_keys(tmp_path, name, text):
 def test_a_faulty_tagset_file_is_refused_with_its_line(tmp_path, text, fault):
     with pytest.raises(UserError, match=fault):
         load_tagset(str(file_of(tmp_path, "a.csv", text)))
+
+
+@pytest.mark.parametrize(
+    ("found", "title", "size"),
+    [
+        ([], "Universal POS", 17),
+        (["NN", "SYM"], "Penn Treebank", 50),
+        (["NN", "n"], "the tags found", 2),
+    ],
+)
+def test_the_tagset_suits_the_tags_found(found, title, size):
+    chosen, tagset = tagset_for(found)
+    assert (chosen, len(tagset)) == (title, size)
+
+
+def test_a_tagset_file_may_be_a_plain_list(tmp_path):
+    path = tmp_path / "tags.txt"
+    path.write_bytes('\ufeff"n"\tA noun\tmore\r\n\r\nN\r"'.encode())
+    assert list(load_tagset(str(path)).tags.values()) == [Tag("n", "A noun"), Tag("N"), Tag('"')]
+    path.write_text("n\nv a verb\n")
+    with pytest.raises(UserError, match="line 2: a tag cannot hold spaces"):
+        load_tagset(str(path))
+
+
+@pytest.mark.parametrize(
+    "load", [lambda path: load_tagset(str(path)), lambda path: read_lexicon(path, Tagset())]
+)
+def test_a_list_that_is_no_text_gets_advice_that_can_be_followed(tmp_path, load):
+    openpyxl.Workbook().save(book := tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match=r"is a workbook.* Save it as CSV"):
+        load(book)
+    (unclear := tmp_path / "a.csv").write_bytes("Où,X".encode("cp1252"))
+    with pytest.raises(UserError, match=r"line 1: this is not utf-8 text\. Save it as CSV"):
+        load(unclear)
 
 
 def test_a_saved_tagset_reads_back_and_runs_no_formula(tmp_path):

@@ -15,7 +15,7 @@ from annotator_app.corpus import digests, nltk_data
 from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
-from tests.samples import read_jsonl, split, tagged
+from tests.samples import TAGGED, make_project, read_jsonl, split, tagged
 
 LEGACY = {
     "cp1252": "Déjà l’été, où la mer était très froide.",
@@ -121,6 +121,12 @@ def test_a_separator_that_may_be_in_the_tags_is_pointed_out(read):
 def test_a_bad_file_is_refused_with_the_cause(read, name, text, message):
     with pytest.raises(UserError, match=message):
         read(text, name)
+
+
+def test_a_saved_model_is_called_one_whatever_its_name(cli, tmp_path):
+    project = make_project(tmp_path, TAGGED, existing_tags="confirmed")
+    cli("save-model", project, model := tmp_path / "tagger")
+    assert "is a saved model" in cli("add", project, model, fails=True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

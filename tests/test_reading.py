@@ -11,7 +11,6 @@ from annotator_app.corpus.layout import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.source import Source
-from annotator_app.corpus.tagset import Tag, load_tagset, tagset_for
 from annotator_app.errors import UserError
 from tests.samples import read_jsonl, split
 
@@ -239,25 +238,3 @@ def test_spacing_is_kept(read):
 )
 def test_text_that_was_probably_not_split_well_gets_a_warning(read, text, warning):
     assert warning in "".join(warnings_about([read(text)], Column.UPOS))
-
-
-@pytest.mark.parametrize(
-    ("found", "title", "size"),
-    [
-        ([], "Universal POS", 17),
-        (["NN", "SYM"], "Penn Treebank", 50),
-        (["NN", "n"], "the tags found", 2),
-    ],
-)
-def test_the_tagset_suits_the_tags_found(found, title, size):
-    chosen, tagset = tagset_for(found)
-    assert (chosen, len(tagset)) == (title, size)
-
-
-def test_a_tagset_file(tmp_path):
-    path = tmp_path / "tags.txt"
-    path.write_bytes('\ufeff"n"\tA noun\tmore\r\n\r\nN\r"'.encode())
-    assert list(load_tagset(str(path)).tags.values()) == [Tag("n", "A noun"), Tag("N"), Tag('"')]
-    path.write_text("n\nv a verb\n")
-    with pytest.raises(UserError, match="line 2: a tag cannot hold spaces"):
-        load_tagset(str(path))

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from annotator_app.corpus.unpacking import read_bytes
 from annotator_app.errors import UserError
 
 BOM: Final = "\ufeff"
@@ -36,11 +35,10 @@ def line_error(path: Path, line: int, fault: str) -> UserError:
     return UserError(f"{path}, line {line}: {fault}{'' if fault.endswith('?') else '.'}")
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path).text
-
-
-def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
+def decode(
+    data: bytes, path: Path, encoding: str | None = None, *, advice: str | None = None
+) -> Decoded:
+    """`advice` is for a file whose encoding the user has no way to name."""
     marked = (name for mark, name in _ENCODING_OF_MARK.items() if data.startswith(mark))
     encoding = encoding or next(marked, None) or _unmarked_utf_16(data[:_SAMPLE_BYTES])
     try:
@@ -51,15 +49,14 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
             raise line_error(
                 path, line, f"this is not {encoding} text. Check the encoding"
             ) from None
-        decoded = _from_code_page(data, path, line)
+        decoded = _from_code_page(data, path, line, advice)
     except (LookupError, ValueError):
         raise UserError(f"There is no text encoding called {encoding!r}.") from None
     if odd := _NO_CHARACTER.search(decoded.text):
         line = decoded.text.count("\n", 0, odd.start()) + 1
         kind = "a null character" if odd[0] == "\0" else "half a character"
-        raise line_error(
-            path, line, f"{kind}. If this is text, name its encoding, such as utf-16-le"
-        )
+        advice = advice or "If this is text, name its encoding, such as utf-16-le"
+        raise line_error(path, line, f"{kind}. {advice}")
     return decoded
 
 
@@ -78,7 +75,7 @@ def _unmarked_utf_16(sample: bytes) -> str | None:
     return None
 
 
-def _from_code_page(data: bytes, path: Path, line: int) -> Decoded:
+def _from_code_page(data: bytes, path: Path, line: int, advice: str | None) -> Decoded:
     from annotator_app.corpus import code_pages
 
     leniently = data[: 2**22].decode(UTF_8, errors="replace")
@@ -90,7 +87,9 @@ def _from_code_page(data: bytes, path: Path, line: int) -> Decoded:
     readings = {} if b"\0" in data else code_pages.possible_readings(data)
     if encoding := code_pages.choose(readings):
         return Decoded(decode(data, path, encoding).text, encoding, readings[encoding][0][:30])
-    raise line_error(path, line, f"this is not {UTF_8} text. {_ask_for_encoding(readings)}")
+    raise line_error(
+        path, line, f"this is not {UTF_8} text. {advice or _ask_for_encoding(readings)}"
+    )
 
 
 def _ask_for_encoding(readings: dict[str, list[str]]) -> str:

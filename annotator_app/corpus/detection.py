@@ -21,6 +21,8 @@ _FORMAT_OF_SUFFIX: Final = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     ".mrg": "mrg",
 }
+_FIRST_IN_A_MODEL: Final = b"roi-model.json"
+_FIRST_NAME_IN_A_ZIP: Final = 30
 _OTHER_KINDS: Final = {
     ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
     b"%PDF": "is a PDF. Save its text as plain text",
@@ -48,6 +50,13 @@ _ATTACHED_STOP: Final = regex.compile(rf"(?r)\p{{L}}(?:{SENTENCE_END.pattern})$"
 def detect_format(source: Source) -> str:
     if source.data.startswith(ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
         return "xlsx"
+    if source.data.startswith(ZIP) and source.data.startswith(
+        _FIRST_IN_A_MODEL, _FIRST_NAME_IN_A_ZIP
+    ):
+        raise UserError(
+            f"{source.path} is a saved model, and holds no corpus. "
+            "To tag text with it, run: roi-annotator tag MODEL FILE OUT"
+        )
     for signature, kind in _OTHER_KINDS.items():
         if source.data.startswith(signature):
             raise UserError(f"{source.path} {kind}.")

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from annotator_app.corpus.decoding import line_error, read_text
-from annotator_app.corpus.lists import rows_of
+from annotator_app.corpus.decoding import line_error
+from annotator_app.corpus.lists import read_text, rows_of
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import UserError
 from annotator_app.wording import counted, listed

@@ -5,12 +5,21 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from annotator_app.corpus.decoding import BOM, line_error, split_lines
+from annotator_app.corpus.decoding import BOM, decode, line_error, split_lines
 from annotator_app.corpus.formulas import from_cell
+from annotator_app.corpus.unpacking import ZIP, read_bytes
+from annotator_app.errors import UserError
 
 
 def is_csv(path: Path) -> bool:
     return path.suffix.lower() == ".csv"
+
+
+def read_text(path: Path) -> str:
+    advice = "Save it as CSV or text, in UTF-8"
+    if (data := read_bytes(path)).startswith(ZIP):
+        raise UserError(f"{path} is a workbook or another archive. {advice}.")
+    return decode(data, path, advice=advice).text
 
 
 def rows_of(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:

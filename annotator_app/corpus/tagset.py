@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Final, NamedTuple, Self
 
 from annotator_app.corpus import limits
-from annotator_app.corpus.decoding import BOM, line_error, read_text
+from annotator_app.corpus.decoding import BOM, line_error
 from annotator_app.corpus.formulas import as_cells
-from annotator_app.corpus.lists import is_csv, rows_of
+from annotator_app.corpus.lists import is_csv, read_text, rows_of
 from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
 
