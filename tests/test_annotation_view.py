@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from annotator_app.gui.keys import Command
 from annotator_app.project.store import Store
 from annotator_app.session import learning_job
+from annotator_app.session.completion import complete
 from tests.samples import TAGGED, UNTAGGED
 
 
@@ -22,6 +23,13 @@ def test_typing_completes_a_tag_and_enter_confirms(start):
     user.press("Return")
     assert user.current.sentence.name == "s1"
     assert user.window.status.progress.text() == "1 of 6 sentences confirmed"
+
+
+def test_a_key_searches_the_tagset_once(start):
+    user = start()
+    complete.cache_clear()
+    user.type("pr")
+    assert complete.cache_info().misses == 2
 
 
 def test_tab_stays_in_the_sentence_and_digits_pick(start):

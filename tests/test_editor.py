@@ -35,6 +35,13 @@ def test_the_likeliest_completion_comes_first(desk):
     assert desk.editor.completions()[0] == "PUNCT"
 
 
+def test_completions_follow_a_change_of_the_tagset(desk):
+    type_in(desk, "nou")
+    assert desk.editor.completions()[0] == "NOUN"
+    add_tag(desk.session, Tag("NOU"))
+    assert desk.editor.completions()[:2] == ["NOU", "NOUN"]
+
+
 def test_a_typo_never_becomes_a_tag(desk):
     type_in(desk, "neg")
     desk.editor.accept()

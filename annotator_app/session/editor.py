@@ -6,6 +6,7 @@ from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
 from annotator_app.session import history
 from annotator_app.session.amending import Place, mark_words
+from annotator_app.session.completion import complete
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
 
@@ -21,8 +22,6 @@ _STEP_NAMES: Final = {
     Action.REPAIR: "repair",
     Action.ADJUDICATE: "decision",
 }
-_FEWEST_TO_SEARCH: Final = 3
-"""Fewer letters would find some description whatever they were, and so hide a typo."""
 
 
 class Editor:
@@ -46,7 +45,7 @@ class Editor:
         return self.session.current
 
     def completions(self) -> list[str]:
-        return [] if self.typed is None else self._matching(self.typed)
+        return [] if self.typed is None else list(self._matching(self.typed))
 
     def tag_in_view(self) -> str | None:
         """The highlighted completion while a tag is being typed, else the tag at the cursor."""
@@ -178,33 +177,11 @@ class Editor:
             self.message = str(error)
         self.session.advance()
 
-    def _matching(self, typed: str) -> list[str]:
-        """Exact matches, then tags that begin so, that hold it, or whose description has it.
-
-        Among equals, those of the lexicon and the likeliest come first.
-        """
-        tagset, folded = self.session.loop.tagset, typed.casefold()
-        word = self._current.sentence.words[self._current.cursor]
-        listed = (tagset.names[tag] for tag in self.session.loop.project.dictionary.tags_of(word))
-        offered = dict.fromkeys([*(tag for tag, _ in self._current.alternatives), *listed])
-        place = {tag: n for n, tag in enumerate(offered)}
-
-        def order(tag: str) -> tuple[bool, bool, bool, int]:
-            name = tag.casefold()
-            return (
-                tag != typed,
-                name != folded,
-                not name.startswith(folded),
-                place.get(tag, len(place)),
-            )
-
-        named = sorted((tag for tag in tagset if folded in tag.casefold()), key=order)
-        described = (
-            tag.name
-            for tag in (tagset.tags.values() if len(typed) >= _FEWEST_TO_SEARCH else ())
-            if f" {folded}" in f" {tag.description.casefold()}"
-        )
-        return list(dict.fromkeys([*named, *sorted(described, key=order)]))
+    def _matching(self, typed: str) -> tuple[str, ...]:
+        loop, current = self.session.loop, self._current
+        listed = loop.project.dictionary.tags_of(current.sentence.words[current.cursor])
+        likeliest = (tag for tag, _ in current.alternatives)
+        return complete(typed, loop.tagset, (*likeliest, *(loop.tagset.names[n] for n in listed)))
 
     def _means_something(self, text: str) -> bool:
         is_shortcut = text in self.session.loop.tagset.by_key or text.isdecimal()
