@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.glossing import Glossing
 from annotator_app.gui.keys import BINDINGS, Command, Keymap
+from annotator_app.gui.physical_keys import latin_text
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.script import RIGHT_TO_LEFT
 from annotator_app.gui.theme import colours
@@ -97,6 +98,28 @@ def test_the_physical_key_serves_any_layout_but_yields_to_a_tag_in_that_script(s
     assert user.current.tags[:2] == ("VERB", "СУЩ")
     send(user, "", key=ord("Я"), modifiers=Qt.KeyboardModifier.ControlModifier)
     assert user.current.tags[:2] == ("VERB", "X")
+
+
+@pytest.mark.parametrize(
+    ("platform", "text", "scan_code", "virtual_key", "expected"),
+    [
+        ("linux", "ვ", 55, 0, "v"),
+        ("win32", "ვ", 47, 0, "v"),
+        ("darwin", "ვ", 0, 9, "v"),
+        ("darwin", "ა", 0, 0, "a"),
+        ("darwin", "м", 0, 0, "v"),
+        ("darwin", "<", 0, 0, ""),
+    ],
+)
+def test_each_system_tells_the_physical_key_in_its_own_way(
+    qapp, monkeypatch, platform, text, scan_code, virtual_key, expected
+):
+    plain = Qt.KeyboardModifier.NoModifier
+    event = QKeyEvent(QEvent.Type.KeyPress, 0, plain, scan_code, virtual_key, 0, text)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", platform)
+        key = latin_text(event)
+    assert key == expected
 
 
 def test_a_command_can_be_given_another_key_for_good(start, launch):

@@ -32,13 +32,26 @@ _BY_CHARACTER: Final = {
 
 def latin_text(event: QKeyEvent) -> str:
     """Nothing if it cannot be told."""
-    if not event.nativeScanCode():
-        typed = event.text() if event.text().isprintable() else ""
-        named = chr(event.key()) if event.key() <= sys.maxunicode else ""
-        key = _BY_CHARACTER.get((typed or named).lower(), "")
-    elif sys.platform == "darwin":
-        key = _BY_MAC_CODE.get(event.nativeVirtualKey(), "").strip()
-    else:
-        key = _BY_SCAN_CODE.get(event.nativeScanCode() - 8 * (sys.platform != "win32"), "")
+    key = (_by_mac_code if sys.platform == "darwin" else _by_scan_code)(event)
     is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
     return _SHIFTED.get(key, key) if is_shifted else key
+
+
+def _by_scan_code(event: QKeyEvent) -> str:
+    if not (code := event.nativeScanCode()):
+        return _by_character(event)
+    return _BY_SCAN_CODE.get(code - 8 * (sys.platform != "win32"), "")
+
+
+def _by_mac_code(event: QKeyEvent) -> str:
+    """Qt has no scan codes there. The code 0 is that of A, and also of a key that has none."""
+    if code := event.nativeVirtualKey():
+        return _BY_MAC_CODE.get(code, "").strip()
+    is_other_letter = event.text().isalpha() and not event.text().isascii()
+    return _by_character(event) or _BY_MAC_CODE[0] * is_other_letter
+
+
+def _by_character(event: QKeyEvent) -> str:
+    typed = event.text() if event.text().isprintable() else ""
+    named = chr(event.key()) if event.key() <= sys.maxunicode else ""
+    return _BY_CHARACTER.get((typed or named).lower(), "")
