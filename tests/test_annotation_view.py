@@ -2,7 +2,7 @@ import sqlite3
 import threading
 from contextlib import closing
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
 from annotator_app.gui.keys import Command
@@ -81,6 +81,15 @@ def test_the_mouse_can_do_all_of_it(start):
     assert page.view.isVisible()
 
 
+def test_only_the_left_button_picks_a_tag(start):
+    user = start()
+    user.type("pr")
+    bar = user.page.panel.choices
+    for button, tag in ((Qt.MouseButton.RightButton, "DET"), (Qt.MouseButton.LeftButton, "PRON")):
+        QTest.mouseClick(bar, button, pos=bar.areas()[0].center().toPoint())
+        assert user.current.tags[0] == tag
+
+
 def test_a_pause_hides_the_sentence_and_the_key_that_ends_it_does_nothing_else(start, clock):
     user = start()
     user.press("Ctrl+P")
@@ -98,8 +107,11 @@ def test_a_long_sentence_wraps_and_scrolls_with_the_cursor(start):
     assert view.cell(user.current.cursor).x() == view.cell(1).x()
     assert view.cell(user.current.cursor).y() > view.cell(1).y()
     user.press("End")
-    assert view.viewport().rect().contains(view.cell(299).toRect())
     assert view.cell(0).bottom() < 0
+    for key in ("End", "Up", "Home", *["Down"] * 12):
+        user.press(key)
+        assert QRectF(view.viewport().rect()).contains(view.cell(user.current.cursor))
+    assert view.verticalScrollBar().value() > 0
 
 
 def test_right_to_left_text_starts_at_the_right(start):

@@ -73,15 +73,6 @@ def test_a_word_and_its_marks_stay_inside_its_cell(qapp, word):
     assert all(cell.contains(*point) for point in inked)
 
 
-def test_a_sentence_of_300_words_scrolls_with_the_cursor(start):
-    user = start([" ".join(f"word{n}/X" for n in range(300))])
-    view = user.page.view
-    for key in ("End", "Up", "Home", *["Down"] * 12):
-        user.press(key)
-        assert QRectF(view.viewport().rect()).contains(view.cell(user.current.cursor))
-    assert view.verticalScrollBar().value() > 0
-
-
 @pytest.mark.parametrize("typed", ["фвм", "αδω", "شير", "ФВМ"])
 def test_tags_are_typed_by_their_keys_under_another_layout(start, typed):
     user = start()

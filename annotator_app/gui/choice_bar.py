@@ -82,7 +82,7 @@ class ChoiceBar(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for chip, area in zip(self.chips, self.areas(), strict=False):
-            if area.contains(event.position()):
+            if area.contains(event.position()) and event.button() is Qt.MouseButton.LeftButton:
                 self.chosen.emit(chip.tag)
                 return
 
