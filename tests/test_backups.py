@@ -9,7 +9,6 @@ from datetime import timedelta
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from annotator_app.cli import commands
 from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.gui import application
@@ -200,7 +199,7 @@ def test_an_unexpected_error_in_the_window_saves_the_work(launch, project, caplo
 def test_an_unexpected_error_in_a_command_is_one_line_and_is_logged(
     cli, project, user_folders, monkeypatch
 ):
-    monkeypatch.setattr(commands, "latest_annotator", lambda _: 1 / 0)
+    monkeypatch.setattr(Store, "counts", lambda _: 1 / 0)
     monkeypatch.setattr("logging.root.handlers", [])
     assert cli("status", project, fails=True).count("\n") == 1
     assert "Traceback" in next((user_folders / "log").iterdir()).read_text()
