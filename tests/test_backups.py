@@ -50,6 +50,17 @@ def test_backups_thin_out_with_age_and_need_a_change(project, clock):
     assert ages[-1] * 20 / 24 > 6 * 7
 
 
+def test_backups_of_one_second_are_all_kept_and_in_order(project, clock):
+    for step in range(4):
+        change(project, f"T{step}")
+        back_up(project, clock.now())
+    last_tags = []
+    for backup in backups_of(project):
+        with Store.open(backup.path) as copy:
+            last_tags.append(copy.tagset().names[-1])
+    assert last_tags == ["T3", "T2", "T1", "T0"]
+
+
 def test_a_new_project_of_a_lost_ones_name_spares_its_backups(project, clock):
     back_up(project, clock.now())
     (old,) = backups_of(project)

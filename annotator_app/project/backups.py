@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
 from typing import Final
@@ -70,7 +70,9 @@ def back_up(project: Path, now: datetime, progress: Progress = no_progress) -> b
                 raise UserError(f"{project} is damaged. Its earlier backups are kept.")
             with Store.open(scratch) as copy:
                 extent = f"{copy.counts().confirmed}-confirmed-{_fingerprint(copy)}"
-            scratch.replace(folder / f"{now.astimezone(UTC):{_TIME}}-{extent}{PROJECT_SUFFIX}")
+            scratch.replace(
+                folder / f"{_free_second(project, now):{_TIME}}-{extent}{PROJECT_SUFFIX}"
+            )
             # A project that is made anew under a lost one's name does not oust that one's backups.
             own = _fingerprint(store).partition("-")[0]
             _thin([backup for backup in backups_of(project) if backup.fingerprint.startswith(own)])
@@ -97,6 +99,15 @@ def _folder_for(project: Path) -> Path:
     """By its path, since a damaged file could not say which project it is."""
     place = hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:12]
     return _root() / f"{project.resolve().stem[:40]}-{place}"
+
+
+def _free_second(project: Path, now: datetime) -> datetime:
+    """Backups are ordered and thinned by their times, so no two may have the same."""
+    taken = {backup.made_at for backup in backups_of(project)}
+    at = now.astimezone(UTC).replace(microsecond=0)
+    while at in taken:
+        at += timedelta(seconds=1)
+    return at
 
 
 def _fingerprint(store: Store) -> str:
