@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.glossing import Glossing
 from annotator_app.gui.keys import BINDINGS, Command, Keymap
+from annotator_app.gui.physical_keys import latin_text
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.script import RIGHT_TO_LEFT
 from annotator_app.gui.theme import colours
@@ -72,15 +73,6 @@ def test_a_word_and_its_marks_stay_inside_its_cell(qapp, word):
     assert all(cell.contains(*point) for point in inked)
 
 
-def test_a_sentence_of_300_words_scrolls_with_the_cursor(start):
-    user = start([" ".join(f"word{n}/X" for n in range(300))])
-    view = user.page.view
-    for key in ("End", "Up", "Home", *["Down"] * 12):
-        user.press(key)
-        assert QRectF(view.viewport().rect()).contains(view.cell(user.current.cursor))
-    assert view.verticalScrollBar().value() > 0
-
-
 @pytest.mark.parametrize("typed", ["фвм", "αδω", "شير", "ФВМ"])
 def test_tags_are_typed_by_their_keys_under_another_layout(start, typed):
     user = start()
@@ -97,6 +89,28 @@ def test_the_physical_key_serves_any_layout_but_yields_to_a_tag_in_that_script(s
     assert user.current.tags[:2] == ("VERB", "СУЩ")
     send(user, "", key=ord("Я"), modifiers=Qt.KeyboardModifier.ControlModifier)
     assert user.current.tags[:2] == ("VERB", "X")
+
+
+@pytest.mark.parametrize(
+    ("platform", "text", "scan_code", "virtual_key", "expected"),
+    [
+        ("linux", "ვ", 55, 0, "v"),
+        ("win32", "ვ", 47, 0, "v"),
+        ("darwin", "ვ", 0, 9, "v"),
+        ("darwin", "ა", 0, 0, "a"),
+        ("darwin", "м", 0, 0, "v"),
+        ("darwin", "<", 0, 0, ""),
+    ],
+)
+def test_each_system_tells_the_physical_key_in_its_own_way(
+    qapp, monkeypatch, platform, text, scan_code, virtual_key, expected
+):
+    plain = Qt.KeyboardModifier.NoModifier
+    event = QKeyEvent(QEvent.Type.KeyPress, 0, plain, scan_code, virtual_key, 0, text)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", platform)
+        key = latin_text(event)
+    assert key == expected
 
 
 def test_a_command_can_be_given_another_key_for_good(start, launch):

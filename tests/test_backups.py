@@ -9,7 +9,6 @@ from datetime import timedelta
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from annotator_app.cli import commands
 from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.gui import application
@@ -49,6 +48,17 @@ def test_backups_thin_out_with_age_and_need_a_change(project, clock):
     assert ages[:6] == [0, 1, 2, 3, 4, 5]
     assert len(ages) <= 6 + 7 + 8
     assert ages[-1] * 20 / 24 > 6 * 7
+
+
+def test_backups_of_one_second_are_all_kept_and_in_order(project, clock):
+    for step in range(4):
+        change(project, f"T{step}")
+        back_up(project, clock.now())
+    last_tags = []
+    for backup in backups_of(project):
+        with Store.open(backup.path) as copy:
+            last_tags.append(copy.tagset().names[-1])
+    assert last_tags == ["T3", "T2", "T1", "T0"]
 
 
 def test_a_new_project_of_a_lost_ones_name_spares_its_backups(project, clock):
@@ -200,7 +210,7 @@ def test_an_unexpected_error_in_the_window_saves_the_work(launch, project, caplo
 def test_an_unexpected_error_in_a_command_is_one_line_and_is_logged(
     cli, project, user_folders, monkeypatch
 ):
-    monkeypatch.setattr(commands, "latest_annotator", lambda _: 1 / 0)
+    monkeypatch.setattr(Store, "counts", lambda _: 1 / 0)
     monkeypatch.setattr("logging.root.handlers", [])
     assert cli("status", project, fails=True).count("\n") == 1
     assert "Traceback" in next((user_folders / "log").iterdir()).read_text()

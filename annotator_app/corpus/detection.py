@@ -12,6 +12,7 @@ from annotator_app.corpus.decoding import BOM, split_lines
 from annotator_app.corpus.plain_text import is_hard_wrapped
 from annotator_app.corpus.segmenting import SENTENCE_END
 from annotator_app.corpus.source import Source
+from annotator_app.corpus.unpacking import ZIP
 from annotator_app.errors import UserError
 
 _FORMAT_OF_SUFFIX: Final = {
@@ -20,9 +21,10 @@ _FORMAT_OF_SUFFIX: Final = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     ".mrg": "mrg",
 }
-_ZIP: Final = b"PK\3\4"
+_FIRST_IN_A_MODEL: Final = b"roi-model.json"
+_FIRST_NAME_IN_A_ZIP: Final = 30
 _OTHER_KINDS: Final = {
-    _ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
+    ZIP: "is a zip archive or an office document. Unpack it, or save it as text or .xlsx",
     b"%PDF": "is a PDF. Save its text as plain text",
     b"{\\rtf": "is rich text. Save it as plain text",
     b"\xd0\xcf\x11\xe0": "is an old or a password-protected office file. Save it as text or .xlsx",
@@ -46,8 +48,15 @@ _ATTACHED_STOP: Final = regex.compile(rf"(?r)\p{{L}}(?:{SENTENCE_END.pattern})$"
 
 
 def detect_format(source: Source) -> str:
-    if source.data.startswith(_ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
+    if source.data.startswith(ZIP) and (source.suffix == ".xlsx" or b"xl/workbook" in source.data):
         return "xlsx"
+    if source.data.startswith(ZIP) and source.data.startswith(
+        _FIRST_IN_A_MODEL, _FIRST_NAME_IN_A_ZIP
+    ):
+        raise UserError(
+            f"{source.path} is a saved model, and holds no corpus. "
+            "To tag text with it, run: roi-annotator tag MODEL FILE OUT"
+        )
     for signature, kind in _OTHER_KINDS.items():
         if source.data.startswith(signature):
             raise UserError(f"{source.path} {kind}.")
