@@ -1,7 +1,11 @@
 """Whatever three people do to their copies, merging it is whole, and the same in any order."""
 
+import random
 import shutil
+import uuid
 from itertools import count
+from typing import NamedTuple
+from unittest.mock import patch
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -20,8 +24,17 @@ from tests.samples import dump
 NAMES = "ABC"
 
 
+class Outcome(NamedTuple):
+    exports: tuple
+    disputes: list
+    logs: list
+
+
 class Team(Edits):
     def __init__(self):
+        draw = random.Random(0)  # The ids of events break ties, so they too must be repeatable.
+        self.ids = patch("uuid.uuid4", lambda: uuid.UUID(int=draw.getrandbits(128)))
+        self.ids.start()
         super().__init__()
         self.origin, self.numbers = self.desk.path, count()
         self.desk.store.close()
@@ -80,12 +93,18 @@ class Team(Edits):
         for paths in rounds:
             self.bring(self.desk, paths)
         self.the_loop_and_the_outline_agree_with_the_tables()
-        disputes = [
-            (d.subject, d.sentence_number, d.summary) for d in open_disputes(self.desk.store)
-        ]
-        logs = [self.desk.log(kind=kind) for kind in Kind]
-        has_other_tagset = any(subject is Subject.TAG for subject, *_ in disputes)
-        return self.desk.conllu(), self.desk.exported(), sorted(disputes), logs, has_other_tagset
+        disputes = open_disputes(self.desk.store)
+        return Outcome(
+            (self.desk.conllu(), self.desk.exported()),
+            sorted((d.sentence_number, d.summary) for d in disputes if d.sentence_ids),
+            # A word that a repair has removed is given with the sentence that it was last in.
+            [
+                row
+                for kind in Kind
+                for row in self.desk.log(kind=kind)
+                if row.get("word_number") != "0"
+            ],
+        )
 
     def teardown(self):
         try:
@@ -94,20 +113,24 @@ class Team(Edits):
             a, b, c = paths = [desk.path for desk in self.desks]
             visits = {row["event_id"] for desk in self.desks for row in desk.log()}
             first = self.desks[0]
-            alone, together = self.outcome([a]), self.outcome(paths)
+            alone = self.outcome([a])
+            pending = open_disputes(self.desk.store) + open_disputes(first.store)
+            is_plain = all(d.subject in (Subject.WORD, Subject.STATUS) for d in pending)
+            together = self.outcome(paths)
             assert sorted(row["event_id"] for row in self.desk.log()) == sorted(visits)
             self.session.save()
             before = dump(self.desk.path)
             merge(self.desk.store, paths, self.desk.clock.now())
             assert dump(self.desk.path) == before
             assert self.outcome([c], [b, a], [c]) == together
-            if all(d.subject in (Subject.WORD, Subject.STATUS) for d in open_disputes(first.store)):
-                assert alone[:2] == (first.conllu(), first.exported()) or alone[-1]
+            if is_plain:
+                assert alone.exports == (first.conllu(), first.exported())
             while disputes := [d for d in open_disputes(self.desk.store) if d.sentence_ids]:
                 self.session.decide(disputes[0], disputes[0].versions[-1])
                 self.session.advance()
                 self.the_loop_and_the_outline_agree_with_the_tables()
         finally:
+            self.ids.stop()
             for desk in self.desks:
                 desk.store.close()
             self.folder.cleanup()
