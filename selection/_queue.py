@@ -1,9 +1,10 @@
 """The no-wait queue of Haertel et al. (2010): serve from the ranking at hand, however stale."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Literal
+from typing import Final, Literal
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from selection._arrays import Indices, Mask
 from selection._pool import Pool
 from selection._ranking import Ranking, overlap_of, roi
 from selection._strategies import Strategy, unranked_order
+
+_ROUNDING: Final = 1e-9
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Lease:
     """
 
     sentence: int
-    reason: Literal["ranked", "unranked", "skipped", "duplicate"]
+    reason: Literal["ranked", "unranked", "skipped", "duplicate", "random"]
     benefit: float | None = None
     roi: float | None = None
     cost: float | None = None
@@ -105,6 +108,28 @@ class Queue:
         lease = next(self._in_order(fresh, strategy), None) or self._least_held_back(free, taken)
         self._leased[lease.sentence] = True
         return lease
+
+    def draw(self, share: float, stream: int = 0) -> Lease | None:
+        """If it is the turn of a random share of the sentences, lease one for it.
+
+        Any free sentence is as likely as any other, duplicates and earlier skips among them. The
+        turn and the draw follow from the seed and the work done, so asking again after a restart
+        or an undo changes neither, and a draw that is skipped is made up for at once.
+
+        Args:
+            stream: Tells apart those who draw from copies of one queue.
+        """
+        n_taken = int(np.count_nonzero(self._finished | self._leased))
+        if math.floor((n_taken + 1) * share + _ROUNDING) == math.floor(n_taken * share + _ROUNDING):
+            return None
+        free, _, fresh = self._availability()
+        if not fresh.any():
+            return None
+        sentences = np.flatnonzero(free & (fresh | (self._pool.first_copies != self._just_skipped)))
+        state = [self._seed, stream, n_taken, len(sentences), int(np.count_nonzero(fresh))]
+        sentence = int(np.random.default_rng(state).choice(sentences))
+        self._leased[sentence] = True
+        return Lease(sentence, "random")
 
     def upcoming(self, n: int, strategy: Strategy | None = None) -> list[Lease]:
         """The fresh sentences that the next `n` leases would give. None is leased."""

@@ -84,6 +84,9 @@ def simulate(
         str | None,
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Tags are added as they are met."),
     ] = None,
+    random_share: Annotated[
+        float, typer.Option(help="Drawn at random to measure accuracy. A new project has 0.1.")
+    ] = Design.random_share,
     jobs: _Jobs = None,
     scheduler: _Scheduler = None,
 ) -> None:
@@ -96,6 +99,8 @@ def simulate(
         raise UserError("--hours must be a number above 0.")
     if not 0 <= slowdown <= 1e6:
         raise UserError("--slowdown must be from 0 to 1,000,000.")
+    if not 0 <= random_share <= 1:
+        raise UserError("--random-share must be from 0 to 1.")
     if in_batches and annotators > 1:
         raise UserError("Several annotators need --protocol no-wait or --protocol wait.")
     if first_sentences is None:
@@ -110,6 +115,7 @@ def simulate(
         fixed_cost=fixed_cost,
         slowdown=slowdown,
         tagset=load_tagset(tagset).names if tagset else (),
+        random_share=random_share,
     )
     from annotator_app.cli.simulating import run_experiment
     from annotator_app.simulation.workers import Workers

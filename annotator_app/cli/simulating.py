@@ -78,6 +78,8 @@ def _describe(design: Design, n_seeds: int) -> str:
     protocol = f"{design.protocol} protocol"
     if design.protocol is not Protocol.BATCH:
         protocol += f", {counted(design.annotators, 'annotator')}"
+    if design.random_share:
+        protocol += f", {100 * design.random_share:g}% at random"
     return f"Simulated: {protocol}, {design.timing} timing, {counted(n_seeds, 'seed')}"
 
 

@@ -81,12 +81,17 @@ class ControlPanel(QWidget):
     def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
         self.choices.present(editor, sentence)
         self.guidance.setText(editor.message or (self._guidance(editor) if sentence else ""))
-        self.standing.setText(standing := _standing(sentence.sentence) if sentence else "")
+        session = editor.session
+        withheld = sentence is not None and session.opener.withholds(sentence)
+        standing = _standing(sentence.sentence) if sentence else ""
+        if withheld and not session.settings.hide_suggestions:
+            standing = f"This one comes without suggestions, to measure anchoring. {standing}"
+        self.standing.setText(standing)
         self.standing.setVisible(bool(standing))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
             self.buttons[command].setEnabled(sentence is not None)
         # A sentence that was opened before the first model was ready never changes by itself.
-        has_model = bool(editor.session.loop.model) and not editor.session.settings.hide_suggestions
+        has_model = bool(session.loop.model) and not withheld
         has_blanks = sentence is not None and None in sentence.tags
         self.buttons[Command.RETAG].setVisible(has_blanks and has_model)
         if sentence is None or sentence is not self._counted:

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column, Tags
+
+RANDOM: Final = "random"
+"""Why a sentence came, if it was drawn for the random share."""
 
 
 class Status(StrEnum):
@@ -78,6 +81,14 @@ class Settings:
     """Whether a correction has the untouched words after it tagged afresh."""
     hide_suggestions: bool = False
     """Whether sentences come with no tags but a person's."""
+    random_share: float = 0.1
+    """Of the sentences, those that are drawn at random to measure accuracy."""
+    blind_share: float = 0.0
+    """Of those, the ones that come without suggestions, to measure anchoring."""
+    hourly_rate: float | None = None
+    error_worth: float | None = None
+    """What it is worth to have one wrong tag fewer, in the money of `hourly_rate`."""
+    target_accuracy: float | None = None
 
 
 @dataclass(frozen=True)
@@ -121,7 +132,7 @@ class Prediction:
     gamma: float
     study_block: int | None = None
     model_tags: Sequence[str | None] | None = None
-    """What the model alone would have tagged, whatever was shown."""
+    """What the model alone would have tagged, whatever was shown. None for a tagged word."""
     model_expected_errors: float | None = None
 
 

@@ -49,7 +49,7 @@ def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int
     rows = store.database.rows(
         f"""SELECT v.length, v.corrections, v.active_seconds FROM {_VISITS}
             WHERE a.name = ? AND e.kind = 'confirm' AND NOT v.interrupted
-              AND v.reason IN ('ranked', 'unranked') AND e.id NOT IN undone_event
+              AND v.reason IN ('ranked', 'unranked', 'random') AND e.id NOT IN undone_event
               AND NOT EXISTS (SELECT 1 FROM repair WHERE split_off = v.sentence_id)
               AND NOT EXISTS (
                   SELECT 1 FROM visit earlier JOIN event ending ON ending.id = earlier.event_id

@@ -153,6 +153,8 @@ class Editor:
     def retag(self) -> None:
         if self.session.settings.hide_suggestions:
             self.message = "Suggestions are hidden in the settings."
+        elif self.session.opener.withholds(self._current):
+            self.message = "This sentence is to be tagged without suggestions."
         elif self.session.loop.model is None:
             self.message = "There is no model yet."
         else:

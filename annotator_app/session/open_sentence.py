@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
-from typing import Self
+from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.project.journal import Draft
-from annotator_app.project.records import Prediction, StoredSentence, Visit
+from annotator_app.project.records import RANDOM, Prediction, StoredSentence, Visit
 from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
+
+REOPENED: Final = "reopened"
 
 
 @dataclass(eq=False)
@@ -40,6 +42,13 @@ class OpenSentence:
     def alternatives(self) -> Alternatives:
         """For the word at the cursor."""
         return self.proposal.alternatives[self.cursor]
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it came with no suggestions, though the model had some."""
+        prediction = self.prediction
+        is_drawn = prediction.reason in (RANDOM, REOPENED)
+        return is_drawn and any(prediction.model_tags or ()) and not any(self.proposal.tags)
 
     def is_doubtful(self, word: int) -> bool:
         return (self.proposal.doubtful[word] or self.is_redecoded(word)) and self.is_untouched(word)
@@ -90,6 +99,8 @@ class OpenSentence:
         self.shown_tags = renamed(self.shown_tags)
         self.sentence = replace(self.sentence, tags=renamed(self.sentence.tags))
         self.proposal = self.proposal.renamed(names)
+        if model_tags := self.prediction.model_tags:
+            self.prediction = replace(self.prediction, model_tags=renamed(tuple(model_tags)))
 
     def visit(self) -> Visit:
         """The visit as it would be logged if it ended now."""
@@ -126,13 +137,14 @@ class OpenSentence:
     ) -> Self:
         state, proposal = draft.state, draft.state["proposal"]
         alternatives = [[(tag, p) for tag, p in word] for word in proposal["alternatives"]]
+        prediction = Prediction(**state["prediction"])
         return cls(
             sentence,
             neighbours,
             Proposal(
                 tuple(proposal["tags"]), proposal["confidence"], proposal["doubtful"], alternatives
             ),
-            Prediction(**state["prediction"]),
+            replace(prediction, model_tags=prediction.model_tags and tuple(prediction.model_tags)),
             tuple(state.get("first_shown_tags", state["shown_tags"])),
             tuple(state["shown_tags"]),
             datetime.fromisoformat(state["started_at"]),

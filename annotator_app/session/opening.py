@@ -1,18 +1,20 @@
 """What the machine puts on screen: which sentence, with what tags, and at what expected cost."""
 
+import random
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Final
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
-from annotator_app.project.records import Prediction, Reach, Settings, StoredSentence
+from annotator_app.project.records import RANDOM, Prediction, Reach, Settings, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import latest_block, served_by
 from annotator_app.session.learning_loop import LearningLoop
-from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.open_sentence import REOPENED, OpenSentence
 from annotator_app.session.plan import Turn
-from annotator_app.session.proposal import Proposal, blank, propose
+from annotator_app.session.proposal import Proposal, blank, model_alone, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
 
@@ -32,13 +34,13 @@ class Opener:
 
     def next(self, *, pretag: bool) -> OpenSentence | None:
         loop, turn = self.loop, self._next_turn()
-        if (lease := loop.queue.lease(Strategy(turn.strategy))) is None:
+        if (lease := self._draw() or loop.queue.lease(Strategy(turn.strategy))) is None:
             return None
         try:
             sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
             proposal = (
                 self.proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
-                if pretag
+                if pretag and not (lease.reason == RANDOM and self._falls_blind(sentence))
                 else blank(len(sentence.words))
             )
             return self._open(sentence, proposal, lease.reason, turn, lease)
@@ -61,7 +63,10 @@ class Opener:
         origin = served_by(self.store, self.annotator, sentence_id)
         turn = Turn(*origin) if origin else Turn(self.loop.serving.strategies[0].name)
         proposal = self.proposal(sentence, tags if len(tags or ()) == len(sentence.words) else None)
-        return self._claim(self._open(sentence, proposal, "reopened", turn), earlier)
+        was_blind = self.withholds(earlier) if earlier else tags is not None and not any(tags)
+        if was_blind and self.settings.blind_share:
+            proposal = blank(len(sentence.words))
+        return self._claim(self._open(sentence, proposal, REOPENED, turn), earlier)
 
     def for_review(self, sentence_id: int, earlier: OpenSentence | None = None) -> OpenSentence:
         sentence = self.store.sentence(sentence_id)
@@ -72,9 +77,14 @@ class Opener:
             return blank(len(sentence.words))
         return propose(self.loop, self.loop.index_of[sentence.id], tags)
 
+    def withholds(self, visit: OpenSentence) -> bool:
+        """Whether the model's tags are to be kept from the annotator."""
+        settings = self.settings
+        return settings.hide_suggestions or (settings.blind_share > 0 and visit.is_blind)
+
     def redecode(self, visit: OpenSentence) -> None:
         """If the settings ask for it: the untouched words after the cursor, given all others."""
-        if self.settings.redecode and self.loop.model and not self.settings.hide_suggestions:
+        if self.settings.redecode and self.loop.model and not self.withholds(visit):
             after = range(visit.cursor + 1, len(visit))
             free = {word: word for word in after if visit.is_untouched(word)}
             fixed = tuple(None if n in free else tag for n, tag in enumerate(visit.tags))
@@ -97,6 +107,18 @@ class Opener:
         self.loop.queue.claim(self.loop.index_of[opened.sentence.id])
         return opened
 
+    def _draw(self) -> Lease | None:
+        """With no model, a random sentence would measure nothing."""
+        loop = self.loop
+        if not (loop.model and loop.plan.takes_draws and loop.serving.takes_draws):
+            return None
+        return loop.queue.draw(self.settings.random_share, zlib.crc32(self.annotator.encode()))
+
+    def _falls_blind(self, sentence: StoredSentence) -> bool:
+        """By a coin of the sentence's own, so that it falls the same way after an undo."""
+        coin = random.Random(f"{self.settings.seed} {sentence.id}")
+        return coin.random() < self.settings.blind_share
+
     def _next_turn(self) -> Turn:
         plan = self.loop.serving
         if plan.is_study and plan == self.loop.plan:
@@ -118,7 +140,11 @@ class Opener:
         cost_model = self.loop.cost_model(self.annotator)
         words = zip(sentence.tags, proposal.confidence, strict=True)
         expected_corrections = sum(1 - confidence for own, confidence in words if not own)
+        index = self.loop.index_of[sentence.id]
+        model_tags, model_expected_errors = model_alone(self.loop, index, sentence.tags)
         prediction = Prediction(
+            model_tags=model_tags,
+            model_expected_errors=model_expected_errors,
             strategy=turn.strategy,
             study_block=turn.study_block,
             reason=reason,

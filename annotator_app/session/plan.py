@@ -61,6 +61,11 @@ class Plan:
     def is_study(self) -> bool:
         return len(self.strategies) > 1
 
+    @property
+    def takes_draws(self) -> bool:
+        """Random sentences would break up a text that is read in order, or a study's blocks."""
+        return not self.is_study and self.strategies[0].name != "corpus-order"
+
     def next_turn(self, annotator: str, last_block: int, n_done: int) -> Turn:
         """In a study. Each round of blocks has every strategy once, in an order of its own."""
         block = max(last_block + (n_done >= self.block_size), self.after_block + 1)

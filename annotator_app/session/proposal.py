@@ -53,6 +53,18 @@ def blank(length: int) -> Proposal:
     return Proposal((None,) * length, [0.0] * length, [True] * length, [[]] * length)
 
 
+def model_alone(loop: LearningLoop, index: int, known: Tags) -> tuple[Tags | None, float | None]:
+    """The model's own tags for the untagged words, and how many of them it expects to be wrong."""
+    if (model := loop.model) is None:
+        return None, None
+    fixed = encode(known, loop.tagset)
+    is_open = fixed == NO_TAG
+    text = loop.project.text.select([index])
+    decoding = model.decode(text, np.where(fixed < model.n_tags, fixed, NO_TAG))
+    tags = decode(np.where(is_open, decoding.tags, NO_TAG), loop.tagset)
+    return tags, float((1 - decoding.confidence[is_open]).sum())
+
+
 def propose(
     loop: LearningLoop, index: int, tags: Tags | None = None, fixed: Tags | None = None
 ) -> Proposal:

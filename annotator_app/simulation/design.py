@@ -41,6 +41,8 @@ class Design:
     """Multiplies the time that a ranking takes."""
     tagset: tuple[str, ...] = ()
     """What the project starts with. Annotators add any other tag when they meet it."""
+    random_share: float = 0
+    """Drawn at random to measure accuracy, as in the window. A baseline order has none."""
 
     @property
     def seconds(self) -> float:

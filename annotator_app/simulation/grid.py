@@ -34,12 +34,17 @@ class Experiment:
     def setting(self) -> dict[str, object]:
         """What all its runs have in common."""
         sources = {"pool_sha256": self.pool.digest, "test_sha256": self.test.digest}
-        return {"version": version(DISTRIBUTION), **sources, **asdict(self.design)}
+        design = asdict(self.design)
+        if not self.design.random_share:  # So that runs from before this option are still found.
+            del design["random_share"]
+        return {"version": version(DISTRIBUTION), **sources, **design}
 
     def run_name(self, strategy: Strategy, seed: int) -> str:
         """A digest of all that decides a run, so that no other is ever taken for it."""
         # The pay bears on a run only through the true cost.
         alike = self if strategy.needs_simulation else self._paid_by(Pay.HOUR)
+        if strategy.is_baseline:
+            alike = replace(alike, design=replace(alike.design, random_share=0))
         described = json.dumps([alike.setting(), strategy.name, seed])
         return hashlib.sha256(described.encode()).hexdigest()[:20]
 

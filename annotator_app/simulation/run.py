@@ -66,7 +66,9 @@ class Run:
         self._annotator = SimulatedAnnotator(pool, TIMING_MODELS[design.timing], seed)
         self._clock = VirtualClock()
         self._runner = VirtualRunner(self._clock, self._delay)
-        store.save_settings(Settings(strategy="random", seed=seed, idle_seconds=_NEVER_IDLE))
+        store.save_settings(
+            Settings(strategy="random", seed=seed, idle_seconds=_NEVER_IDLE, random_share=0)
+        )
         store.add_tags(map(Tag, design.tagset))
         add_documents(store, Import([pool.untagged()]))
         self._session = Session.load(store, self._runner, self._clock, _NAME)
@@ -79,11 +81,7 @@ class Run:
         self._seconds, self._confirmed_words = 0.0, 0
 
     def play(self) -> Result:
-        session = self._session
-        with self._loop.holding():
-            for _ in range(min(self._design.first_sentences, len(self._pool))):
-                self._annotate_one(pretag=False)
-            session.change_settings(replace(session.settings, strategy=self._strategy.name))
+        self._begin()
         if self._design.protocol is Protocol.BATCH:
             curve = list(self._play_batches())
         else:
@@ -91,23 +89,47 @@ class Run:
             curve = list(self._score_afterwards())
         return Result(self._served, curve)
 
+    def work_until(self, n_sentences: int) -> float:
+        """In place of `play`: go on in batches, with no scoring. Returns the seconds so far."""
+        if not self._served:
+            self._begin()
+        while len(self._served) < n_sentences and not self._is_over:
+            self._annotate(min(self._prepare_batch(), n_sentences - len(self._served)))
+        return self._seconds
+
+    def _begin(self) -> None:
+        session, strategy = self._session, self._strategy
+        share = 0 if strategy.is_baseline else self._design.random_share
+        with self._loop.holding():
+            for _ in range(min(self._design.first_sentences, len(self._pool))):
+                self._annotate_one(pretag=False)
+            settings = replace(session.settings, strategy=strategy.name, random_share=share)
+            session.change_settings(settings)
+
     @property
     def _is_over(self) -> bool:
         return self._seconds >= self._design.seconds or len(self._served) == len(self._pool)
 
     def _play_batches(self) -> Iterator[Point]:
         while True:
-            size = batch_size(len(self._served))
-            self._loop.max_candidates = _CANDIDATES_A_SENTENCE * size
-            self._catch_up()
+            size = self._prepare_batch()
             if self._loop.model:
                 yield self._point(len(self._served), self._loop.model, self._loop.tagset)
             if self._is_over:
                 return
-            with self._loop.holding():
-                for _ in range(size):
-                    if not self._is_over:
-                        self._annotate_one()
+            self._annotate(size)
+
+    def _prepare_batch(self) -> int:
+        size = batch_size(len(self._served))
+        self._loop.max_candidates = _CANDIDATES_A_SENTENCE * size
+        self._catch_up()
+        return size
+
+    def _annotate(self, n_sentences: int) -> None:
+        with self._loop.holding():
+            for _ in range(n_sentences):
+                if not self._is_over:
+                    self._annotate_one()
 
     def _play_on_demand(self) -> None:
         self._catch_up()
