@@ -15,6 +15,7 @@ A sentence is an index into the pool's text. Nothing here reads a clock or a fil
 
 from selection._candidates import Candidates
 from selection._cost_model import CostModel, Timing, fit_cost_model
+from selection._cost_posterior import CostEstimate, estimate_costs
 from selection._estimator import Effort, Estimator, Parameter
 from selection._learner import Lesson, Snapshot, learn
 from selection._pool import Pool
@@ -28,6 +29,7 @@ __all__ = [
     "BENEFITS",
     "COSTS",
     "Candidates",
+    "CostEstimate",
     "CostModel",
     "Effort",
     "Estimator",
@@ -42,6 +44,7 @@ __all__ = [
     "Snapshot",
     "Strategy",
     "Timing",
+    "estimate_costs",
     "fit_cost_model",
     "learn",
     "pretag",

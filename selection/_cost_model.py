@@ -31,7 +31,7 @@ _RATIO_SPREAD: Final = 0.7
 _PACE_STEP: Final = 0.08
 _PRIOR_NOISE: Final = 0.35
 _PRIOR_NOISE_WEIGHT: Final = 3
-_DEGREES_OF_FREEDOM: Final = 4
+DEGREES_OF_FREEDOM: Final = 4
 _SHORTEST_SECONDS: Final = 1e-3
 _ITERATIONS: Final = 20
 
@@ -56,10 +56,27 @@ class Timing(NamedTuple):
     seconds: float
 
 
+class Fit(NamedTuple):
+    """The posterior mode, and how it was reached. Rows are timings, the latest first."""
+
+    model: CostModel
+    counts: Scores
+    """Of sentences, words and corrections."""
+    seconds: Scores
+    """At the present pace."""
+    residuals: Scores
+    noise: float
+    jacobian: Scores
+    precision: Scores
+    """The prior's."""
+
+
 def fit_cost_model(timings: Sequence[Timing]) -> CostModel:
     """The annotator's present cost model, from their timings in order, oldest first."""
-    if not timings:
-        return CostModel()
+    return fit(timings).model if timings else CostModel()
+
+
+def fit(timings: Sequence[Timing]) -> Fit:
     lengths, corrections, seconds = np.array(timings[-_REMEMBERED:], np.float64)[::-1].T
     counts = np.column_stack([np.ones_like(lengths), lengths, corrections])
     observed = np.log(np.maximum(seconds, _SHORTEST_SECONDS))
@@ -77,11 +94,13 @@ def fit_cost_model(timings: Sequence[Timing]) -> CostModel:
         noise = _noise(residuals)
         # One Gauss-Newton step of iteratively reweighted least squares.
         jacobian = np.hstack([terms / expected[:, None], steps_taken])
-        weighted = jacobian.T * _student_weights(residuals, noise)
+        weighted = jacobian.T * student_weights(residuals, noise)
         precision = _prior_precision(estimate[3:], iteration)
         slope = weighted @ residuals - precision @ (estimate - prior)
         estimate += np.clip(np.linalg.solve(weighted @ jacobian + precision, slope), -1, 1)
-    return CostModel(*(np.exp(estimate[:3]) * _mean_over_median(residuals, noise)).tolist())
+    model = CostModel(*(np.exp(estimate[:3]) * _mean_over_median(residuals, noise)).tolist())
+    paced = np.exp(observed - steps_taken @ estimate[3:])
+    return Fit(model, counts, paced, residuals, noise, jacobian, precision)
 
 
 def _noise(residuals: Scores) -> float:
@@ -91,8 +110,8 @@ def _noise(residuals: Scores) -> float:
     return float(np.sqrt(total / (_PRIOR_NOISE_WEIGHT + len(residuals))))
 
 
-def _student_weights(residuals: Scores, noise: float) -> Scores:
-    return (_DEGREES_OF_FREEDOM + 1) / (_DEGREES_OF_FREEDOM * noise**2 + residuals**2)
+def student_weights(residuals: Scores, noise: float) -> Scores:
+    return (DEGREES_OF_FREEDOM + 1) / (DEGREES_OF_FREEDOM * noise**2 + residuals**2)
 
 
 def _prior_precision(steps: Scores, iteration: int) -> Scores:
