@@ -18,17 +18,19 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.gui.application import create_application
+from annotator_app.gui.dashboard.dialog import Dashboard
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
 from annotator_app.project.importing import ExistingTags, Import, add_documents, create_project
@@ -169,6 +171,51 @@ def measure_typing(
     typist.close()
 
 
+def measure_dashboard(project: Path) -> None:
+    """It is modal, so what it could cost a typist is a stall meanwhile, or slower keys after."""
+    typist = Typist(project)
+    typist.await_ranking()
+    typist.skip()
+    report("key to paint, before the dashboard", [typist.press(*key) for key in TYPING * 20], 16)
+    (action,) = (a for a in typist.window.findChildren(QAction) if "Dashboard" in a.text())
+    waits, gaps, paints = [], [], []
+    for _ in range(3):
+        beats, watch = [time.perf_counter()], QTimer(interval=5)
+        watch.timeout.connect(partial(look_at_dashboard, watch, beats, paints))
+        watch.start()
+        action.trigger()
+        waits.append(beats[-1] - beats[0])
+        gaps += np.diff(beats).tolist()
+    report("menu to dashboard", waits)
+    report("between turns of the event loop, meanwhile", gaps)
+    report("a tab of the dashboard, painted", paints)
+    report("key to paint, after the dashboard", [typist.press(*key) for key in TYPING * 20], 16)
+    typist.close()
+
+
+def look_at_dashboard(watch: QTimer, beats: list[float], paints: list[float]) -> None:
+    beats.append(time.perf_counter())
+    if isinstance(dashboard := QApplication.activeModalWidget(), Dashboard):
+        watch.stop()
+        idle(0.2)
+        for tab in range(dashboard.tabs.count()):
+            started = time.perf_counter()
+            dashboard.tabs.setCurrentIndex(tab)
+            dashboard.repaint()
+            paints.append(time.perf_counter() - started)
+        dashboard.reject()
+
+
+def measure_status(project: Path) -> None:
+    for options in ([], ["--quick"]):
+        command, seconds = [sys.executable, "-m", "annotator_app", "status", project, *options], []
+        for _ in range(3):
+            started = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            seconds.append(time.perf_counter() - started)
+        report(" ".join(["status", *options]), seconds)
+
+
 def measure_opening(name: str, project: Path, target_ms: int = 2000) -> None:
     seconds = []
     for _ in range(10):
@@ -185,6 +232,7 @@ def main() -> None:
     parser.add_argument("--suggestions", action="store_true", help="keep the pool's tags as such")
     parser.add_argument("--strategy", default="default")
     parser.add_argument("--pool-view", action="store_true", help="keep it open while typing")
+    parser.add_argument("--corpus", default="en_ewt", help="another with xpos tags, such as brown")
     arguments = parser.parse_args()
     rest = ExistingTags.SUGGESTIONS if arguments.suggestions else ExistingTags.IGNORE
     application = create_application()
@@ -195,11 +243,17 @@ def main() -> None:
         os.environ["XDG_CONFIG_HOME"] = folder
         new, used = Path(folder, "new.roi"), Path(folder, "used.roi")
         make_project(
-            arguments.corpora / "en_ewt" / "train.conllu", new, 1000, rest, arguments.strategy
+            arguments.corpora / arguments.corpus / "train.conllu",
+            new,
+            1000,
+            rest,
+            arguments.strategy,
         )
         shutil.copy(new, used)
         measure_first_start(used)
         measure_typing(used, arguments.sentences, show_pool=arguments.pool_view)
+        measure_dashboard(used)
+        measure_status(used)
         measure_opening("launch to first sentence, reopening", used)
         measure_opening("launch to first sentence, first opening", new)
 

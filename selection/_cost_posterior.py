@@ -52,7 +52,7 @@ def _laplace_spread(robust: Fit) -> Scores:
     weights = student_weights(residuals, robust.noise)
     slopes = weights * (1 - 2 * weights * residuals**2 / (DEGREES_OF_FREEDOM + 1))
     variance = max(np.mean((weights * residuals) ** 2) / np.mean(slopes) ** 2, robust.noise**2)
-    return np.sqrt(np.diag(np.linalg.inv(jacobian.T @ jacobian / variance + robust.precision))[:3])
+    return _spread(jacobian.T @ jacobian / variance + robust.precision)
 
 
 def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
@@ -69,4 +69,8 @@ def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
         curvature = weighted @ terms + precision
         slope = weighted @ residuals - precision @ (estimate - prior)
         estimate += np.clip(np.linalg.solve(curvature, slope), -1, 1)
-    return estimate, np.sqrt(np.diag(np.linalg.inv(curvature)))
+    return estimate, _spread(curvature)
+
+
+def _spread(curvature: Scores) -> Scores:
+    return np.sqrt(np.diag(np.linalg.inv(curvature))[:3])

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
 from annotator_app.corpus.direction import Direction
+from annotator_app.gui.dashboard.measuring import Measuring
 from annotator_app.gui.dialogs import FontDialog
 from annotator_app.gui.errands import Errands
 from annotator_app.gui.keys import BINDINGS, Command
@@ -54,6 +55,7 @@ class Menus(QObject):
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
         self._add_work_menus(bar)
+        self._add_project_menu(bar.addMenu("&Project"))
         self._add_view_menu(bar.addMenu("&View"))
         _add(bar.addMenu("&Help"), "&Keys", self._edit_keys, "F1")
         self._bind()
@@ -86,6 +88,11 @@ class Menus(QObject):
         self._add_commands(
             bar.addMenu("&Review"), Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
         )
+
+    def _add_project_menu(self, menu: QMenu) -> None:
+        measuring = Measuring(self._window, self._workspace, self._preferences)
+        self._add_for_project(menu, "&Dashboard…", measuring.show_dashboard, "Ctrl+Shift+D")
+        self._add_for_project(menu, "Write &report…", measuring.write_report)
 
     def _add_view_menu(self, menu: QMenu) -> None:
         preferences = self._preferences

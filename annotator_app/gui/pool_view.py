@@ -125,6 +125,8 @@ def _heading(ahead: Outlook) -> str:
         heading = f"Not ranked. The order is {ahead.strategy}."
     if ahead.current and ahead.current.strategy != ahead.strategy:
         heading += f" The open sentence came by {ahead.current.strategy}."
+    if ahead.is_drawn:
+        heading += " The open sentence was drawn at random, to measure accuracy."
     if ahead.next_strategy:
         heading += f" {ahead.next_strategy} takes over with the next ranking."
     return heading

@@ -3,7 +3,15 @@
 from dataclasses import replace
 from typing import Final
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
 
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.strategy_picker import StrategyPicker
@@ -14,6 +22,19 @@ from annotator_app.project.records import Settings
 _ABOUT_NAMES: Final = (
     "Another name is another annotator, with times, undo and an open sentence of their own."
 )
+_ABOUT_DRAWS: Final = (
+    "The dashboard estimates the tagger's accuracy from these. None is drawn in corpus order or "
+    "during a study."
+)
+_ABOUT_BLIND: Final = (
+    "Tagging some from scratch is slower, and shows how far suggestions sway an annotator. With "
+    "half, the other half are a fair comparison."
+)
+_BLIND_SHARES: Final = {
+    0.0: "With suggestions",
+    0.5: "Half of them without suggestions",
+    1.0: "All without suggestions",
+}
 
 
 class SettingsDialog(FormDialog):
@@ -29,11 +50,18 @@ class SettingsDialog(FormDialog):
         self.redecode.setChecked(settings.redecode)
         self.idle = QSpinBox(minimum=10, maximum=3600, singleStep=30, suffix=" s")
         self.idle.setValue(settings.idle_seconds)
+        self.random_share = QDoubleSpinBox(decimals=1, maximum=100, singleStep=5, suffix="%")
+        self.random_share.setValue(100 * settings.random_share)
+        self.blind = Choice(_BLIND_SHARES)
+        if settings.blind_share not in _BLIND_SHARES:
+            self.blind.add(settings.blind_share, f"{settings.blind_share:.0%} without suggestions")
+        self.blind.select(settings.blind_share)
         self.strategy, self.study = StrategyPicker(settings.strategy), StudyEditor(settings)
         self.tabs, self.remark = QTabWidget(), plain_label(wrap=True)
         self.tabs.addTab(self.strategy, "&Order")
         self.tabs.addTab(self.study, "S&tudy")
         self.tabs.addTab(self._general_tab(), "&General")
+        self.tabs.addTab(self._measuring_tab(), "&Measuring")
         self.form.addRow(self.tabs)
         self.form.addRow(self.remark)
         self.annotator.textChanged.connect(self._check)
@@ -51,6 +79,8 @@ class SettingsDialog(FormDialog):
             hide_suggestions=self.hide_suggestions.isChecked(),
             redecode=self.redecode.isChecked(),
             idle_seconds=self.idle.value(),
+            random_share=round(self.random_share.value() / 100, 3),
+            blind_share=self.blind.value(),
         )
 
     def _general_tab(self) -> QWidget:
@@ -63,6 +93,16 @@ class SettingsDialog(FormDialog):
         form.addRow("", self.hide_suggestions)
         form.addRow("", self.redecode)
         form.addRow("Longest &idle time that counts", self.idle)
+        return tab
+
+    def _measuring_tab(self) -> QWidget:
+        form = QFormLayout(tab := QWidget())
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setVerticalSpacing(12)
+        form.addRow("Sentences drawn at &random", self.random_share)
+        form.addRow("", plain_label(_ABOUT_DRAWS, quiet=True, wrap=True))
+        form.addRow("Those &come", self.blind)
+        form.addRow("", plain_label(_ABOUT_BLIND, quiet=True, wrap=True))
         return tab
 
     def _check(self) -> None:

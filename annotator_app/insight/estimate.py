@@ -1,6 +1,5 @@
 """A figure with its 95% interval."""
 
-from statistics import NormalDist
 from typing import Final, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
 
-Z: Final = NormalDist().inv_cdf(0.975)
+Z: Final = 1.96
 
 
 class Estimate(NamedTuple):

@@ -1,8 +1,9 @@
 """Measuring a project: the one result behind the dashboard, the report and `status`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Self
 
 import numpy as np
 
@@ -72,6 +73,22 @@ class Survey:
     everyone: Work
     annotators: Mapping[str, Work]
 
+    def with_pseudonyms(self) -> Self:
+        """Annotators are numbered from the one who worked most, and no name is left."""
+        by_hours = sorted(self.annotators, key=lambda name: -self.annotators[name].effort.hours)
+        aliases = {name: f"Annotator {n}" for n, name in enumerate(by_hours, 1)}
+
+        def renamed(work: Work) -> Work:
+            costs = {
+                alias: work.costs[name] for name, alias in aliases.items() if name in work.costs
+            }
+            return replace(work, costs=costs)
+
+        annotators = {alias: renamed(self.annotators[name]) for name, alias in aliases.items()}
+        is_alone = len(annotators) == 1
+        everyone = annotators[min(annotators)] if is_alone else renamed(self.everyone)
+        return replace(self, everyone=everyone, annotators=annotators)
+
     @property
     def is_complete(self) -> bool:
         return self.n_confirmed == self.n_sentences
@@ -103,7 +120,9 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
 
     sample, attached = Sample.of(visits, project), gold_file(store)
     gold, accuracy = GoldTest.of(attached, project) if attached else None, None
-    has_use = gold or len(sample) >= FEWEST_DRAWN or pace(list(own))
+    has_rest = len(project.confirmed) + len(project.excluded) < len(project.text)
+    has_data = len(sample) >= FEWEST_DRAWN or pace(list(own))
+    has_use = gold or (has_data and (has_rest or with_history))
     if depth is not Depth.LOG and has_use and len(project.tagged):
         training = part_of(progress, 0.2, 1)
         accuracy = Accuracy.of(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Final
+from typing import Any, Final
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import Progress, no_progress
@@ -56,7 +56,7 @@ def logged_visits(store: Store, progress: Progress = no_progress) -> list[Logged
     ):
         for event_id, kind, annotator, sentence_id, started_at, *rest in rows:
             confirms = kind == Action.CONFIRM and event_id not in undone
-            values = [
+            values: list[Any] = [
                 *rest[:-4],
                 *(names.today(json.loads(t or "[]"), event_id) for t in rest[-4:]),
             ]

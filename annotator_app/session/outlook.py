@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from annotator_app.project.records import RANDOM
 from annotator_app.session.session import Session
 
 
@@ -25,6 +26,8 @@ class Outlook:
     """One that has been chosen, and takes over with the next ranking."""
     current: Prospect | None
     upcoming: list[Prospect]
+    is_drawn: bool
+    """Whether the open sentence is one of the random share."""
 
 
 def outlook(session: Session, n: int) -> Outlook | None:
@@ -49,6 +52,7 @@ def outlook(session: Session, n: int) -> Outlook | None:
         None if chosen == serving or loop.serving.fault else chosen,
         _current(session),
         upcoming,
+        session.current is not None and session.current.prediction.reason == RANDOM,
     )
 
 

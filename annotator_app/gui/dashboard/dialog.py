@@ -1,0 +1,146 @@
+"""The dashboard's window. It shows a survey that has been made elsewhere."""
+
+from typing import Final
+
+from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QSizePolicy,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from annotator_app.gui.dashboard.views import SectionView, figures_view
+from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.widgets import Choice, button, plain_label
+from annotator_app.insight.sections import TITLES, sections
+from annotator_app.insight.sections.headlines import headlines
+from annotator_app.insight.survey import Survey
+from annotator_app.insight.terms import Terms
+
+_TABS: Final = ("&Accuracy", "&Forecast", "&Work", "Cost &model")
+_SIZE: Final = (1120, 720)
+_MONEY: Final = r"[0-9]{0,9}(POINT[0-9]{0,6})?"
+_PERCENT: Final = r"100|[0-9]{0,2}(POINT[0-9]{0,3})?"
+
+
+class _Amount(QLineEdit):
+    """A number above zero, or nothing."""
+
+    def __init__(self, value: float | None, pattern: str = _MONEY) -> None:
+        super().__init__(f"{value:f}".rstrip("0").rstrip(".") if value else "")
+        self._point = self.locale().decimalPoint()
+        pattern = pattern.replace("POINT", f"(?:[.]|{QRegularExpression.escape(self._point)})")
+        self.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), self))
+        self.setPlaceholderText("Not set")
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
+
+    def value(self) -> float | None:
+        return float("0" + self.text().replace(self._point, ".")) or None
+
+
+class Dashboard(FormDialog):
+    attach_requested = Signal()
+    detach_requested = Signal()
+    report_requested = Signal()
+
+    def __init__(self, parent: QWidget, survey: Survey, terms: Terms) -> None:
+        super().__init__(parent, "Dashboard", "Close")
+        self.survey = survey
+        self.go.hide()  # Enter is for the fields.
+        self.cancel.setText("Close")
+        self.who: Choice[str | None] = Choice({None: "Everyone"})
+        self.who.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.rate, self.worth = _Amount(terms.hourly_rate), _Amount(terms.error_worth)
+        self.target = _Amount(100 * (terms.target_accuracy or 0), _PERCENT)
+        self.remark = plain_label(quiet=True)
+        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.attach = button("Attach a &test file…", self.attach_requested.emit)
+        self.detach = button("&Detach it", self.detach_requested.emit)
+        self.views = {title: SectionView(title) for title in TITLES}
+        self.tabs, self._headlines = QTabWidget(), QWidget()
+        self._arrange()
+        self.who.currentIndexChanged.connect(self._present)
+        for field in (self.rate, self.worth, self.target):
+            field.textChanged.connect(self._present)
+        self.show_survey(survey)
+        room = self.screen().availableSize()
+        self.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height() - 40))
+        self.tabs.setFocus()
+
+    def terms(self) -> Terms:
+        percent = self.target.value()
+        return Terms(self.rate.value(), self.worth.value(), percent and round(percent / 100, 6))
+
+    def show_survey(self, survey: Survey) -> None:
+        self.survey = survey
+        self.who.offer({None: "Everyone"} | {name: name for name in survey.annotators})
+        self.who.setEnabled(len(survey.annotators) > 1)
+        self.detach.setEnabled(survey.gold is not None)
+        self._present()
+
+    def _present(self) -> None:
+        survey, name, terms = self.survey, self.who.value(), self.terms()
+        work = survey.everyone if name is None else survey.annotators[name]
+        fresh = figures_view(headlines(survey, work, terms), spread=True)
+        fresh.setContentsMargins(12, 4, 12, 0)
+        self.body.replaceWidget(self._headlines, fresh)
+        self._headlines.hide()
+        self._headlines.deleteLater()
+        self._headlines = fresh
+        for title, blocks in sections(survey, work, terms).items():
+            self.views[title].present(blocks)
+
+    def _arrange(self) -> None:
+        accuracy, forecast, work, costs = self.views.values()
+        terms = _row(
+            *_named("&Pay an hour", self.rate),
+            *_named("Worth of an &error put right", self.worth),
+            *_named("Tar&get accuracy, in percent", self.target),
+        )
+        pages = (
+            _with_foot(accuracy, _row(self.attach, self.detach)),
+            _with_foot(forecast, terms),
+            work,
+            costs,
+        )
+        for title, page in zip(_TABS, pages, strict=True):
+            self.tabs.addTab(page, title)
+        self.body.removeWidget(self.buttons)
+        self.body.addWidget(self._headlines)
+        self.body.addWidget(self.tabs, 1)
+        self.body.addLayout(foot := _row(*_named("A&nnotator", self.who)))
+        foot.addWidget(self.remark, 100)
+        foot.addWidget(button("Write &report…", self.report_requested.emit))
+        foot.addWidget(self.buttons)
+
+
+def _named(title: str, field: QWidget) -> tuple[QLabel, QWidget]:
+    label = QLabel(title)
+    label.setBuddy(field)
+    label.setIndent(8)
+    return label, field
+
+
+def _row(*widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget)
+    row.addStretch(1)
+    return row
+
+
+def _with_foot(view: QScrollArea, foot: QHBoxLayout) -> QWidget:
+    layout = QVBoxLayout(page := QWidget())
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    layout.addWidget(view, 1)
+    layout.addLayout(foot)
+    foot.setContentsMargins(12, 8, 12, 8)
+    foot.setSpacing(8)
+    return page
