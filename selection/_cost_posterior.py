@@ -73,4 +73,5 @@ def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
 
 
 def _spread(curvature: Scores) -> Scores:
-    return np.sqrt(np.diag(np.linalg.inv(curvature))[:3])
+    variances: Scores = np.diag(np.linalg.inv(curvature))[:3]
+    return np.sqrt(variances)

@@ -248,7 +248,7 @@ def test_the_report_is_one_page_with_the_figures_of_status(cli, project, tmp_pat
         "already costs more than it returns",
     ):
         assert said in page.text
-    cli("report", project, out, "--pseudonymise")
+    cli("report", project, out, "--pseudonyms")
     assert "first" not in Page(out).text
     assert project.read_bytes() == untouched
 

@@ -106,8 +106,8 @@ def report(
     target: Annotated[
         float | None, typer.Option(metavar="PERCENT", help="The accuracy to reach.")
     ] = None,
-    pseudonymise: Annotated[
-        bool, typer.Option("--pseudonymise", help="Number the annotators, and name none.")
+    pseudonyms: Annotated[
+        bool, typer.Option("--pseudonyms", help="Number the annotators, and name none.")
     ] = False,
 ) -> None:
     """Write the dashboard as one self-contained web page.
@@ -121,7 +121,7 @@ def report(
         terms = Terms.of(store.settings()).amended(rate, error_worth, target)
         check_destination(out)
         found = survey(store, progress)
-    found = found.with_pseudonyms() if pseudonymise else found
+    found = found.with_pseudonyms() if pseudonyms else found
     write_report(out, found, terms, datetime.now().astimezone())
     print(f"Wrote the report to {out}.")
 

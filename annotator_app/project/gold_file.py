@@ -35,6 +35,7 @@ def replace_gold_file(store: Store, gold: GoldFile | None) -> None:
         if gold:
             last = store.database.value("SELECT coalesce(max(id), 0) FROM event")
             sentences = json.dumps({"words": gold.words, "tags": gold.tags, "after_event": last})
+            name = gold.name.encode(errors="replace").decode()  # A file's need not be Unicode.
             store.database.execute(
-                "INSERT INTO gold (name, sentences) VALUES (?, ?)", (gold.name, sentences)
+                "INSERT INTO gold (name, sentences) VALUES (?, ?)", (name, sentences)
             )

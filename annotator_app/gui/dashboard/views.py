@@ -55,9 +55,16 @@ class SectionView(QScrollArea):
         page.setBackgroundRole(QPalette.ColorRole.Base)
         layout.setContentsMargins(20, 16, 20, 12)
         layout.setSpacing(14)
-        for block in blocks:
-            layout.addWidget(_view(block), isinstance(block, Charts))
-        layout.addStretch()
+        match blocks:
+            case [Note(why_it_is_empty)]:
+                layout.addWidget(note := _label(why_it_is_empty, wrap=True))
+                note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                note.setFont(scaled(note.font(), 1.2))
+                note.setMargin(120)
+            case _:
+                for block in blocks:
+                    layout.addWidget(_view(block), isinstance(block, Charts))
+                layout.addStretch()
         self.setWidget(page)
 
 

@@ -20,11 +20,12 @@ def headlines(survey: Survey, work: Work, terms: Terms) -> list[Figure]:
         hours = work.forecast.hours
         price = f", costing {money(terms.hourly_rate * hours.value)}" if terms.hourly_rate else ""
         rest = rest._replace(value=duration(hours.value), detail=span(hours, duration) + price)
+    speed = "over all that time" if effort.words_an_hour else TOO_LITTLE
     done = f"{survey.n_confirmed:,} of {counted(survey.n_sentences, 'sentence')}"
     return [
         Figure("Confirmed", percent(survey.n_confirmed / max(survey.n_sentences, 1)), done),
         Figure("Time spent", duration(effort.hours), f"on {counted(effort.words, 'word')}"),
-        Figure("Words an hour", known(effort.words_an_hour, whole), "over all that time"),
+        Figure("Words an hour", known(effort.words_an_hour, whole), speed),
         accuracy_figure("Tagger on the rest", today and today.on_pool, lack),
         rest,
     ]
