@@ -61,7 +61,7 @@ def test_terms_change_the_forecast_and_are_remembered(start, clock, tmp_path):
         assert "Best point to stop" not in said(dialog)
         for field, text in ((dialog.rate, "2x5"), (dialog.worth, ".5"), (dialog.target, "99.5")):
             QTest.keyClicks(field, text)
-        assert "At 25.00 an hour, with a wrong tag worth 0.5," in said(dialog)
+        assert "At 25 an hour, with a wrong tag worth 0.5," in said(dialog)
         for view in dialog.findChildren(ChartView):
             view.resize(400, 300)
             image, accent = view.grab().toImage(), colours(view.palette()).accent

@@ -68,7 +68,8 @@ def test_200_sentences_by_key_events(launch, project, gold, clock, cli, tmp_path
     assert {(row["action"], row["annotator"], row["strategy"]) for row in log} == {
         ("confirm", "tester", "coverage/ehc")
     }
-    assert all(float(row["roi"]) > 0 for row in log[5:])
+    assert [n for n, row in enumerate(log, 1) if row["reason"] == "random"] == [*range(10, 201, 10)]
+    assert all(float(row["roi"]) > 0 for row in log[5:] if row["reason"] != "random")
 
     def corrections_per_word(rows):
         return sum(int(row["corrections"]) for row in rows) / sum(

@@ -60,13 +60,15 @@ def action_log(store):
 @pytest.mark.parametrize("strategy", ["default", "qbce/n"])
 def test_the_window_and_the_simulator_write_the_same_log(strategy, launch, clock, tmp_path):
     tagset = load_tagset("upos").names
-    design = Design(protocol=Protocol.NO_WAIT, first_sentences=0, hours=0.6, tagset=tagset)
+    design = Design(
+        protocol=Protocol.NO_WAIT, first_sentences=0, hours=0.6, tagset=tagset, random_share=0.1
+    )
     with Store(Database(None)) as store:
         n_served = len(Run(store, POOL, TEST, design, Strategy(strategy), 0).play().served)
         simulated = action_log(store)
 
     project = make_project(tmp_path, map(untagged, SENTENCES), strategy=strategy, idle_seconds=3600)
-    user = launch(project)
+    user = launch(project, "simulated")  # The random share's draws go by the name.
     for _ in range(n_served):
         user.await_model()
         gold, shown = POOL.tags[int(user.current.sentence.name[1:])], user.current.tags

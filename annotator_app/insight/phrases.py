@@ -16,7 +16,7 @@ def duration(hours: float) -> str:
 
 def money(amount: float) -> str:
     """In the currency of the hourly rate, which the project does not know."""
-    return f"{amount:,.2f}" if abs(amount) < 100 else f"{amount:,.0f}"
+    return f"{amount:,.2f}" if abs(amount) < 10 else f"{amount:,.0f}"
 
 
 def percent(share: float) -> str:

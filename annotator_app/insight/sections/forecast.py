@@ -76,7 +76,7 @@ def _stop(stop: Stop, rate: float) -> Figure:
 
 
 def _advice(stop: Stop, rate: float, worth: float) -> str:
-    given = f"At {money(rate)} an hour, with a wrong tag worth {worth:,.10g},"
+    given = f"At {rate:,.10g} an hour, with a wrong tag worth {worth:,.10g},"
     if not stop.sentences:
         return f"{given} the next sentence already costs more than it returns."
     gain = f"for a net gain of {money(stop.net_utility)}"
