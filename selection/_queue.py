@@ -125,7 +125,9 @@ class Queue:
         free, _, fresh = self._availability()
         if not fresh.any():
             return None
-        sentences = np.flatnonzero(free & (fresh | (self._pool.first_copies != self._just_skipped)))
+        if self._just_skipped is not None:
+            free &= fresh | (self._pool.first_copies != self._just_skipped)
+        sentences = np.flatnonzero(free)
         state = [self._seed, stream, n_taken, len(sentences), int(np.count_nonzero(fresh))]
         sentence = int(np.random.default_rng(state).choice(sentences))
         self._leased[sentence] = True

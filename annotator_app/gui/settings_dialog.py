@@ -84,9 +84,7 @@ class SettingsDialog(FormDialog):
         )
 
     def _general_tab(self) -> QWidget:
-        form = QFormLayout(tab := QWidget())
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setVerticalSpacing(12)
+        form = _form(tab := QWidget())
         form.addRow("&Work as", self.annotator)
         form.addRow("", plain_label(_ABOUT_NAMES, quiet=True, wrap=True))
         form.addRow("Where a file has tags, &show", self.suggestions)
@@ -96,9 +94,7 @@ class SettingsDialog(FormDialog):
         return tab
 
     def _measuring_tab(self) -> QWidget:
-        form = QFormLayout(tab := QWidget())
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setVerticalSpacing(12)
+        form = _form(tab := QWidget())
         form.addRow("Sentences drawn at &random", self.random_share)
         form.addRow("", plain_label(_ABOUT_DRAWS, quiet=True, wrap=True))
         form.addRow("Those &come", self.blind)
@@ -115,3 +111,10 @@ class SettingsDialog(FormDialog):
         self.remark.setText(fault or ("The study decides the order." if n_orders else when))
         self.strategy.setEnabled(not n_orders)
         self.go.setEnabled(not fault)
+
+
+def _form(tab: QWidget) -> QFormLayout:
+    form = QFormLayout(tab)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    form.setVerticalSpacing(12)
+    return form
