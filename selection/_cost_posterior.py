@@ -73,5 +73,4 @@ def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
 
 
 def _spread(curvature: Scores) -> Scores:
-    variances: Scores = np.diag(np.linalg.inv(curvature))[:3]
-    return np.sqrt(variances)
+    return np.asarray(np.sqrt(np.diag(np.linalg.inv(curvature))[:3]), np.float64)
