@@ -4,7 +4,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import astuple
-from itertools import combinations
+from itertools import combinations, count
 
 import pytest
 from nltk.metrics.agreement import AnnotationTask
@@ -52,6 +52,21 @@ def test_two_people_are_not_dealt_the_same_lesson(make_team, tagged):
     team = make_team([*common, *rarer, *tagged], existing_tags="confirmed")
     desks = team.hand_out("A", "B", options=["--sentences", 1, "--overlap", 0])
     assert [desk.current.sentence.words[1] for desk in desks] == ["zorp", "mim"]
+
+
+def test_a_hand_outs_random_sentences_come_from_the_whole_pool_and_it_knows_no_pay(make_team):
+    team = make_team(POOL, strategy="default", random_share=0.5, hourly_rate=20)
+    (a,) = team.hand_out("A", options=["--sentences", 6])
+    share, came = shared_out(a.store), {}
+    while a.current:
+        came[a.current.sentence.id] = a.current.prediction.reason
+        confirm(a)
+        a.runner.finish_all()
+    assert {came[sentence_id] for sentence_id in came.keys() - share} == {"random"}
+    assert share <= came.keys()
+    assert len(came) <= 12
+    assert a.session.is_complete
+    assert a.store.settings().hourly_rate is None
 
 
 def test_copies_of_a_sentence_go_together(make_team):
@@ -175,7 +190,9 @@ def test_three_simulated_annotators_go_through_two_rounds_on_maltese(shared, cli
         for desk in desks:
             desk.clock.wait(week * 7 * 86_400)
             desk.session.retag()
-            for n in range(40):
+            for n in count():
+                if desk.current is None:
+                    break
                 if n % 15 == 3:
                     desk.runner.finish_all()
                 if n == 25:
@@ -208,6 +225,10 @@ def test_three_simulated_annotators_go_through_two_rounds_on_maltese(shared, cli
     )
     for pair in agreement["pairs"]:
         assert pair["kappa"] == pytest.approx(task.kappa_pairwise(*pair["annotators"]))
+
+    status = json.loads(cli("status", path, "--json"))
+    assert status["hours"] == pytest.approx(sum(seconds.values()) / 3600)
+    assert status["random_sentences"] >= 15
 
     store = team.open().store
     for name, (pace, _) in ANNOTATORS.items():

@@ -53,6 +53,10 @@ def test_a_disputed_word_is_not_trained_on_served_or_exported_until_it_is_decide
     lead = team.open()
     assert [tag == NO_TAG for tag in lead.session.loop.snapshot().tags()[:5]] == [0, 0, 1, 0, 0]
     assert lead.current.sentence.name == "s1"
+    assert "1 open dispute" in (team.exported() and team.cli.stderr)
+    lead.runner.finish_all()
+    lead.session.review(1)
+    assert lead.current.tags[2] is None
 
     team.decide("--version", 1)
     assert (team.exported()[0]["tags"], team.exported()[0]["status"]) == (FIRST, "confirmed")

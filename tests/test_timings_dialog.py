@@ -53,7 +53,7 @@ def test_last_weeks_pay_is_one_click_and_is_shown_before_saving(desk, launch, cl
 
     shown = []
     with user.answering(fill_in, choose_file(tmp_path / "pay")):
-        user.menu("Export timing log…")
+        user.menu("Timing log and timesheets…")
     (row,) = read_csv(tmp_path / "pay.csv")
     assert (row["annotator"], row["date"], row["pay"]) == (shown[0], "2026-03-08", "0.60")
     assert "pay 0.60" in user.window.notice.label.text()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
 from annotator_app.corpus.direction import Direction
+from annotator_app.gui.dashboard.measuring import Measuring
 from annotator_app.gui.dialogs import FontDialog
 from annotator_app.gui.errands import Errands
 from annotator_app.gui.keys import BINDINGS, Command
@@ -45,7 +46,6 @@ class Menus(QObject):
         _add(menu, "Import a &folder…", errands.choose_folder)
         _add(menu, "Import from &NLTK data…", errands.choose_nltk_corpus)
         self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
-        self._add_for_project(menu, "Export &timing log…", errands.export_timings)
         self._add_for_project(menu, "Save the &model…", errands.save_model)
         menu.addSeparator()
         self._add_for_project(menu, "Save &as…", errands.save_as)
@@ -56,6 +56,7 @@ class Menus(QObject):
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
         self._add_work_menus(bar)
+        self._add_project_menu(bar.addMenu("&Project"), errands)
         self._add_team_menu(bar.addMenu("&Team"))
         self._add_view_menu(bar.addMenu("&View"))
         menu = bar.addMenu("&Help")
@@ -91,6 +92,12 @@ class Menus(QObject):
         self._add_commands(
             bar.addMenu("&Review"), Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
         )
+
+    def _add_project_menu(self, menu: QMenu, errands: Errands) -> None:
+        measuring = Measuring(self._window, self._workspace, self._preferences)
+        self._add_for_project(menu, "&Dashboard…", measuring.show_dashboard, "Ctrl+Shift+D")
+        self._add_for_project(menu, "Write &report…", measuring.write_report)
+        self._add_for_project(menu, "&Timing log and timesheets…", errands.export_timings)
 
     def _add_view_menu(self, menu: QMenu) -> None:
         preferences = self._preferences

@@ -39,7 +39,7 @@ def _topics(idle_seconds: int) -> dict[str, str]:
         ),
         "Who sees it": (
             "Whoever has the project file, a backup of it, or an export. The program sends nothing "
-            "anywhere. File ▸ Export timing log lets you see your own record."
+            "anywhere. Project ▸ Timing log lets you see your own record."
         ),
     }
 

@@ -39,6 +39,7 @@ class Export:
     writer: Writer
     column: Column
     mark_status: bool = False
+    n_disputes: int = 0
     counts: Counter[Provenance] = field(default_factory=Counter)
     _extras: set[str] = field(default_factory=set)
 
@@ -56,7 +57,12 @@ class Export:
             "MISC, such as spacing" if name == "MISC" else name for name in sorted(self._extras)
         )
         lost = "; ".join([*self.writer.lacks, *names])
-        return [f"{self.writer.title} leaves out: {lost}. CoNLL-U can hold it all."] if lost else []
+        lacking = f"{self.writer.title} leaves out: {lost}. CoNLL-U can hold it all."
+        undecided = (
+            f"The project has {counted(self.n_disputes, 'open dispute')}. "
+            "A disputed word is exported as if nobody had tagged it."
+        )
+        return [lacking] * bool(lost) + [undecided] * bool(self.n_disputes)
 
     def _accounted(self, sentence: TaggedSentence) -> TaggedSentence:
         self.counts[sentence.status] += 1

@@ -20,6 +20,7 @@ from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
 from annotator_app.project.exporting import Export, Unconfirmed
 from annotator_app.project.store import Store
+from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session import model_files
 from annotator_app.session.encoding import decode, encode, encode_project
 from annotator_app.wording import counted
@@ -93,7 +94,7 @@ def export(
     With `per_file`, `path` is a folder.
     """
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
-    account = Export(writer, store.settings().column, mark_status)
+    account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)))
     if unconfirmed is Unconfirmed.PREDICT:
         finish = exporting.predict(Autotagger.trained(store, part_of(progress, 0, 0.6)).complete)
         progress = part_of(progress, 0.6, 1)

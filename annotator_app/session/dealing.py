@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, NamedTuple
 from unicodedata import category
@@ -91,6 +91,8 @@ def hand_out(
     shares.refuse_hand_out(store)
     round_ = shares.next_round(store, folder, deal.annotators)
     project = encode_project(store, part_of(progress, 0, 0.1))
+    if deal.hours:  # The random sentences come on top.
+        deal = replace(deal, hours=deal.hours * max(1 - store.settings().random_share, 0.1))
     hands = {name: _Hand(deal, fit_cost_model(timings_of(store, name))) for name in deal.annotators}
     cards = _best_first(store, project, deal, part_of(progress, 0.1, 0.5))
     n_common = _deal(cards, list(hands.values()), deal.overlap, part_of(progress, 0.5, 0.7))

@@ -48,6 +48,7 @@ class EncodedProject:
     excluded: Sequence[int]
     in_other_hands: Sequence[int]
     disputed_ids: frozenset[int]
+    is_hand_out: bool
     text: Text
     tags: NDArray[np.int32]
     imported: NDArray[np.int32]
@@ -96,6 +97,7 @@ def encode_project(store: Store, progress: Progress = no_progress) -> EncodedPro
         excluded,
         np.flatnonzero(np.isin(ids, list(shares.in_other_hands(store, sentence_ids)))).tolist(),
         frozenset(shares.disputed(store)),
+        store.handed_to() is not None,
         text,
         index_of_id[tag_ids],
         index_of_id[imported],

@@ -59,6 +59,7 @@ class LearningLoop:
         max_candidates, true_cost: For a simulation. See `Snapshot`.
         project: As it was last loaded. `snapshot` has its tags as they are now.
         excluded: The sentences of that status. The queue also excludes those that are withheld.
+        beyond_the_share: Of a hand-out. Its share is no fair sample, so these are drawn from too.
         revision: It grows with each change to tags, words or the tagset.
         failure: What the last job raised, if it did.
         on_change: Called when a job ends.
@@ -69,6 +70,7 @@ class LearningLoop:
     queue: Queue
     excluded: set[int]
     disputed_ids: set[int]
+    beyond_the_share: Sequence[int]
     _in_other_hands: set[int]
     _pool: Pool
     _outdated: bool
@@ -143,6 +145,8 @@ class LearningLoop:
         (queue.finish if status is Status.CONFIRMED else queue.reopen)(index)
         (self.excluded.add if status is Status.EXCLUDED else self.excluded.discard)(index)
         self._bar_or_admit(index)
+        if status is Status.EXCLUDED:
+            self.beyond_the_share = [other for other in self.beyond_the_share if other != index]
         known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
         encoded = encode([None] * len(tags) if status is Status.EXCLUDED else tags, self.tagset)
         if not np.array_equal(encoded, known):
@@ -220,12 +224,11 @@ class LearningLoop:
             self.queue.skip(index)
         self.excluded, self._in_other_hands = set(project.excluded), set(project.in_other_hands)
         self.disputed_ids = set(project.disputed_ids)
-        for index in {
-            *self.excluded,
-            *self._in_other_hands,
-            *map(self.index_of.__getitem__, self.disputed_ids),
-        }:
+        disputed_indices = {self.index_of[sentence_id] for sentence_id in self.disputed_ids}
+        for index in self.excluded | self._in_other_hands | disputed_indices:
             self._bar_or_admit(index)
+        beyond = self._in_other_hands - self.excluded - disputed_indices
+        self.beyond_the_share = sorted(beyond) if project.is_hand_out else []
 
     def _bar_or_admit(self, index: int) -> None:
         is_withheld = index in self._in_other_hands or self.sentence_ids[index] in self.disputed_ids
