@@ -110,6 +110,13 @@ def test_mistakes_are_explained_and_write_nothing(team):
     assert "6 sentences not yet merged" in team.cli.stderr
 
 
+def by_nltk(triples, two_annotators):
+    own = [triple for triple in triples if triple[0] in two_annotators]
+    n_readings = Counter(word for _, word, _ in own)
+    task = AnnotationTask([triple for triple in own if n_readings[triple[1]] == 2])
+    return pytest.approx((task.avg_Ao(), task.kappa()))
+
+
 def test_agreement_is_that_of_nltk_where_not_everybody_has_seen_every_word():
     draw = random.Random(0)
     words = [
@@ -120,10 +127,8 @@ def test_agreement_is_that_of_nltk_where_not_everybody_has_seen_every_word():
     triples = [(who, n, tag) for n, readings in enumerate(words) for who, tag in readings.items()]
     assert found.alpha == pytest.approx(AnnotationTask(triples).alpha())
     assert len(found.pairs) == 6
-    for first, second, _ in found.pairs:
-        both = [t for t in triples if t[0] in (first, second) and {first, second} <= {*words[t[1]]}]
-        pair, task = next(p for p in found.pairs if p[:2] == (first, second)), AnnotationTask(both)
-        assert (pair.agreement, pair.kappa) == pytest.approx((task.avg_Ao(), task.kappa()))
+    for pair in found.pairs:
+        assert (pair.agreement, pair.kappa) == by_nltk(triples, pair[:2])
     same = Agreement.of([{"A": "N", "B": "N"}])
     assert (same.agreement, same.alpha, same.pairs[0].kappa) == (1, None, None)
 
@@ -219,12 +224,11 @@ def test_three_simulated_annotators_go_through_two_rounds_on_maltese(shared, cli
             expected_disputes += [held] * (len(held) > 1)
     assert len(expected_disputes) > 10
     assert team.versions() == expected_disputes
-    agreement, task = json.loads(cli("agreement", path, "--json")), AnnotationTask(triples)
-    assert (agreement["alpha"], agreement["agreement"]) == pytest.approx(
-        (task.alpha(), task.avg_Ao())
-    )
+    agreement = json.loads(cli("agreement", path, "--json"))
+    assert agreement["alpha"] == pytest.approx(AnnotationTask(triples).alpha())
+    assert len(agreement["pairs"]) == 3
     for pair in agreement["pairs"]:
-        assert pair["kappa"] == pytest.approx(task.kappa_pairwise(*pair["annotators"]))
+        assert (pair["agreement"], pair["kappa"]) == by_nltk(triples, pair["annotators"])
 
     status = json.loads(cli("status", path, "--json"))
     assert status["hours"] == pytest.approx(sum(seconds.values()) / 3600)
