@@ -5,8 +5,10 @@ numba is slow to import, so that too waits for the first call of a kernel.
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from importlib.resources import files
+from pickle import UnpicklingError
 from threading import Lock
 from typing import Any, Final, TypeVar, cast
 
@@ -26,6 +28,18 @@ def kernel(function: _Function) -> _Function:
         with _lock:
             if function not in _dispatchers:
                 _dispatchers[function] = _dispatcher(function)
+        # No kernel raises these itself.
+        try:
+            return _dispatchers[function](*arguments)
+        except (EOFError, UnpicklingError):  # A file of the cache is damaged.
+            fresh = _jit(function, cache=True)
+            with suppress(OSError):
+                fresh.recompile()  # With nothing compiled yet, this only empties its cache.
+                _dispatchers[function] = fresh
+                return fresh(*arguments)
+        except OSError:  # The disk is full.
+            pass
+        _dispatchers[function] = _jit(function, cache=False)
         return _dispatchers[function](*arguments)
 
     return cast(_Function, call)
@@ -47,7 +61,6 @@ def allocating_step(function: _Function) -> _Function:
 
 
 def _dispatcher(function: Callable[..., Any]) -> Any:
-    from numba import njit
     from numba.extending import register_jitable
 
     from tagger._lowering import teach_numba
@@ -60,9 +73,20 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
     # numba misses a change to a callee in another file, and would run stale code after an
     # upgrade. It names cache files by qualified name, so the name carries the package's digest.
     function.__qualname__ += f"_{_source_digest()}"
-    return njit(cache=True, **_OPTIONS)(function)
+    return _jit(function, cache=True)
+
+
+def _jit(function: Callable[..., Any], *, cache: bool) -> Any:
+    from numba import njit
+
+    if cache:
+        with suppress(RuntimeError):  # There is no folder that it can write to.
+            return njit(cache=True, **_OPTIONS)(function)
+    return njit(**_OPTIONS)(function)
 
 
 def _source_digest() -> str:
-    sources = (file for file in files("tagger").iterdir() if file.name.endswith(".py"))
+    sources = [file for file in files("tagger").iterdir() if file.name.endswith(".py")]
+    if not sources:
+        raise RuntimeError("a frozen program must hold the tagger's source files")
     return hashlib.sha256(b"".join(sorted(file.read_bytes() for file in sources))).hexdigest()[:8]
