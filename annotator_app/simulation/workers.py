@@ -1,5 +1,6 @@
 """Doing independent pieces of work in parallel: on this machine, or on a Dask cluster."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
@@ -11,6 +12,7 @@ from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from annotator_app import DISTRIBUTION
 from annotator_app.errors import UserError
+from annotator_app.simulation.processes import complete_in_processes
 
 _Key = TypeVar("_Key")
 _Result = TypeVar("_Result")
@@ -31,22 +33,31 @@ class Workers:
         """Each task's result, as soon as it is done."""
         if not tasks:
             return
-        with self._backend(len(tasks)), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")  # On stopping early.
-            parallel = Parallel(return_as="generator_unordered", batch_size=1)
-            try:
+        n_jobs = min(self.jobs or cpu_count(), len(tasks))
+        try:
+            if _is_frozen() and self.scheduler is None and n_jobs > 1:
+                # joblib's processes are started as `python -m`, which a frozen app cannot do.
+                yield from complete_in_processes(tasks, n_jobs)
+                return
+            with self._backend(n_jobs), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")  # If stopped early.
+                parallel = Parallel(return_as="generator_unordered", batch_size=1)
                 yield from parallel(delayed(_keyed)(key, task) for key, task in tasks.items())
-            except BrokenExecutor as error:
-                raise UserError(
-                    "A worker process died, perhaps for lack of memory. Try fewer --jobs."
-                ) from error
+        except BrokenExecutor as error:
+            raise UserError(
+                "A worker process died, perhaps for lack of memory. Try fewer --jobs."
+            ) from error
 
     @contextmanager
-    def _backend(self, n_tasks: int) -> Iterator[None]:
+    def _backend(self, n_jobs: int) -> Iterator[None]:
         if self.scheduler is None:
-            with parallel_config(n_jobs=min(self.jobs or cpu_count(), n_tasks)):
+            with parallel_config(n_jobs=n_jobs):
                 yield
             return
+        if _is_frozen():
+            raise UserError(
+                "A cluster needs Dask, which the app lacks. Install with Python instead."
+            )
         try:
             from distributed import Client
         except ImportError:
@@ -57,6 +68,10 @@ class Workers:
             raise UserError(f"Cannot use a Dask scheduler at {self.scheduler}: {error}") from error
         with client, parallel_config("dask", n_jobs=-1):
             yield
+
+
+def _is_frozen() -> bool:
+    return getattr(sys, "frozen", False)
 
 
 def _keyed(key: _Key, task: Callable[[], _Result]) -> tuple[_Key, _Result]:
