@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final
 import typer
 from typer.core import TyperCommand
 
+from annotator_app.cli.estimator_listing import estimator_listing
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, load_tagset
 from annotator_app.errors import UserError
@@ -31,16 +32,7 @@ class ListsEstimators(TyperCommand):
     """Its help ends with the estimators that are installed."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        from selection import BENEFITS, COSTS
-
-        for title, registry in (("Benefits", BENEFITS), ("Costs", COSTS)):
-            rows = []
-            for kind in dict.fromkeys(registry.values()):
-                defaults = ", ".join(f"{name}={value:g}" for name, value in kind().values.items())
-                about = f"{kind.title or kind.__name__}. {kind.explanation}"
-                names = ", ".join(registry.names_of(kind))
-                rows.append((names, f"{about}  [{defaults}]" if defaults else about))
-            rows += [(name, f"Cannot be loaded: {why}") for name, why in registry.faults().items()]
+        for title, rows in estimator_listing().items():
             with formatter.section(title):
                 formatter.write_dl(rows)
 
@@ -90,6 +82,12 @@ def simulate(
     """Compare strategies with a simulated annotator.
 
     The same command goes on where an interrupted one stopped.
+
+    \b
+    Examples:
+      roi-annotator simulate train.conllu test.conllu --out results
+      roi-annotator simulate train.conllu test.conllu --out results --hours 4 \\
+          --strategy random --strategy nmlp/ehc --protocol no-wait
     """
     in_batches = protocol is Protocol.BATCH
     if not 0 < hours < math.inf:
@@ -148,7 +146,13 @@ def diagnose(
     scheduler: _Scheduler = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Test how well the estimators track true benefit and cost on your data."""
+    """Test how well the estimators track true benefit and cost on your data.
+
+    \b
+    Examples:
+      roi-annotator diagnose work.roi
+      roi-annotator diagnose train.conllu test.conllu --benefit nmlp --seeds 2
+    """
     from annotator_app.cli.diagnosing import examine, report
     from annotator_app.simulation.workers import Workers
 
