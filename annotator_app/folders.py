@@ -1,9 +1,40 @@
 """Where the program keeps what is not in a project."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Final
 
 from platformdirs import PlatformDirs
 
 from annotator_app import DISTRIBUTION
 
-FOLDERS: Final = PlatformDirs(DISTRIBUTION, appauthor=False)
+
+class _Folders(PlatformDirs):
+    _root: Path | None = None
+
+    @contextmanager
+    def moved_to(self, root: Path) -> Iterator[None]:
+        """Meanwhile the person's preferences and backups are out of reach, on any system."""
+        self._root = root
+        try:
+            yield
+        finally:
+            self._root = None
+
+    @property
+    def user_config_dir(self) -> str:
+        return str(self._root / "config") if self._root else super().user_config_dir
+
+    @property
+    def user_data_dir(self) -> str:
+        return str(self._root / "data") if self._root else super().user_data_dir
+
+    @property
+    def user_cache_dir(self) -> str:
+        return str(self._root / "cache") if self._root else super().user_cache_dir
+
+
+FOLDERS: Final = _Folders(DISTRIBUTION, appauthor=False)
+USUAL_FOLDERS: Final = PlatformDirs(DISTRIBUTION, appauthor=False)
+"""These never move, so that what the self-test compiles serves the next start."""

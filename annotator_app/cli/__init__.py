@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from io import TextIOWrapper
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Final
 
 from annotator_app import DISTRIBUTION
 from annotator_app.cli.commands import WINDOW_COMMAND, app
+from annotator_app.cli.terminal import print_error
 from annotator_app.errors import UserError
 from annotator_app.folders import FOLDERS
 from annotator_app.log import log_to_file
@@ -17,16 +18,18 @@ from annotator_app.log import log_to_file
 _OWN_OPTIONS: Final = ("--help", "-h", "--version")
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(
+    arguments: Sequence[str] | None = None, report: Callable[[str], None] = print_error
+) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # The terminal may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
     except UserError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        report(str(error))
         sys.exit(1)
     except Exception as error:
-        print(f"Error: {_explain(error)}", file=sys.stderr)
+        report(_explain(error))
         sys.exit(1)
 
 

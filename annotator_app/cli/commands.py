@@ -8,7 +8,7 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli import options, reporting, research, tagging, timing
+from annotator_app.cli import options, reporting, research, self_test, tagging, timing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.nltk_data import is_nltk_name
 from annotator_app.corpus.reading import read_document, tag_counts
@@ -16,6 +16,7 @@ from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
 from annotator_app.corpus.writers import WRITERS
 from annotator_app.errors import file_errors
+from annotator_app.gui.requirements import system_libraries
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
@@ -53,18 +54,31 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+def _print_help(context: typer.Context, wanted: bool) -> None:
+    if wanted:
+        print(context.get_help())
+        raise typer.Exit
+
+
+# To check its own --help where that is not given, typer loads pydantic, which is slow.
+@app.callback(add_help_option=False)
 def _overview(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+    overview: Annotated[
+        bool, typer.Option("-h", "--help", callback=_print_help, help="Show this message and exit.")
     ] = False,
 ) -> None:
     """Part-of-speech annotation that serves the sentence most worth your time.
 
     \b
-    roi-annotator                      the window's welcome page
-    roi-annotator corpus.conllu        start a project from a file
-    roi-annotator work.roi             go on with a project
+    Examples:
+      roi-annotator                              the window's welcome page
+      roi-annotator corpus.conllu                start a project from a file
+      roi-annotator work.roi                     go on with a project
+      roi-annotator export work.roi out.conllu   write the tagged corpus
+      roi-annotator new --help                   a command's options
     """
 
 
@@ -75,11 +89,18 @@ def _open(
     ] = None,
     annotator: Annotated[str | None, typer.Option(help="The name to work under.")] = None,
 ) -> None:
-    """Open the window. The word 'open' can be left out."""
+    """Open the window. The word 'open' can be left out.
+
+    \b
+    Examples:
+      roi-annotator open story.txt
+      roi-annotator work.roi --annotator Ada
+    """
     if path and not is_nltk_name(path):
         with file_errors("open", path):
             path.stat()
-    from annotator_app.gui.application import run
+    with system_libraries():
+        from annotator_app.gui.application import run
 
     raise typer.Exit(run(path, annotator))
 
@@ -101,7 +122,15 @@ def _new(
     columns: options.Columns = None,
     tokenizer: options.Tokenizing = None,
 ) -> None:
-    """Make a project from corpus files."""
+    """Make a project from corpus files.
+
+    \b
+    Examples:
+      roi-annotator new work.roi story.txt
+      roi-annotator new work.roi texts/ --tagset my-tags.tsv
+      roi-annotator new work.roi corpus.conllu --column xpos
+      roi-annotator new work.roi words.csv --columns word,tag --no-header
+    """
     refuse_existing(project)
     layout = options.layout_of(column, separator, header, columns, tokenizer)
     documents = options.read(files, file_format, encoding, layout)
@@ -126,7 +155,13 @@ def _add(
     columns: options.Columns = None,
     tokenizer: options.Tokenizing = None,
 ) -> None:
-    """Add corpus files to a project."""
+    """Add corpus files to a project.
+
+    \b
+    Examples:
+      roi-annotator add work.roi more.txt
+      roi-annotator add work.roi checked.conllu --existing-tags confirmed
+    """
     with Store.open(project) as store:
         layout = options.layout_of(store.settings().column, separator, header, columns, tokenizer)
         documents = options.read(files, file_format, encoding, layout)
@@ -160,7 +195,14 @@ def _export(
         bool, typer.Option("--mark-status", help="In CoNLL-U, say each sentence's in a comment.")
     ] = False,
 ) -> None:
-    """Write the corpus, in corpus order."""
+    """Write the corpus, in corpus order.
+
+    \b
+    Examples:
+      roi-annotator export work.roi out.conllu
+      roi-annotator export work.roi done.xlsx --unconfirmed omit
+      roi-annotator export work.roi all.jsonl --unconfirmed predict
+    """
     with Store.open(project) as store, progress_bar("Exporting") as progress:
         from annotator_app.session.autotagging import export
 
@@ -188,7 +230,13 @@ def _evaluate(
     seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Train the tagger on one file and score it on another."""
+    """Train the tagger on one file and score it on another.
+
+    \b
+    Examples:
+      roi-annotator evaluate train.conllu test.conllu
+      roi-annotator evaluate train.conllu test.conllu --sentences 100 --json
+    """
     with progress_bar("Training") as progress:
         training, held_out = read_document(train, column), read_document(test, column)
         warn([*training.notes, *held_out.notes])
@@ -210,3 +258,4 @@ for module in (reporting, timing, tagging):
     module.register(app)
 app.command("simulate", cls=research.ListsEstimators)(research.simulate)
 app.command("diagnose", cls=research.ListsEstimators)(research.diagnose)
+self_test.register(app)

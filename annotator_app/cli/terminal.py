@@ -8,6 +8,10 @@ from itertools import zip_longest
 from annotator_app.errors import Progress, no_progress
 
 
+def print_error(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+
+
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
         print(f"Warning: {message}", file=sys.stderr)
