@@ -1,0 +1,1 @@
+"""Building and checking what users install. None of this is in the wheel."""
