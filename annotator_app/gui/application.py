@@ -14,14 +14,15 @@ from types import TracebackType
 from typing import Final
 
 from PySide6.QtCore import QEvent, QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmap
+from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from annotator_app import DISTRIBUTION, NAME
+from annotator_app.errors import UserError
 from annotator_app.gui.file_openings import FileOpenings
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
-from annotator_app.gui.requirements import display_fault
+from annotator_app.gui.requirements import NO_FONTS, display_fault
 from annotator_app.log import log_to_file
 from annotator_app.session.stopwatch import SystemClock
 
@@ -47,6 +48,8 @@ def run(path: Path | None, annotator: str | None) -> int:
     log_to_file()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would not run until a key.
     application = create_application()
+    if application.platformName() != "offscreen" and not QFontDatabase.families():
+        raise UserError(NO_FONTS)
     window = MainWindow(Preferences.load(), SystemClock(), annotator)
     sys.excepthook = partial(_survive, window)
     application.openings.deliver_to(window.workspace.take)

@@ -40,6 +40,10 @@ _FOR_X11: Final = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
 _PACKAGES: Final = _FOR_QT | _FOR_X11
+NO_FONTS: Final = (
+    "The window needs a font, and this system has none. "
+    "On Debian and Ubuntu, run: sudo apt install fontconfig fonts-dejavu-core"
+)
 _ADVICE: Final = (
     "Start the program from a desktop, or connect with ssh -X. "
     f"The commands in {DISTRIBUTION} --help need no display."
@@ -92,7 +96,8 @@ def _missing(libraries: Iterable[str]) -> list[str]:
         try:
             CDLL(library)
         except OSError as error:
-            missing.append(next((name for name in _PACKAGES if name in str(error)), library))
+            said = str(error.__cause__ or error)  # A frozen app wraps the loader's words.
+            missing.append(next((name for name in _PACKAGES if name in said), library))
     return list(dict.fromkeys(missing))
 
 
