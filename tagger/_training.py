@@ -71,7 +71,8 @@ def train(
         tags: One for each word, or NO_TAG.
         n_tags: The size of the tagset. A tag that is not yet used gets a low probability.
         progress: Called with the share done after each epoch. It may raise to cancel.
-        tag_names: With these, the tags of a large structured tagset learn from each other.
+        tag_names: The model keeps them. With these, the tags of a large structured tagset learn
+            from each other.
         previous: A model of this same text, to start warm. Training then goes on from the last
             fresh fit behind that model, never from a warm one, so nothing accumulates. It starts
             afresh if a tag of that fit has changed, or if a tenth as many words are new.
@@ -114,7 +115,7 @@ def _model(
 ) -> Model:
     table, factor = learner.examples.table, np.float32(sharpness)
     parameters = Parameters(table, learner.weights, learner.labels, factor)
-    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin)
+    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin, recipe.tag_names)
 
 
 def _calibrated(
@@ -139,9 +140,8 @@ def _trial(
 
 
 def _fitted(text: Text, tags: Ids, labels: Labels, recipe: _Recipe, progress: _Progress) -> Learner:
-    learner, options = _learner(Examples.none(labels), text, tags, labels, recipe), recipe.options
-    everything = np.arange(len(learner.doubts))
-    descend(learner, everything, _epochs(learner, options), options.seed, progress)
+    learner = _learner(Examples.none(labels), text, tags, labels, recipe)
+    _teach(learner, np.arange(len(learner.doubts)), recipe.options, progress)
     return learner
 
 
@@ -150,8 +150,11 @@ def _learner(examples: Examples, text: Text, tags: Ids, labels: Labels, recipe: 
     return new_learner(examples.plus(words, tags, labels), words, labels, recipe.options)
 
 
-def _epochs(learner: Learner, options: TrainingOptions) -> int:
-    return options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
+def _teach(
+    learner: Learner, lessons: Offsets, options: TrainingOptions, progress: _Progress
+) -> None:
+    epochs = options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
+    descend(learner, lessons, epochs, options.seed, progress)
 
 
 def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
@@ -165,13 +168,10 @@ def _caught_up(
 ) -> Learner:
     if not len(text):
         return earlier
-    learner, options = (
-        _learner(earlier.examples, text, tags, earlier.labels, recipe),
-        recipe.options,
-    )
+    learner = _learner(earlier.examples, text, tags, earlier.labels, recipe)
     resume(learner, earlier)
-    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), options.seed)
-    descend(learner, lessons, _epochs(learner, options), options.seed, progress)
+    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), recipe.options.seed)
+    _teach(learner, lessons, recipe.options, progress)
     return learner
 
 

@@ -70,6 +70,11 @@ class Store:
         with self.database.transaction():
             self.database.execute_many("INSERT OR REPLACE INTO setting VALUES (?, ?)", rows)
 
+    def handed_to(self) -> str | None:
+        """Whose hand-out the file is, if it is one."""
+        name = self.database.value("SELECT json FROM setting WHERE name = 'handed_to'")
+        return json.loads(name) if name else None
+
     def tagset(self) -> Tagset:
         rows = self.database.rows(
             "SELECT name, description, example, key FROM tag WHERE merged_into IS NULL ORDER BY id"
@@ -119,6 +124,10 @@ class Store:
     def word_id(self, sentence_id: int, place: int) -> int:
         query = "SELECT id FROM word WHERE sentence_id = ? AND position = ?"
         return int(self.database.value(query, (sentence_id, place)))
+
+    def first_sentence_id(self) -> int:
+        """For an event that is about none in particular."""
+        return int(self.database.value("SELECT id FROM sentence WHERE position = 0"))
 
     def following(self, sentence_id: int) -> StoredSentence | None:
         """The next sentence of the same file."""

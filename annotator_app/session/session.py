@@ -17,11 +17,14 @@ from annotator_app.project.records import (
     Status,
 )
 from annotator_app.project.store import Store
+from annotator_app.project.team.deciding import deciding
+from annotator_app.project.team.disputes import Dispute, Version
+from annotator_app.project.team.shares import disputed
 from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence, still_fits
+from annotator_app.session.open_sentence import OpenSentence, abandoned, still_fits
 from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
@@ -94,12 +97,18 @@ class Session:
         """Go on with the sentence that was left open, else take the next."""
         if (draft := self.journal.draft()) and draft.sentence_id in self.loop.index_of:
             sentence = self.store.sentence(draft.sentence_id)
-            if still_fits(draft, sentence, self.loop.tagset):
+            # Confirming a sentence decides its disputes, so it must not come unasked.
+            is_unasked = draft.state["prediction"]["reason"] != REVIEW
+            is_barred = is_unasked and sentence.id in disputed(self.store)
+            if still_fits(draft, sentence, self.loop.tagset) and not is_barred:
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
                 self.current = OpenSentence.from_draft(
                     draft, sentence, neighbours, self.clock, limit
                 )
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
+        if draft and self.current is None and draft.state["active_seconds"]:
+            visit = abandoned(draft, now := self.clock.now())
+            self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, visit=visit))
         self.advance()
 
     def advance(self, *, pretag: bool = True) -> None:
@@ -117,7 +126,7 @@ class Session:
         """Open any sentence, with its status as it is. The one that was open comes back after."""
         current = self.current
         if current and current.sentence.id != sentence_id:
-            self._leave()
+            self.leave()
             if current.prediction.reason != REVIEW:
                 self._put_aside = current
         if self.current is None:
@@ -169,7 +178,7 @@ class Session:
         """Put the sentence off, with its tags. False if it is finished, and so is only left."""
         sentence = self._current.sentence
         if not sentence.status.is_open:
-            self._leave()
+            self.leave()
             return False
         self._end_visit(Action.SKIP, {}, {sentence.id: Status.SKIPPED})
         self.loop.set_sentence(sentence.id, sentence.tags, Status.SKIPPED)
@@ -184,7 +193,7 @@ class Session:
     def retag(self) -> None:
         """Open the sentence afresh with the model at hand. What a person set in it stays."""
         sentence = self._current.sentence
-        self._leave(Action.RETAG)
+        self.leave(Action.RETAG)
         self.current = self.opener.again(sentence.id)
 
     def commit(
@@ -200,6 +209,28 @@ class Session:
         if event.is_step:
             self.follow(self._record([event], self.current))
 
+    def decide(self, dispute: Dispute, version: Version) -> None:
+        if self.current and self.current.sentence.id in dispute.sentence_ids:
+            self.leave()
+        event = deciding(self.store, dispute, version, self.clock.now())
+        timed = replace(event, visit=self._event(event.action).visit)
+        self.follow(self._record([timed], self.current))
+
+    def clock_off(self) -> None:
+        """Log the visit so far, as only the log travels. The sentence stays open, as it is."""
+        if (current := self.current) and current.visit().active_seconds:
+            was_paused = self.paused
+            self.leave()
+            self.current = self.opener.again(current.sentence.id, current)
+            if was_paused:
+                self.current.stopwatch.pause()
+            self.save()
+
+    def leave(self, action: Action = Action.LEAVE) -> None:
+        """End the visit, with the sentence's status as it is."""
+        self._record([self._ending(action)], None)
+        self.put_away()
+
     def repair(self, repair: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
         """Of the open sentence. Its visit ends, and a new one begins in the first part."""
         current = self._current
@@ -210,6 +241,8 @@ class Session:
         self.follow(event_id)
         self.current = self.opener.again(current.sentence.id, current)
         self.current.cursor = cursor
+        if self._chore:  # The time is still the chore's.
+            self.current.stopwatch.pause()
 
     @contextmanager
     def chore(self, kind: Action) -> Iterator[None]:
@@ -293,7 +326,7 @@ class Session:
             was_excluded = current.sentence.status is Status.EXCLUDED
             current.update(self.store.sentence(current.sentence.id), current.proposal)
             if current.sentence.status is Status.EXCLUDED and not was_excluded:
-                self._leave()
+                self.leave()
             elif reach.changes_tagset:
                 with suppress(UserError):  # The owner's next `save` will tell.
                     self.save()
@@ -332,10 +365,6 @@ class Session:
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
         self._close()
-
-    def _leave(self, action: Action = Action.LEAVE) -> None:
-        self._record([self._ending(action)], None)
-        self.put_away()
 
     def _close(self) -> None:
         self.loop.queue.release(self.loop.index_of[self._current.sentence.id])
