@@ -14,7 +14,7 @@ from types import TracebackType
 from typing import Final
 
 from PySide6.QtCore import QEvent, QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon, QPixmap
+from PySide6.QtGui import QFileOpenEvent, QFontInfo, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from annotator_app import DISTRIBUTION, NAME
@@ -48,7 +48,7 @@ def run(path: Path | None, annotator: str | None) -> int:
     log_to_file()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would not run until a key.
     application = create_application()
-    if application.platformName() != "offscreen" and not QFontDatabase.families():
+    if application.platformName() != "offscreen" and not QFontInfo(application.font()).family():
         raise UserError(NO_FONTS)
     window = MainWindow(Preferences.load(), SystemClock(), annotator)
     sys.excepthook = partial(_survive, window)
