@@ -17,7 +17,8 @@ SLOW_TO_LOAD = {"PySide6", "joblib", "matplotlib", "nltk", "numba", "numpy", "op
 
 EVERY_HELP = """
 import contextlib, sys
-from annotator_app.cli import app, main
+from annotator_app.cli import main
+from annotator_app.cli.commands import app
 for arguments in (["--version"], ["--help"], *([c.name, "-h"] for c in app.registered_commands)):
     with contextlib.suppress(SystemExit):
         main(arguments)

@@ -1,15 +1,18 @@
 """The command line."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from functools import cache
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Final
 
+import typer
+
 from annotator_app import DISTRIBUTION
-from annotator_app.cli.commands import WINDOW_COMMAND, app
 from annotator_app.cli.terminal import print_error
 from annotator_app.errors import UserError
 from annotator_app.folders import FOLDERS
@@ -24,6 +27,7 @@ def main(
     if isinstance(sys.stdout, TextIOWrapper):  # The terminal may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        app = _load_commands()
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
     except UserError as error:
         report(str(error))
@@ -31,6 +35,19 @@ def main(
     except Exception as error:
         report(_explain(error))
         sys.exit(1)
+
+
+@cache
+def _load_commands() -> typer.Typer:
+    """Importing makes no garbage, and looking for some would be a seventh of the time of --help."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    from annotator_app.cli.commands import app
+
+    gc.freeze()
+    if was_collecting:
+        gc.enable()
+    return app
 
 
 def _explain(error: Exception) -> str:
@@ -46,6 +63,8 @@ def _explain(error: Exception) -> str:
 
 def _with_command(arguments: Sequence[str]) -> list[str]:
     """With no command named, the arguments are the window's."""
+    from annotator_app.cli.commands import WINDOW_COMMAND, app
+
     commands = [command.name for command in app.registered_commands if command.name]
     first = arguments[0] if arguments else ""
     if first in (*commands, *_OWN_OPTIONS):
