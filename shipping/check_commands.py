@@ -56,6 +56,7 @@ def check_commands(run: Program) -> None:
     shutil.copy(_STORY, run.folder / "story.conllu")
     _check_help(run)
     _check_files(run)
+    _check_team(run)
     _check_research(run)
 
 
@@ -79,9 +80,19 @@ def _check_files(run: Program) -> None:
     run("export again.roi again.jsonl")
     last = json.loads(run.read("again.jsonl").splitlines()[-1])
     _expect(last["words"][0] == "Никто" and all(last["tags"]), f"a workbook gave back {last}")
-    run("tag work.roi english.txt english.jsonl --tokenizer treebank")
+    run("save-model work.roi work.roimodel")
+    run("tag work.roimodel english.txt english.jsonl --tokenizer treebank")
     tagged = json.loads(run.read("english.jsonl"))
     _expect("n't" in tagged["words"] and tagged["tags"][0] == "DET", f"it was tagged as {tagged}")
+
+
+def _check_team(run: Program) -> None:
+    run("new team.roi story.conllu")
+    run("hand-out team.roi outbox A B")
+    _expect("no new work" in run("merge team.roi outbox/team-A-1.roi"), "work came from nowhere")
+    _expect("1 share" in run("take-back team.roi B"), "a share was not taken back")
+    _expect(json.loads(run("agreement team.roi --json"))["words"] == 0, "nobody can agree yet")
+    _expect(json.loads(run("disputes team.roi --json"))["disputes"] == [], "nor differ")
 
 
 def _check_research(run: Program) -> None:
