@@ -120,13 +120,8 @@ def test_files_from_the_desktop_come_together_and_wait_for_a_dialog(qapp):
     assert taken == [((Path("a.txt"), Path("b.txt")), False)]
 
 
-def test_the_self_test_passes_and_leaves_the_persons_files_alone(user_folders):
-    done = python("-m", "annotator_app", "self-test")
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "The self-test passed.")
-    assert not list(user_folders.glob("*/roi-annotator"))
-
-
-def test_the_self_test_fails_if_enter_does_nothing():
+def test_the_self_test_can_fail_and_leaves_the_persons_files_alone(user_folders):
+    """That it passes is for .ci/run to show, in the frozen app."""
     broken = (
         "from annotator_app.session.session import Session; Session.confirm = lambda *_, **k: None;"
         "from annotator_app.cli import main; main(['self-test'])"
@@ -134,3 +129,4 @@ def test_the_self_test_fails_if_enter_does_nothing():
     done = python("-c", broken)
     assert done.returncode == 1
     assert "The self-test failed: Enter did not confirm" in done.stderr
+    assert not list(user_folders.glob("*/roi-annotator"))
