@@ -44,7 +44,8 @@ def own_modules() -> list[str]:
 
 def own_data() -> list[tuple[str, str]]:
     files = (file for file in _own_files("*") if file.suffix != ".py")
-    return [(str(file), str(file.parent.relative_to(ROOT))) for file in files]
+    manual = [(str(ROOT / "docs" / name), "resources/manual") for name in ("*.md", "*.png")]
+    return manual + [(str(file), str(file.parent.relative_to(ROOT))) for file in files]
 
 
 def excluded_modules() -> list[str]:

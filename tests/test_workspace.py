@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
@@ -272,3 +272,20 @@ def test_a_spreadsheet_for_each_file_from_the_menu(launch, project, tmp_path):
     with user.answering(choose_options, choose_file(folder)):
         user.press("Ctrl+E")
     assert tagged(read_documents([folder / "corpus.xlsx"])[0]) == TAGGED
+
+
+def test_the_layout_is_remembered_and_recent_files_can_be_forgotten(start, launch):
+    user = start()
+    path, splitter = user.page.session.store.path, user.page.splitters["page"]
+    splitter.moveSplitter(600, 1)
+    sizes = splitter.sizes()
+    user.press("Ctrl+S")
+    assert str(path) in user.window.notice.label.text()
+    assert user.window.close()
+    again = launch(path)
+    again.qtbot.waitUntil(lambda: abs(again.page.splitters["page"].sizes()[1] - sizes[1]) < 5)
+    again.menu("Close project")
+    assert again.window.welcome.recent.count() == 1
+    next(m for m in again.window.findChildren(QMenu) if "recent" in m.title()).aboutToShow.emit()
+    again.menu("Clear the list")
+    assert again.window.welcome.recent.count() == 0

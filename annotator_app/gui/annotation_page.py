@@ -253,6 +253,7 @@ class AnnotationPage(QWidget):
         splitter.addWidget(side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([800, 330])
+        self.splitters = {"page": splitter, "side": side}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter)

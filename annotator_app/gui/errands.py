@@ -1,4 +1,4 @@
-"""What the File menu asks about, and then has the workspace do."""
+"""What the menus ask about, and then has the workspace do."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.dialogs import ExportDialog
 from annotator_app.gui.file_pickers import NltkDialog, choose_files, choose_folder, choose_output
+from annotator_app.gui.manual import ManualDialog, about_box
 from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.recorded_dialog import RecordedDialog
 from annotator_app.gui.timings_dialog import TimingsDialog
@@ -30,6 +31,11 @@ class Errands:
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self._pay: Pay | None = None
+
+    def new_project(self) -> None:
+        with self._workspace.errand():
+            if paths := choose_files(self._window, "The text to tag", self._preferences):
+                self._workspace.open(*paths)
 
     def choose_and_open(self) -> None:
         with self._workspace.errand():
@@ -105,7 +111,7 @@ class Errands:
 
     def save_model(self) -> None:
         with self._workspace.errand():
-            if path := self._choose_output("Save the model", "model", MODEL_SUFFIX):
+            if path := self._choose_output("Export the model", "model", MODEL_SUFFIX):
                 self._workspace.news.emit(
                     self._workspace.run_on_file("Training", lambda s, p: save_model(s, path, p))
                 )
@@ -115,6 +121,20 @@ class Errands:
         with self._workspace.errand():
             settings = self._workspace.session.settings if self._workspace.page else None
             RecordedDialog(self._window, settings).ask()
+
+    def show_manual(self) -> None:
+        with self._workspace.errand():
+            ManualDialog(self._window).ask()
+
+    def show_about(self) -> None:
+        with self._workspace.errand():
+            about_box(self._window).exec()
+
+    def save(self) -> None:
+        if (page := self._workspace.page) and page.save():
+            self._workspace.news.emit(
+                f"Saved, as every change is at once, in {page.session.store.path}."
+            )
 
     def save_as(self) -> None:
         """Go on in a copy. This is the way out when the project's own file cannot be written."""

@@ -6,7 +6,14 @@ from typing import Final
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from annotator_app import NAME
 from annotator_app.folders import FOLDERS
@@ -46,11 +53,13 @@ class MainWindow(QMainWindow):
         layout.addWidget(self.notice)
         self.setStatusBar(self.status)
         self.pool = PoolView(self)
+        self.pool.setObjectName("pool")
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.pool)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's list of docks.
         self.setAcceptDrops(True)
         self.resize(1200, 700)
-        self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
+        self.restoreGeometry(_unpacked(preferences.geometry))
+        self.restoreState(_unpacked(preferences.layout.get("docks")))
 
         self.welcome.open_button.clicked.connect(self._errands.choose_and_open)
         self.welcome.demo_button.clicked.connect(self.workspace.open_demo)
@@ -61,6 +70,7 @@ class MainWindow(QMainWindow):
         self._menus.appearance_changed.connect(self._apply_appearance)
         self.workspace.settings_changed.connect(self._present_plan)
         self._menus.pool_toggled.connect(self._show_pool)
+        self._menus.recent_changed.connect(self._list_recent)
         self.pool.closed.connect(self._menus.toggle_pool)
         self._apply_appearance()
         self._show_page()
@@ -84,10 +94,11 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, partial(self.workspace.take, *_files_of(event)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._preferences.layout["docks"] = _packed(self.saveState())
         if not self.workspace.close():
             event.ignore()
             return
-        self._preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self._preferences.geometry = _packed(self.saveGeometry())
         self._preferences.save()
 
     def _show_page(self) -> None:
@@ -101,12 +112,16 @@ class MainWindow(QMainWindow):
         self.status.setVisible(page is not None)
         self._show_pool()
         self.setWindowTitle(f"{page.session.store.path.stem} — {NAME}" if page else NAME)
+        self.setWindowFilePath(str(page.session.store.path) if page else "")
+        self._list_recent()
         if page is None:
-            self.welcome.present(self._preferences.recent_projects())
             return
         self._pages.addWidget(page)
         self._pages.setCurrentWidget(page)
         page.follow(self._preferences)
+        for name, splitter in page.splitters.items():
+            splitter.restoreState(_unpacked(self._preferences.layout.get(name)))
+            splitter.splitterMoved.connect(partial(self._remember, name, splitter))
         page.setFocus()
         page.changed.connect(self._present_status)
         page.export_requested.connect(self._errands.export_corpus)
@@ -114,6 +129,13 @@ class MainWindow(QMainWindow):
         page.saved.connect(self._resolve_file_fault)
         page.session.loop.on_change = self._present_training
         self._present_plan()
+
+    def _remember(self, name: str, splitter: QSplitter, *move: int) -> None:
+        self._preferences.layout[name] = _packed(splitter.saveState())
+
+    def _list_recent(self) -> None:
+        if self.workspace.page is None:
+            self.welcome.present(self._preferences.recent_projects())
 
     def _show_pool(self) -> None:
         self.pool.setVisible(self._preferences.show_pool and self.workspace.page is not None)
@@ -155,6 +177,14 @@ class MainWindow(QMainWindow):
         self.pool.table.setFont(in_family(self.font(), self._preferences.font_family))
         if page := self.workspace.page:
             page.follow(self._preferences)
+
+
+def _packed(state: QByteArray) -> str:
+    return bytes(state.toBase64().data()).decode()
+
+
+def _unpacked(text: object) -> QByteArray:
+    return QByteArray.fromBase64(str(text or "").encode(errors="replace"))
 
 
 def _files_of(event: QDropEvent) -> list[Path]:

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from annotator_app import NAME
 from annotator_app.corpus.direction import Direction
 from annotator_app.gui.dashboard.measuring import Measuring
 from annotator_app.gui.dialogs import FontDialog
@@ -27,6 +28,7 @@ _Value = TypeVar("_Value")
 class Menus(QObject):
     appearance_changed = Signal()
     pool_toggled = Signal()
+    recent_changed = Signal()
 
     def __init__(
         self, window: QMainWindow, workspace: Workspace, errands: Errands, preferences: Preferences
@@ -37,31 +39,15 @@ class Menus(QObject):
         self._need_project = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
         bar = window.menuBar()
 
-        menu = bar.addMenu("&File")
-        _add(menu, "&Open…", errands.choose_and_open, "Ctrl+O")
-        self._recent = menu.addMenu("Open &recent")
-        self._recent.aboutToShow.connect(self._list_recent)
-        menu.addSeparator()
-        self._add_for_project(menu, "&Import more text…", errands.import_files, "Ctrl+I")
-        _add(menu, "Import a &folder…", errands.choose_folder)
-        _add(menu, "Import from &NLTK data…", errands.choose_nltk_corpus)
-        self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
-        self._add_for_project(menu, "Save the &model…", errands.save_model)
-        menu.addSeparator()
-        self._add_for_project(menu, "Save &as…", errands.save_as)
-        _add(menu, "Restore a &backup…", workspace.restore)
-        menu.addSeparator()
-        self._add_for_project(menu, "&Settings…", workspace.edit_settings, "Ctrl+,")
-        self._add_for_project(menu, "&Close project", workspace.close, "Ctrl+W")
-        _add(menu, "&Quit", window.close, "Ctrl+Q")
-
-        self._add_work_menus(bar)
+        self._add_file_menu(bar.addMenu("&File"), errands)
+        self._add_edit_menu(bar.addMenu("&Edit"))
+        self._add_view_menu(bar.addMenu("&View"))
+        self._add_sentence_menu(bar.addMenu("&Sentence"))
+        review = Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
+        self._add_commands(bar.addMenu("&Review"), *review)
         self._add_project_menu(bar.addMenu("&Project"), errands)
         self._add_team_menu(bar.addMenu("&Team"))
-        self._add_view_menu(bar.addMenu("&View"))
-        menu = bar.addMenu("&Help")
-        _add(menu, "&Keys", self._edit_keys, "F1")
-        _add(menu, "What is &recorded", errands.show_what_is_recorded)
+        self._add_help_menu(bar.addMenu("&Help"), errands)
         self._bind()
 
     def present(self) -> None:
@@ -77,21 +63,39 @@ class Menus(QObject):
         self._pool.setChecked(self._preferences.show_pool)
         self.pool_toggled.emit()
 
-    def _add_work_menus(self, bar: QMenuBar) -> None:
-        menu = bar.addMenu("&Edit")
+    def _add_file_menu(self, menu: QMenu, errands: Errands) -> None:
+        workspace = self._workspace
+        _add(menu, "&New project…", errands.new_project, "Ctrl+N")
+        _add(menu, "&Open…", errands.choose_and_open, "Ctrl+O")
+        self._recent = menu.addMenu("Open &recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        self._add_for_project(menu, "&Import more text…", errands.import_files, "Ctrl+I")
+        _add(menu, "Import a &folder…", errands.choose_folder)
+        _add(menu, "Import from N&LTK data…", errands.choose_nltk_corpus)
+        self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
+        self._add_for_project(menu, "Export the &model…", errands.save_model)
+        menu.addSeparator()
+        self._add_for_project(menu, "Sa&ve", errands.save, "Ctrl+S")
+        self._add_for_project(menu, "Save &as…", errands.save_as, "Ctrl+Shift+S")
+        _add(menu, "Restore a &backup…", workspace.restore)
+        menu.addSeparator()
+        self._add_for_project(menu, "&Settings…", workspace.edit_settings, "Ctrl+,")
+        self._add_for_project(menu, "&Close project", workspace.close, "Ctrl+W")
+        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _add_edit_menu(self, menu: QMenu) -> None:
         self._add_commands(menu, Command.UNDO, Command.REDO)
         self._add_commands(menu, Command.FIND_TAG, Command.CHANGE_PART, Command.UNSURE)
         self._add_commands(menu, Command.EDIT_WORD, Command.SPLIT_WORD, Command.MERGE_WORDS)
         self._add_commands(menu, Command.ADD_TAG, Command.TAGSET)
-        menu = bar.addMenu("&Sentence")
+
+    def _add_sentence_menu(self, menu: QMenu) -> None:
         self._confirm = _add(menu, "Confirm", partial(self._perform, Command.CONFIRM))
         self._need_project.addAction(self._confirm)
         self._add_commands(menu, Command.CONFIRM_ALL, Command.RETAG, Command.PAUSE)
         self._add_commands(menu, Command.SKIP, Command.FLAG, Command.EXCLUDE)
         self._add_commands(menu, Command.SPLIT_SENTENCE, Command.JOIN_SENTENCES)
-        self._add_commands(
-            bar.addMenu("&Review"), Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
-        )
 
     def _add_project_menu(self, menu: QMenu, errands: Errands) -> None:
         measuring = Measuring(self._window, self._workspace, self._preferences)
@@ -103,6 +107,7 @@ class Menus(QObject):
         preferences = self._preferences
         _add(menu, "&Larger text", partial(self._resize_text, 2), "Ctrl++", "Ctrl+=")
         _add(menu, "&Smaller text", partial(self._resize_text, -2), "Ctrl+-")
+        _add(menu, "&Usual size", self._reset_text, "Ctrl+0")
         _add(menu, "&Font…", self._choose_font)
         self._direction_menu = menu.addMenu("&Direction")
         self._directions = _add_choices(self._direction_menu, DIRECTIONS, self._set_direction)
@@ -130,6 +135,13 @@ class Menus(QObject):
         self._add_for_project(menu, "A&greement…", team.show_agreement)
         self._add_for_project(menu, "&Adjudicate…", team.adjudicate)
 
+    def _add_help_menu(self, menu: QMenu, errands: Errands) -> None:
+        _add(menu, "&Manual", errands.show_manual, "Shift+F1")
+        _add(menu, "&Keys", self._edit_keys, "F1")
+        _add(menu, "What is &recorded", errands.show_what_is_recorded)
+        menu.addSeparator()
+        _add(menu, f"&About {NAME}", errands.show_about)
+
     def _add_for_project(
         self, menu: QMenu, text: str, run: Callable[[], object], *keys: str
     ) -> None:
@@ -146,18 +158,25 @@ class Menus(QObject):
         self._confirm.setText(f"Confirm\t{keymap.label(Command.CONFIRM)}")
         for command, action in self._commands.items():
             action.setShortcuts([QKeySequence(key) for key in keymap.keys(command)])
+        # A key that the annotator has given to a command is that command's.
+        bound = [key for action in self._commands.values() for key in action.shortcuts()]
+        for action in self._other_actions():
+            action.setShortcuts([key for key in action.shortcuts() if key not in bound])
+
+    def _other_actions(self) -> set[QAction]:
+        return set(self._window.findChildren(QAction)) - set(self._commands.values())
 
     def _edit_keys(self) -> None:
-        others = set(self._window.findChildren(QAction)) - set(self._commands.values())
         taken = {
             key.toString(): action.text().replace("&", "").rstrip("…")
-            for action in others
+            for action in self._other_actions()
             for key in [
                 *action.shortcuts(),
                 *[QKeySequence.mnemonic(action.text())] * bool(action.menu()),
             ]
         }
-        KeysDialog(self._window, self._workspace.keymap, taken).ask()
+        with self._workspace.errand():
+            KeysDialog(self._window, self._workspace.keymap, taken).ask()
         self._bind()
         self._preferences.save()
         self.appearance_changed.emit()
@@ -192,11 +211,22 @@ class Menus(QObject):
         self._recent.clear()
         for path in self._preferences.recent_projects():
             _add(self._recent, menu_text(str(path)), partial(self._workspace.open, path))
+        self._recent.addSeparator()
+        _add(self._recent, "&Clear the list", self._forget_recent)
+
+    def _forget_recent(self) -> None:
+        self._preferences.recent = []
+        self._preferences.save()
+        self.present()
+        self.recent_changed.emit()
 
     def _resize_text(self, step: int) -> None:
         if self._preferences.text_size + step in TEXT_SIZES:
             self._preferences.text_size += step
             self.appearance_changed.emit()
+
+    def _reset_text(self) -> None:
+        self._resize_text(Preferences.text_size - self._preferences.text_size)
 
     def _set_theme(self, theme: str) -> None:
         self._preferences.theme = theme

@@ -33,6 +33,8 @@ class Preferences:
     theme: str = "system"
     text_size: int = 22
     geometry: str = ""
+    layout: dict[str, str] = field(default_factory=dict)
+    """By name, the state of each splitter and of the pool's dock."""
     show_pool: bool = False
     show_evidence: bool = True
     font_family: str = ""

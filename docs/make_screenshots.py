@@ -1,0 +1,130 @@
+"""Draw the manual's pictures from the demo: xvfb-run -a python docs/make_screenshots.py [FOLDER]
+
+The team is simulated. It takes the demo tagger's tags as right, and now and then slips.
+"""
+
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from annotator_app.corpus.reading import read_documents
+from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.tagset import load_tagset
+from annotator_app.gui.application import create_application
+from annotator_app.gui.keys import Command
+from annotator_app.gui.main_window import MainWindow
+from annotator_app.gui.preferences import Preferences
+from annotator_app.project.demo import create_demo
+from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.importing import ExistingTags, Import, create_project
+from annotator_app.project.store import Store
+from annotator_app.project.team.merging import merge
+from annotator_app.session.autotagging import export
+from annotator_app.session.dealing import Deal, hand_out
+from annotator_app.session.session import Session
+from annotator_app.session.stopwatch import SystemClock
+from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
+from selection import CostModel
+
+CORRECTIONS = {"often": "ADV", "than": "SCONJ"}
+TEAM = {"A": CostModel(6, 1.2, 3), "B": CostModel(9, 2, 4)}
+SLIPS = {"ADJ": "ADV", "ADP": "SCONJ", "AUX": "VERB", "PRON": "DET"}
+
+
+def work_through(path: Path, name: str, truth: Mapping[str, Tags]) -> None:
+    clock, draw = VirtualClock(), random.Random(name)
+    with Store.open(path) as store:
+        session = Session.load(store, VirtualRunner(clock, lambda: 0), clock, name)
+        session.start()
+        while current := session.current:
+            right = truth[current.sentence.name]
+            tags = [SLIPS.get(tag, tag) if draw.random() < 0.1 else tag for tag in right]
+            wrong = [word for word, tag in enumerate(tags) if tag != current.tags[word]]
+            for word in wrong:
+                current.cursor = word
+                session.set_tag(tags[word])
+            seconds = TEAM[name].seconds(len(tags), len(wrong)) * draw.lognormvariate(0, 0.2)
+            clock.call_after(seconds, session.confirm)
+            clock.run()
+            session.advance()
+
+
+def team_project(demo: Path) -> Path:
+    with Store.open(demo) as store:
+        export(store, story := demo.with_name("story.conllu"), Unconfirmed.PREDICT)
+    documents, path = read_documents([story]), demo.with_name("Story.roi")
+    create_project(path, Import(documents, existing_tags=ExistingTags.IGNORE), load_tagset("upos"))
+    truth = {sentence.name: sentence.upos for sentence in documents[0].sentences}
+    with Store.open(path) as store:
+        for share in hand_out(store, path.parent, Deal(list(TEAM), 80, overlap=0.3)):
+            work_through(share.path, share.annotator, truth)
+            merge(store, [share.path], SystemClock().now())
+    return path
+
+
+def open_and_train(window: MainWindow, project: Path) -> None:
+    window.workspace.open(project)
+    while window.workspace.session.loop.busy:
+        QTest.qWait(20)
+
+
+def correct_a_sentence(window: MainWindow) -> None:
+    page = window.workspace.page
+    while page.session.current.prediction.reason != "ranked":
+        page.perform(Command.SKIP)
+    for place, word in enumerate(page.session.current.sentence.words):
+        if word in CORRECTIONS:
+            page.editor.move_to(place)
+            page.editor.choose(CORRECTIONS[word])
+    page.perform(Command.CANCEL)
+
+
+def with_dialog(window: MainWindow, title: str, save: Callable[[QWidget], None]) -> None:
+    def poll() -> None:
+        if (dialog := QApplication.activeModalWidget()) and dialog.windowTitle() == title:
+            timer.stop()
+            save(dialog)
+            dialog.reject()
+
+    (timer := QTimer(interval=100, timeout=poll)).start()
+    next(a for a in window.findChildren(QAction) if a.text() == f"&{title}…").trigger()
+
+
+def main(pictures: Path) -> None:
+    def saver(name: str) -> Callable[[QWidget], None]:
+        def save(widget: QWidget) -> None:
+            QTest.qWait(300)  # For what is filled in a moment later.
+            assert widget.grab().save(str(pictures / f"{name}.png"))
+
+        return save
+
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in ("CONFIG", "DATA"):
+            os.environ[f"XDG_{kind}_HOME"] = folder
+        create_application()
+        create_demo(demo := Path(folder, "Demo.roi"))
+        team = team_project(demo)
+        window = MainWindow(Preferences(theme="light"), SystemClock(), "demo")
+        window.resize(1160, 560)
+        window.show()
+        open_and_train(window, demo)
+        correct_a_sentence(window)
+        saver("window")(window)
+        window.resize(1100, 640)
+        open_and_train(window, team)
+        with_dialog(window, "Dashboard", saver("dashboard"))
+        with_dialog(window, "Adjudicate", saver("adjudication"))
+        window.close()
+        window.workspace.stop_threads()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
