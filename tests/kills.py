@@ -24,6 +24,7 @@ from annotator_app.corpus.reading import read_documents
 from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.schema import MIGRATIONS
 from annotator_app.project.store import Store
+from annotator_app.project.team.merging import merge
 from annotator_app.session.amending import Place, retag_words
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.repairing import split_sentence
@@ -35,6 +36,7 @@ OLD_PROJECT = Path(__file__).with_name("projects") / "version-1.roi"
 SENTENCES = invented_language(400)
 COPIES = 25
 IMPORTED = 300
+MERGED = 6
 
 
 def confirm(folder, acknowledge, with_duplicates=False):
@@ -72,6 +74,24 @@ def import_files(folder, acknowledge):
         acknowledge()
 
 
+def merge_copies(folder, acknowledge):
+    """Each of them has confirmed other sentences."""
+    os.environ["XDG_DATA_HOME"] = str(folder)  # For the backups.
+    store, clock = Store.open(folder / "work.roi"), FakeClock()
+    paths = [Path(shutil.copy(store.path, folder / f"copy-{n}.roi")) for n in range(MERGED)]
+    for n, path in enumerate(paths):
+        with Store.open(path) as copy, copy.database.transaction():
+            session = Session.load(copy, ManualRunner(), clock, path.stem)
+            for sentence_id in range(1 + n * MERGED, 1 + (n + 1) * MERGED):
+                session.review(sentence_id)
+                session.set_tag("X")
+                session.confirm()
+    acknowledge()
+    for path in paths:
+        merge(store, [path], clock.now())
+        acknowledge()
+
+
 def migrate(folder, acknowledge):
     paths = [shutil.copy(OLD_PROJECT, folder / f"old-{n}.roi") for n in range(60)]
     acknowledge()
@@ -106,6 +126,15 @@ def confirms_hold(folder, n_acknowledged, size=1):
     )
     is_whole = n_confirmed == n_tagged == size * n_visits and not n_half_tagged
     return is_whole and n_visits - n_acknowledged in (0, 1)
+
+
+def merges_hold(folder, n_acknowledged):
+    possible = (MERGED * n_acknowledged, MERGED * (n_acknowledged + 1))
+    return is_sound(folder / "work.roi") and any(
+        confirms_hold(folder, n)
+        and query(folder / "work.roi", "SELECT count(*) FROM visit") == [(n,)]
+        for n in possible
+    )
 
 
 def batches_hold(folder, n_acknowledged):
@@ -155,6 +184,7 @@ KINDS = {
     ),
     "batch edits and repairs": (IN_BATCHES, edit_in_batches, batches_hold),
     "imports": (DISTINCT[:5], import_files, imports_hold),
+    "merges": (DISTINCT[: MERGED**2], merge_copies, merges_hold),
     "migrations": (DISTINCT[:5], migrate, migrations_hold),
 }
 
