@@ -17,6 +17,7 @@ from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.session import history
+from annotator_app.session.teamwork import clock_off, decide
 from tests.desk import Desk
 from tests.edits import Edits, numbers, pick
 from tests.samples import dump
@@ -45,7 +46,7 @@ class Team(Edits):
         return shutil.copy(path, path.with_name(f"{next(self.numbers)}.roi"))
 
     def bring(self, desk, paths):
-        desk.session.clock_off()
+        clock_off(desk.session)
         desk.session.save()
         merge(desk.store, paths, desk.clock.now())
         desk.restart(desk.session.annotator)
@@ -77,7 +78,7 @@ class Team(Edits):
             return
         dispute, state = pick(before, n), self.state()
         try:
-            self.session.decide(dispute, pick(dispute.versions, version))
+            decide(self.session, dispute, pick(dispute.versions, version))
         except UserError:
             assert dispute.subject is Subject.TAG
         else:
@@ -126,7 +127,7 @@ class Team(Edits):
             if is_plain:
                 assert alone.exports == (first.conllu(), first.exported())
             while disputes := [d for d in open_disputes(self.desk.store) if d.sentence_ids]:
-                self.session.decide(disputes[0], disputes[0].versions[-1])
+                decide(self.session, disputes[0], disputes[0].versions[-1])
                 self.session.advance()
                 self.the_loop_and_the_outline_agree_with_the_tables()
         finally:

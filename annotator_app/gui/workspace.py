@@ -30,6 +30,7 @@ from annotator_app.project.store import Store
 from annotator_app.session.learning_job import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
+from annotator_app.session.teamwork import clock_off
 
 _Result = TypeVar("_Result")
 
@@ -134,7 +135,7 @@ class Workspace(QObject):
         self.page.session.touch()
         if self.session.store.handed_to():  # It may be sent back now, and never opened again.
             with suppress(UserError):  # Saving will tell.
-                self.session.clock_off()
+                clock_off(self.session)
         if not self.page.save() and not self._may_discard():
             return False
         self.drop_page()

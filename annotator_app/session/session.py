@@ -17,8 +17,6 @@ from annotator_app.project.records import (
     Status,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.team.deciding import deciding
-from annotator_app.project.team.disputes import Dispute, Version
 from annotator_app.project.timing_log import highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
@@ -204,26 +202,15 @@ class Session:
         rows: Sequence[RowChange] = (),
     ) -> None:
         """One step of undo, which may change any sentence. See `Event`."""
-        event = replace(self._event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
+        self.enact(
+            replace(self._event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
+        )
+
+    def enact(self, event: Event) -> None:
+        """As `commit`, for an event that is ready made."""
         if event.is_step:
-            self.follow(self._record([event], self.current))
-
-    def decide(self, dispute: Dispute, version: Version) -> None:
-        if self.current and self.current.sentence.id in dispute.sentence_ids:
-            self.leave()
-        event = deciding(self.store, dispute, version, self.clock.now())
-        timed = replace(event, visit=self._event(event.action).visit)
-        self.follow(self._record([timed], self.current))
-
-    def clock_off(self) -> None:
-        """Log the visit so far, as only the log travels. The sentence stays open, as it is."""
-        if (current := self.current) and current.visit().active_seconds:
-            was_paused = self.paused
-            self.leave()
-            self.current = self.opener.again(current.sentence.id, current)
-            if was_paused:
-                self.current.stopwatch.pause()
-            self.save()
+            timed = replace(event, visit=self._event(event.action).visit)
+            self.follow(self._record([timed], self.current))
 
     def leave(self, action: Action = Action.LEAVE) -> None:
         """End the visit, with the sentence's status as it is."""

@@ -21,6 +21,7 @@ from annotator_app.project.team.comparing import comparison
 from annotator_app.project.team.deciding import other_version
 from annotator_app.project.team.disputes import KINDS, Dispute, Version, decisions, open_disputes
 from annotator_app.session.session import Session
+from annotator_app.session.teamwork import decide
 
 _MOST_VERSIONS: Final = 9
 _MOST_WORDS: Final = 80
@@ -137,7 +138,7 @@ class AdjudicationDialog(ChoreDialog):
 
     def _decide(self, dispute: Dispute, version: Version) -> str:
         try:
-            self.session.decide(dispute, version)
+            decide(self.session, dispute, version)
         except ConflictError as error:
             raise UserError(f"Cannot take that version: {error}.") from None
         return f"{dispute.matter}: {version.title}."

@@ -16,6 +16,7 @@ from annotator_app.project.team import shares
 from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
 from annotator_app.project.team.merging import Merged, merge
 from annotator_app.session.dealing import hand_out
+from annotator_app.session.teamwork import clock_off
 
 
 class TeamErrands:
@@ -53,7 +54,7 @@ class TeamErrands:
             session = self._workspace.session
             if not (paths := choose_projects(self._window, "Merge", session.store.path.parent)):
                 return
-            session.clock_off()
+            clock_off(session)
             now = session.clock.now()
             merged = self._workspace.run_on_file(
                 "Merging", lambda store, progress: merge(store, paths, now, progress)
