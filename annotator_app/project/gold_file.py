@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.project.store import Store
-from annotator_app.project.work_log import TagNames
+from annotator_app.project.tag_names import TagNames
 
 
 class GoldFile(NamedTuple):

@@ -1,11 +1,11 @@
 """What each tag was called at the time."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from annotator_app.project.store import Store
+from annotator_app.project.tag_names import tag_edits
 from annotator_app.project.timings.entries import Entry
 
 
@@ -13,16 +13,13 @@ class TagHistory:
     """It begins before the first event, and is told of each in turn."""
 
     def __init__(self, store: Store, entries: Sequence[Entry]) -> None:
-        rows = store.database.rows
+        rows = store.database.rows("SELECT id, name, merged_into FROM tag")
         self._tags: dict[int, dict[str, Any]] = {
-            tag_id: {"name": name, "merged_into": into}
-            for tag_id, name, into in rows("SELECT id, name, merged_into FROM tag")
+            tag_id: {"name": name, "merged_into": into} for tag_id, name, into in rows
         }
         self._changes = defaultdict(list)
-        for event_id, tag_id, old, new in rows(
-            "SELECT event_id, row_id, old, new FROM row_change WHERE subject = 'tag' ORDER BY id"
-        ):
-            self._changes[event_id].append((tag_id, json.loads(old), json.loads(new)))
+        for event_id, tag_id, old, new in tag_edits(store):
+            self._changes[event_id].append((tag_id, old, new))
         for entry in reversed(entries):
             for tag_id, old, new in reversed(self._changes.get(entry.id, ())):
                 self._tags[tag_id] = old or new or self._tags[tag_id]

@@ -1,0 +1,66 @@
+"""What the dashboard, the report and `status` make of hand-outs and merged work."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from annotator_app.corpus.tagset import Tag
+from annotator_app.insight.survey import Depth, survey
+from annotator_app.session.tagset_editing import edit_tag, merge_tags
+from tests.samples import invented_language
+
+
+def status(team, path=None):
+    return json.loads(team.cli("status", path or team.path, "--json", "--quick"))
+
+
+def draws_and_pairs(desk):
+    found = survey(desk.store, depth=Depth.LOG)
+    return found.sample.errors.tolist(), found.everyone.effort.pairs
+
+
+def accept(desk, n):
+    for _ in range(n):
+        desk.runner.finish_all()
+        desk.work(10)
+        desk.editor.confirm()
+
+
+@pytest.fixture
+def sharing(make_team):
+    """A team, and the desk of one who has every sentence drawn at random."""
+    team = make_team(invented_language(30), strategy="default")
+    (desk,) = team.hand_out("A")
+    desk.session.change_settings(replace(desk.session.settings, random_share=1))
+    accept(desk, 3)
+    desk.editor.move_to(desk.current.tags.index("NOUN"))
+    desk.editor.choose("X")
+    accept(desk, 3)
+    return team, desk
+
+
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        (lambda session: edit_tag(session, "NOUN", Tag("N")), "N"),
+        (lambda session: merge_tags(session, "NOUN", "PROPN"), "PROPN"),
+    ],
+    ids=["renamed", "merged"],
+)
+def test_a_tag_that_was_renamed_while_a_share_was_out_makes_no_errors(sharing, change, name):
+    team, desk = sharing
+    errors, pairs = draws_and_pairs(desk)
+    assert (len(errors), pairs) == (4, [("NOUN", "X", 1)])
+    change((lead := team.open()).session)
+    team.merge(desk)
+    assert draws_and_pairs(lead) == (errors, [(name, "X", 1)])
+
+
+def test_nor_does_one_that_was_renamed_in_the_hand_out_alone(sharing):
+    team, desk = sharing
+    edit_tag(desk.session, "NOUN", Tag("N"))
+    accept(desk, 4)
+    errors, _ = draws_and_pairs(desk)
+    team.merge(desk)
+    assert draws_and_pairs(team.open()) == (errors, [("NOUN", "X", 1)])
