@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -9,6 +10,7 @@ from annotator_app.corpus.tagset import Tag
 from annotator_app.insight.survey import Depth, survey
 from annotator_app.session.tagset_editing import edit_tag, merge_tags
 from tests.samples import invented_language
+from tests.team import confirm
 
 
 def status(team, path=None):
@@ -64,3 +66,13 @@ def test_nor_does_one_that_was_renamed_in_the_hand_out_alone(sharing):
     errors, _ = draws_and_pairs(desk)
     team.merge(desk)
     assert draws_and_pairs(team.open()) == (errors, [("NOUN", "X", 1)])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_whoever_worked_last_does_not_depend_on_the_order_of_merging(team, step):
+    early, late = team.hand_out("A", "B")
+    late.clock.calendar += timedelta(days=1)
+    confirm(early)
+    confirm(late)
+    team.merge(*[early, late][::step])
+    assert status(team)["annotator"] == "B"

@@ -52,8 +52,9 @@ def served_by(store: Store, annotator: str, sentence_id: int) -> tuple[str, int 
 
 
 def latest_annotator(store: Store) -> str | None:
+    """By the clock, since the log has merged work in the order in which it arrived."""
     name: str | None = store.database.value(
-        f"SELECT a.name FROM {_VISITS} ORDER BY v.event_id DESC LIMIT 1"
+        f"SELECT a.name FROM {_VISITS} ORDER BY julianday(e.at) DESC, e.id DESC LIMIT 1"
     )
     return name
 
