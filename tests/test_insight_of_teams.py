@@ -9,7 +9,7 @@ import pytest
 from annotator_app.corpus.tagset import Tag
 from annotator_app.insight.survey import Depth, survey
 from annotator_app.session.tagset_editing import edit_tag, merge_tags
-from tests.samples import invented_language
+from tests.samples import TAGGED, invented_language, write_conllu
 from tests.team import confirm
 
 
@@ -76,3 +76,16 @@ def test_whoever_worked_last_does_not_depend_on_the_order_of_merging(team, step)
     confirm(late)
     team.merge(*[early, late][::step])
     assert status(team)["annotator"] == "B"
+
+
+def test_a_report_with_pseudonyms_has_no_file_that_is_named_after_anybody(team, tmp_path):
+    (desk,) = team.hand_out("Zoë")
+    confirm(desk)
+    team.merge(desk)
+    team.cli("gold", team.path, write_conllu(tmp_path / "zoe-test.conllu", TAGGED))
+    for project, title in ((desk.path, "Project"), (team.path, "work")):
+        team.cli("report", project, out := tmp_path / "report.html", "--pseudonyms")
+        page = out.read_text("utf-8")
+        assert f"<title>{title}: " in page
+        assert "Zoë" not in page
+        assert "zoe" not in page

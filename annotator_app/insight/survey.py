@@ -19,6 +19,7 @@ from annotator_app.insight.sample import FEWEST_DRAWN, Sample, is_drawn
 from annotator_app.project.gold_file import gold_file
 from annotator_app.project.records import Settings
 from annotator_app.project.store import Store
+from annotator_app.project.timings.pseudonyms import clue_to
 from annotator_app.project.work_log import LoggedVisit, logged_visits
 from annotator_app.session.encoding import EncodedProject, encode_project
 from annotator_app.session.plan import Plan
@@ -74,7 +75,7 @@ class Survey:
     annotators: Mapping[str, Work]
 
     def with_pseudonyms(self) -> Self:
-        """Annotators are numbered from the one who worked most, and no name is left."""
+        """Annotators are numbered from the one who worked most, and no file names any."""
         by_hours = sorted(self.annotators, key=lambda name: -self.annotators[name].effort.hours)
         aliases = {name: f"Annotator {n}" for n, name in enumerate(by_hours, 1)}
 
@@ -87,7 +88,14 @@ class Survey:
         annotators = {alias: renamed(self.annotators[name]) for name, alias in aliases.items()}
         is_alone = len(annotators) == 1
         everyone = annotators[min(annotators)] if is_alone else renamed(self.everyone)
-        return replace(self, everyone=everyone, annotators=annotators)
+        is_clue, gold = clue_to(self.annotators), self.gold
+        return replace(
+            self,
+            name="Project" if is_clue(self.name) else self.name,
+            gold=replace(gold, name="not named here") if gold and is_clue(gold.name) else gold,
+            everyone=everyone,
+            annotators=annotators,
+        )
 
     @property
     def is_complete(self) -> bool:

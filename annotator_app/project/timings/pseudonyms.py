@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Final
 
@@ -30,7 +30,7 @@ def pseudonyms_of(entries: Sequence[Entry]) -> dict[str, str]:
 
 def without_clues(store: Store, sheet: Sheet) -> Sheet:
     """A time zone can single a person out, and a sentence's id can hold a file named after one."""
-    clue = _any_part_of(name for (name,) in store.database.rows("SELECT name FROM annotator"))
+    is_clue = clue_to(name for (name,) in store.database.rows("SELECT name FROM annotator"))
 
     def rows() -> Iterator[list[object]]:
         for row in sheet.rows:
@@ -38,14 +38,15 @@ def without_clues(store: Store, sheet: Sheet) -> Sheet:
             for column in cells.keys() & {"started_at", "logged_at"}:
                 at = datetime.fromisoformat(str(cells[column])).astimezone(UTC)
                 cells[column] = at.isoformat(timespec="milliseconds")
-            if (name := cells.get("sentence_id")) and clue.search(_folded(str(name))):
+            if (name := cells.get("sentence_id")) and is_clue(str(name)):
                 cells["sentence_id"] = f"sentence-{cells['sentence_number']}"
             yield list(cells.values())
 
     return sheet._replace(rows=rows())
 
 
-def _any_part_of(names: Iterable[str]) -> re.Pattern[str]:
+def clue_to(names: Iterable[str]) -> Callable[[str], bool]:
+    """Tells whether a text holds any part of any of these names."""
     parts = {part for name in names for part in re.findall(f"{_LETTER}+", _folded(name))}
     patterns = (
         part
@@ -53,7 +54,8 @@ def _any_part_of(names: Iterable[str]) -> re.Pattern[str]:
         else f"(?<!{_LETTER}){part}(?!{_LETTER})"
         for part in parts
     )
-    return re.compile("|".join(patterns) or "(?!)")
+    clue = re.compile("|".join(patterns) or "(?!)")
+    return lambda text: bool(clue.search(_folded(text)))
 
 
 def _folded(text: str) -> str:
