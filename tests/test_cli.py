@@ -34,6 +34,13 @@ def test_existing_tags(cli, tmp_path, mode, said, confirmed, status):
     assert first["tags"][0] == (None if mode == "ignore" else "DET")
 
 
+def test_a_project_is_finished_without_what_is_excluded(cli, make_desk):
+    desk = make_desk(TAGGED[:2])
+    desk.editor.exclude()
+    desk.finish()
+    assert "Confirmed   1 (100.0% of those not excluded)" in cli("status", desk.path)
+
+
 def test_warnings_name_the_other_column_and_tags_outside_the_tagset(cli):
     cli("new", "a.roi", "tagged.conllu", "--column", "xpos")
     assert "has tags in its upos column" in cli.stderr

@@ -78,6 +78,23 @@ def test_whoever_worked_last_does_not_depend_on_the_order_of_merging(team, step)
     assert status(team)["annotator"] == "B"
 
 
+def test_status_tells_of_disputes_and_of_shares_that_are_out(team):
+    assert (status(team)["disputes"], status(team)["handed_out"]) == (0, [])
+    assert "Handed out" not in team.cli("status", team.path)
+    a, b = team.hand_out("A", "B", options=("--overlap", 1, "--sentences", 2))
+    confirm(a, **dict.fromkeys(a.current.sentence.words[:2], "X"))
+    confirm(b)
+    confirm(b)
+    team.merge(a, b)
+    assert status(team)["disputes"] == len(team.disputes()) == 2
+    share = [{"annotator": "A", "sentences": 2, "done": 1}]
+    assert status(team)["handed_out"] == status(team, a.path)["handed_out"] == share
+    said = team.cli("status", team.path)
+    assert "Disputes    2 open" in said
+    assert "Handed out  1 of 2 sentences done by A\n" in said
+    assert "This file   A's hand-out" in team.cli("status", a.path)
+
+
 def test_a_report_with_pseudonyms_has_no_file_that_is_named_after_anybody(team, tmp_path):
     (desk,) = team.hand_out("Zoë")
     confirm(desk)
