@@ -1,24 +1,18 @@
 """The commands for work in a team."""
 
-import json
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from annotator_app.cli import options
-from annotator_app.cli.terminal import print_table, progress_bar, warn
+from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.errors import ConflictError, UserError
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, listed
-
-if TYPE_CHECKING:
-    from annotator_app.project.team.disputes import Dispute
-
-_CONFUSIONS_SHOWN = 15
 
 
 def hand_out(
@@ -43,11 +37,11 @@ def hand_out(
     """
     if sentences and hours is not None:
         raise UserError("Give --sentences or --hours, and not both.")
-    with _to_change(project) as held, progress_bar("Dealing") as progress:
+    with _to_change(project) as store, progress_bar("Dealing") as progress:
         from annotator_app.project.team.shares import outstanding
         from annotator_app.session import dealing
 
-        store, names = held.enter_context(Store.open(project)), [n.strip() for n in annotators]
+        names = [name.strip() for name in annotators]
         deal = dealing.Deal(names, sentences or dealing.Deal.sentences, hours, overlap)
         earlier = [share for share in outstanding(store) if share.annotator in names]
         hand_outs = dealing.hand_out(store, folder, deal, progress)
@@ -89,7 +83,7 @@ def merge(
     """
     from annotator_app.project.team import merging
 
-    with _to_change(project), Store.open(project) as store, progress_bar("Merging") as progress:
+    with _to_change(project) as store, progress_bar("Merging") as progress:
         merged = merging.merge(store, files, datetime.now().astimezone(), progress)
     print("\n".join(merged.lines()))
 
@@ -100,33 +94,12 @@ def agreement(project: options.Project, as_json: options.Json = False) -> None:
     \b
     roi-annotator agreement work.roi --json
     """
-    from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
+    from annotator_app.cli.team_printing import print_agreement
+    from annotator_app.project.team.agreement import Agreement, independent_readings
 
     with Store.open(project) as store:
         found = Agreement.of(independent_readings(store))
-    if as_json:
-        pairs = [
-            {
-                "annotators": [pair.first, pair.second],
-                "words": pair.n_words,
-                "agreement": pair.agreement,
-                "kappa": pair.kappa,
-                "confusion": [[*tags, n] for tags, n in sorted(pair.confusion.items())],
-            }
-            for pair in found.pairs
-        ]
-        overall = {"words": found.n_words, "agreement": found.agreement, "alpha": found.alpha}
-        print(json.dumps(overall | {"pairs": pairs}))
-    elif not found.pairs:
-        print(NO_OVERLAP)
-    else:
-        print(found.summary(), end="\n\n")
-        headings, rows = found.table()
-        print_table([headings, *rows])
-        confused = sorted((-n, tags) for tags, n in found.confusion.items() if tags[0] != tags[1])
-        rows = [[" or ".join(tags), f"{-n:,}"] for n, tags in confused[:_CONFUSIONS_SHOWN]]
-        if rows:
-            print_table([["Most confused", "Times"], *rows])
+    print_agreement(found, as_json=as_json)
 
 
 def disputes(
@@ -140,20 +113,10 @@ def disputes(
     roi-annotator disputes work.roi
     roi-annotator disputes work.roi --decided --json
     """
-    from annotator_app.project.team.disputes import decisions, open_disputes
+    from annotator_app.cli.team_printing import print_decisions, print_disputes
 
     with Store.open(project) as store:
-        if decided and as_json:
-            print(json.dumps({"decisions": [each._asdict() for each in decisions(store)]}))
-        elif decided:
-            for each in (made := decisions(store)):
-                print(f"{each.when}  {each.decided_by} chose {each.outcome}")
-                print(f"    for {each.matter}, of {each.versions}")
-            print(f"{counted(len(made), 'decision')}.")
-        elif as_json:
-            print(json.dumps({"disputes": list(map(_as_json, open_disputes(store)))}))
-        else:
-            _print_disputes(store, open_disputes(store))
+        (print_decisions if decided else print_disputes)(store, as_json=as_json)
 
 
 def adjudicate(
@@ -179,7 +142,7 @@ def adjudicate(
         raise UserError("Give either --version or --tag.")
     if not annotator.strip():
         raise UserError("Give the name of whoever decides.")
-    with _to_change(project), Store.open(project) as store, store.database.transaction():
+    with _to_change(project) as store, store.database.transaction():
         if not (dispute := next((d for d in open_disputes(store) if d.name == name), None)):
             raise UserError(f"{name} is not an open dispute. The command `disputes` lists them.")
         if version and version > len(dispute.versions):
@@ -197,37 +160,20 @@ def adjudicate(
     print(f"{dispute.matter}: {chosen.title}. {counted(n_left, 'dispute')} left.")
 
 
-def _to_change(project: Path) -> ExitStack:
+@contextmanager
+def _to_change(project: Path) -> Iterator[Store]:
     """An open window would not learn of the change."""
     from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
 
-    held = ExitStack()
     try:
-        held.callback(lock_project(project).unlock)
+        lock = lock_project(project)
     except AlreadyOpenError:
         raise UserError(f"{project} is open in a window. Close it, or use its Team menu.") from None
-    return held
-
-
-def _as_json(dispute: "Dispute") -> dict[str, object]:
-    return {
-        "id": dispute.name,
-        "subject": dispute.subject,
-        "sentence_number": dispute.sentence_number,
-        "matter": dispute.matter,
-        "versions": [{"title": v.title, "annotators": v.authors} for v in dispute.versions],
-    }
-
-
-def _print_disputes(store: Store, found: Sequence["Dispute"]) -> None:
-    for dispute in found:
-        print(f"{dispute.name}  {dispute.kind}: {dispute.matter}")
-        for sentence in map(store.sentence, dispute.sentence_ids):
-            pairs = zip(sentence.word_ids, sentence.words, strict=True)
-            print(" ", *(f"[{w}]" if f"word-{n}" == dispute.name else w for n, w in pairs))
-        for number, version in enumerate(dispute.versions, 1):
-            print(f"    {number}  {version.title}  ({version.holders})")
-    print(f"{counted(len(found), 'open dispute')}.")
+    try:
+        with Store.open(project) as store:
+            yield store
+    finally:
+        lock.unlock()
 
 
 def register(app: typer.Typer) -> None:
