@@ -1,7 +1,8 @@
-"""The commands. Those that need numpy or Qt import them when run, so the others start at once."""
+"""The program, with the commands that open, fill and export a project.
 
-import json
-from dataclasses import asdict
+Any command that needs numpy or Qt imports them when it is run, so that the others start at once.
+"""
+
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -11,7 +12,7 @@ from annotator_app import DISTRIBUTION
 from annotator_app.cli import options, reporting, research, self_test, tagging, teams, timing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.nltk_data import is_nltk_name
-from annotator_app.corpus.reading import read_document, tag_counts
+from annotator_app.corpus.reading import tag_counts
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
 from annotator_app.corpus.writers import WRITERS
@@ -39,7 +40,6 @@ app = typer.Typer(
 _Files = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="A file, a folder, or nltk:NAME.")
 ]
-_Column = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 _ExistingTags = Annotated[
     ExistingTags,
     typer.Option(help="Show the files' tags for correction, trust and train on them, or neither."),
@@ -109,7 +109,7 @@ def _open(
 def _new(
     project: options.Project,
     files: _Files,
-    column: _Column = Column.UPOS,
+    column: options.TagColumn = Column.UPOS,
     tagset: Annotated[
         str | None,
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
@@ -219,43 +219,5 @@ def _export(
     print(f"Wrote {written.summary()} to {out}.")
 
 
-@app.command("evaluate")
-def _evaluate(
-    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
-    test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
-    column: _Column = Column.UPOS,
-    sentences: Annotated[
-        int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
-    as_json: options.Json = False,
-) -> None:
-    """Train the tagger on one file and score it on another.
-
-    \b
-    Examples:
-      roi-annotator evaluate train.conllu test.conllu
-      roi-annotator evaluate train.conllu test.conllu --sentences 100 --json
-    """
-    with progress_bar("Training") as progress:
-        training, held_out = read_document(train, column), read_document(test, column)
-        warn([*training.notes, *held_out.notes])
-        from annotator_app.cli.evaluation import evaluate
-
-        result = evaluate(training, held_out, column, sentences, seed, progress)
-    if as_json:
-        print(json.dumps(asdict(result)))
-        return
-    unknown = result.unknown_word_accuracy
-    print(f"Accuracy        {result.accuracy:.2%} of {result.test_words:,} words")
-    print(f"Unknown words   {'none' if unknown is None else f'{unknown:.2%}'}")
-    print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
-    print(f"Training        {result.train_seconds:.2f} s for {result.train_sentences:,} sentences")
-    print(f"Tagging         {result.tag_seconds:.2f} s")
-
-
-for module in (reporting, timing, tagging, teams):
+for module in (reporting, timing, tagging, teams, research, self_test):
     module.register(app)
-app.command("simulate", cls=research.ListsEstimators)(research.simulate)
-app.command("diagnose", cls=research.ListsEstimators)(research.diagnose)
-self_test.register(app)

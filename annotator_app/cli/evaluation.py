@@ -1,9 +1,10 @@
-"""Measuring the tagger on a held-out file."""
+"""`evaluate`: measuring the tagger on a held-out file, and reporting it."""
 
+import json
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from unicodedata import normalize
 
 import numpy as np
@@ -85,6 +86,18 @@ def evaluate(
         train_sentences=len(drawn),
         test_words=int(scored.sum()),
     )
+
+
+def report(result: Evaluation, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(asdict(result)))
+        return
+    unknown = result.unknown_word_accuracy
+    print(f"Accuracy        {result.accuracy:.2%} of {result.test_words:,} words")
+    print(f"Unknown words   {'none' if unknown is None else f'{unknown:.2%}'}")
+    print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
+    print(f"Training        {result.train_seconds:.2f} s for {result.train_sentences:,} sentences")
+    print(f"Tagging         {result.tag_seconds:.2f} s")
 
 
 def _draw(training: Document, column: Column, n_sentences: int | None, seed: int) -> set[int]:

@@ -21,6 +21,7 @@ from annotator_app.corpus.sentence import Column
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+TagColumn = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
 ]

@@ -7,7 +7,10 @@ from typing import Annotated, Any, Final
 import typer
 from typer.core import TyperCommand
 
+from annotator_app.cli import options
 from annotator_app.cli.estimator_listing import estimator_listing
+from annotator_app.cli.terminal import progress_bar, warn
+from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import BUILT_IN, load_tagset
 from annotator_app.errors import UserError
@@ -35,6 +38,32 @@ class ListsEstimators(TyperCommand):
         for title, rows in estimator_listing().items():
             with formatter.section(title):
                 formatter.write_dl(rows)
+
+
+def evaluate(
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
+    test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
+    column: options.TagColumn = Column.UPOS,
+    sentences: Annotated[
+        int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the draw and for training.")] = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Train the tagger on one file and score it on another.
+
+    \b
+    Examples:
+      roi-annotator evaluate train.conllu test.conllu
+      roi-annotator evaluate train.conllu test.conllu --sentences 100 --json
+    """
+    with progress_bar("Training") as progress:
+        training, held_out = read_document(train, column), read_document(test, column)
+        warn([*training.notes, *held_out.notes])
+        from annotator_app.cli import evaluation
+
+        result = evaluation.evaluate(training, held_out, column, sentences, seed, progress)
+    evaluation.report(result, as_json=as_json)
 
 
 def simulate(
@@ -150,7 +179,7 @@ def diagnose(
     timing: Annotated[Paper, typer.Option(help="Whose timing model.")] = Paper.OF_2015,
     jobs: _Jobs = None,
     scheduler: _Scheduler = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Test how well the estimators track true benefit and cost on your data.
 
@@ -164,3 +193,9 @@ def diagnose(
 
     examination, sizes = examine(data, test, column, timing, benefit, sentences, candidates)
     report(examination, sizes, seeds, Workers(jobs, scheduler), as_json=as_json)
+
+
+def register(app: typer.Typer) -> None:
+    app.command("evaluate")(evaluate)
+    app.command("simulate", cls=ListsEstimators)(simulate)
+    app.command("diagnose", cls=ListsEstimators)(diagnose)
