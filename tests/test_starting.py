@@ -49,9 +49,7 @@ def test_help_loads_nothing_slow_once_the_estimators_have_been_listed(user_folde
     assert not set(second.stderr.split()) & {*SLOW_TO_LOAD, "pydantic"}
 
 
-@pytest.mark.parametrize(
-    "name", ["open", "new", "add", "export", "evaluate", "simulate", "diagnose", "self-test"]
-)
+@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
 def test_the_examples_in_the_help_are_valid(name, cli):
     examples = cli(name, "--help").split("Examples:\n")[1].split("\n\n")[0].replace("\\\n", "")
     command = typer.main.get_command(app).commands[name]

@@ -33,9 +33,10 @@ def tag(
     """Tag other text with a project's tagger, or with a saved one.
 
     \b
-    roi-annotator tag work.roi story.txt story.conllu
-    roi-annotator tag work.roimodel letters/ letters.xlsx
-    roi-annotator tag work.roimodel words.txt words.tsv --format tokens
+    Examples:
+      roi-annotator tag work.roi story.txt story.conllu
+      roi-annotator tag work.roimodel letters/ letters.xlsx
+      roi-annotator tag work.roimodel words.txt words.tsv --format tokens
     """
     writer = writer_for(out)
     check_replaceable(out)
@@ -65,8 +66,8 @@ def save_model(project: options.Project, out: options.Out) -> None:
     """Save the project's tagger, for tag to use without the project.
 
     \b
-    roi-annotator save-model work.roi work.roimodel
-    roi-annotator tag work.roimodel story.txt story.conllu
+    Examples:
+      roi-annotator save-model work.roi work.roimodel
     """
     with Store.open(project) as store, progress_bar("Training") as progress:
         from annotator_app.session import autotagging

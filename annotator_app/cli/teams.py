@@ -32,8 +32,9 @@ def hand_out(
     """Write a project for each annotator, with a share of the pool.
 
     \b
-    roi-annotator hand-out work.roi outbox A B C
-    roi-annotator hand-out work.roi outbox A B --hours 10 --overlap 0.2
+    Examples:
+      roi-annotator hand-out work.roi outbox A B C
+      roi-annotator hand-out work.roi outbox A B --hours 10 --overlap 0.2
     """
     if sentences and hours is not None:
         raise UserError("Give --sentences or --hours, and not both.")
@@ -59,7 +60,8 @@ def take_back(
     """Return what is left of shares to the pool.
 
     \b
-    roi-annotator take-back work.roi C
+    Examples:
+      roi-annotator take-back work.roi C
     """
     from annotator_app.project.team import shares
 
@@ -79,7 +81,8 @@ def merge(
     """Bring in the tags, notes and times of hand-outs. Differences become disputes.
 
     \b
-    roi-annotator merge work.roi inbox/work-A-1.roi inbox/work-B-1.roi
+    Examples:
+      roi-annotator merge work.roi inbox/work-A-1.roi inbox/work-B-1.roi
     """
     from annotator_app.project.team import merging
 
@@ -92,7 +95,8 @@ def agreement(project: options.Project, as_json: options.Json = False) -> None:
     """Show how far annotators agree on the sentences that they have in common.
 
     \b
-    roi-annotator agreement work.roi --json
+    Examples:
+      roi-annotator agreement work.roi --json
     """
     from annotator_app.cli.team_printing import print_agreement
     from annotator_app.project.team.agreement import Agreement, independent_readings
@@ -110,8 +114,9 @@ def disputes(
     """List what annotators differ on, or who has decided what.
 
     \b
-    roi-annotator disputes work.roi
-    roi-annotator disputes work.roi --decided --json
+    Examples:
+      roi-annotator disputes work.roi
+      roi-annotator disputes work.roi --decided --json
     """
     from annotator_app.cli.team_printing import print_decisions, print_disputes
 
@@ -131,8 +136,9 @@ def adjudicate(
     """Decide a dispute.
 
     \b
-    roi-annotator adjudicate work.roi word-812 --version 2 --annotator lead
-    roi-annotator adjudicate work.roi word-907 --tag ADJ --annotator lead
+    Examples:
+      roi-annotator adjudicate work.roi word-812 --version 2 --annotator lead
+      roi-annotator adjudicate work.roi word-907 --tag ADJ --annotator lead
     """
     from annotator_app.project.journal import Journal
     from annotator_app.project.team.deciding import deciding, other_version

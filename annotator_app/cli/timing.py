@@ -51,11 +51,12 @@ def timings(
     """Write the timing log, its raw events, or a timesheet. For Excel, write .xlsx.
 
     \b
-    roi-annotator timings work.roi visits.csv
-    roi-annotator timings work.roi pay.xlsx --kind timesheet --period last-week --rate 18.50
-    roi-annotator timings work.roi pay.csv --kind timesheet --pay word --rate 0.02
-    roi-annotator timings work.roi a.csv --annotator A --from 2026-03-01 --to 2026-03-31
-    roi-annotator timings work.roi events.jsonl --kind events --pseudonyms
+    Examples:
+      roi-annotator timings work.roi visits.csv
+      roi-annotator timings work.roi pay.xlsx --kind timesheet --period last-week --rate 18.50
+      roi-annotator timings work.roi pay.csv --kind timesheet --pay word --rate 0.02
+      roi-annotator timings work.roi a.csv --annotator A --from 2026-03-01 --to 2026-03-31
+      roi-annotator timings work.roi events.jsonl --kind events --pseudonyms
     """
     if kind is not Kind.TIMESHEET and (pay or rate is not None):
         raise UserError("Only a timesheet has pay: add --kind timesheet.")
