@@ -1,5 +1,7 @@
 """The sentences to choose from."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -30,8 +32,17 @@ class Pool:
 
 
 def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
-    frozen = np.full(n_words, NO_TAG, np.int32) if tags is None else np.array(tags, np.int32)
+    frozen = np.full(n_words, NO_TAG, np.int32) if tags is None else _as_tags(tags)
     if frozen.shape != (n_words,):
         raise ValueError(f"expected one tag for each of {n_words} words, got shape {frozen.shape}")
     frozen.flags.writeable = False
     return frozen
+
+
+def _as_tags(tags: ArrayLike) -> Tags:
+    """A bare cast would make some other tag of 1.5, of NaN or of 2**32."""
+    with suppress(TypeError, ValueError, OverflowError), np.errstate(invalid="ignore"):
+        cast = (given := np.asarray(tags)).astype(np.int32)
+        if np.array_equal(cast, given) and cast.min(initial=0) >= NO_TAG:
+            return cast
+    raise ValueError("tags must be NO_TAG or whole numbers from 0, which index the tagset")
