@@ -66,8 +66,8 @@ class Coverage(Estimator):
         "sentences under way will teach does not count."
     )
     findings = (
-        "Not in the papers of 2008 or 2015. In simulation it saves about a third of the first 16 "
-        "hours, where NMLP, the best of theirs, saves under a quarter."
+        "Not in the papers of 2008 or 2015. In simulation it saves more time than NMLP, the best "
+        "of theirs."
     )
 
     def score(self, candidates: Candidates) -> Scores:
