@@ -18,6 +18,8 @@ COLUMNS = {
     "hbo_ptnk": Column.UPOS,
 }
 MAIN = list(COLUMNS)[:6]
+FIVE = MAIN[:5]
+"""Those on which savings and forecasts are measured."""
 
 
 def read(corpora: Path, name: str, part: str) -> Document:

@@ -13,7 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from corpora import COLUMNS, read
+from corpora import COLUMNS, FIVE, read
 
 from annotator_app.insight.survey import Depth, survey
 from annotator_app.project.database import Database
@@ -26,7 +26,6 @@ from annotator_app.simulation.run import Run
 from selection import Strategy
 from tagger import NO_TAG, TrainingOptions, train
 
-FIVE = list(COLUMNS)[:5]
 SIZES = (100, 200, 300)
 FORECAST_AT = 200
 LOOK_AHEAD_TO = 600

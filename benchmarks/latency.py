@@ -239,8 +239,8 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Qt on {application.platformName()}")
     print(HEADING)
     with tempfile.TemporaryDirectory() as folder:
-        # The benchmark's projects are not to turn up among the user's recent ones.
-        os.environ["XDG_CONFIG_HOME"] = folder
+        # The benchmark's projects are not to turn up among the user's recent ones, or backups.
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         new, used = Path(folder, "new.roi"), Path(folder, "used.roi")
         make_project(
             arguments.corpora / arguments.corpus / "train.conllu",

@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from corpora import COLUMNS, read
+from corpora import COLUMNS, FIVE, read
 
 from annotator_app.project.records import Settings
 from annotator_app.simulation.design import Design, Pay
@@ -26,7 +26,7 @@ def savings(random: list[Curve], *others: list[Curve]) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--corpus", nargs="+", choices=COLUMNS, default=list(COLUMNS)[:5])
+    parser.add_argument("--corpus", nargs="+", choices=COLUMNS, default=FIVE)
     parser.add_argument("--share", type=float, default=Settings.random_share)
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()

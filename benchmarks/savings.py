@@ -13,13 +13,12 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from corpora import COLUMNS
+from corpora import COLUMNS, FIVE
 
 from annotator_app.simulation.design import Pay
 from annotator_app.simulation.measures import Curve
 from annotator_app.simulation.results import Point
 
-FIVE = list(COLUMNS)[:5]
 STRATEGIES = ["default", "nmlp/ehc"]
 PROTOCOLS = {
     "2008": ["--hours", "16"],
