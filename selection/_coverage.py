@@ -66,8 +66,8 @@ class Coverage(Estimator):
         "sentences under way will teach does not count."
     )
     findings = (
-        "Not in the papers of 2008 or 2015. In simulation it saves more time than NMLP, the best "
-        "of theirs."
+        "Not in the papers of 2008 or 2015. In simulation it saves more time on average than "
+        "NMLP, the best of theirs."
     )
 
     def score(self, candidates: Candidates) -> Scores:
