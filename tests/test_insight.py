@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
+from html import escape
 from html.parser import HTMLParser
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tagset import Tag
 from annotator_app.insight import rest
 from annotator_app.insight.anchoring import Anchoring
 from annotator_app.insight.chart import ticks
@@ -20,6 +22,7 @@ from annotator_app.project.records import Action
 from annotator_app.project.store import Store
 from annotator_app.project.work_log import LoggedVisit, logged_visits
 from annotator_app.session.autotagging import export
+from annotator_app.session.tagset_editing import add_tag
 from annotator_app.simulation.design import Design
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.run import Run
@@ -279,6 +282,7 @@ def test_with_nothing_to_go_by_it_says_so(cli, tmp_path, existing_tags, said):
     ("arguments", "cause"),
     [
         (["corpus.conllu"], "name it .html"),
+        (["nowhere/r.html"], "there is no folder"),
         (["r.html", "--rate=nan"], "--rate must be above 0"),
         (["r.html", "--target=0.97"], "percentage"),
     ],
@@ -287,6 +291,30 @@ def test_a_report_refuses_bad_arguments(cli, project, tmp_path, monkeypatch, arg
     monkeypatch.chdir(tmp_path)
     assert cause in cli("report", project, *arguments, fails=True)
     assert not (tmp_path / arguments[0]).exists()
+
+
+def test_a_report_overwrites_neither_a_project_nor_a_corpus_behind_a_link(cli, project, tmp_path):
+    (renamed := tmp_path / "project.html").write_bytes(project.read_bytes())
+    (link := tmp_path / "link.html").symlink_to(write_conllu(tmp_path / "c.conllu", TAGGED))
+    for out, cause in ((renamed, "belongs to a project"), (link, "it is a link to")):
+        before = out.read_bytes()
+        assert cause in cli("report", project, out, fails=True)
+        assert out.read_bytes() == before
+
+
+def test_names_and_tags_stay_text_and_keep_their_own_direction(cli, make_desk, tmp_path):
+    desk, name, tag = make_desk(TAGGED), "שם 2 <i>", "<img/src=x>&lt;"
+    desk.restart(name)
+    add_tag(desk.session, Tag(tag))
+    desk.editor.choose(tag)
+    desk.editor.confirm()
+    cli("gold", desk.path, write_conllu(tmp_path / "<u>.conllu", ["a/DET b/NOUN"]))
+    cli("report", desk.path, out := tmp_path / "report.html")
+    page = Page(out)
+    assert not {"i", "img", "u"} & set(page.tags)
+    assert "<u>.conllu" in page.text
+    for text in (name, tag):
+        assert f"<bdi>{escape(text)}</bdi>" in out.read_text("utf-8")
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 0), (1, 1), (-3, 0.2), (0.9731, 0.9732), (0, 7e8)])

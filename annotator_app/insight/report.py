@@ -17,6 +17,7 @@ from annotator_app.insight.sections.headlines import headlines
 from annotator_app.insight.survey import Survey
 from annotator_app.insight.terms import Terms
 
+_SUFFIXES: Final = (".html", ".htm")
 _WIDTH: Final = 920
 _COLOURS: Final = {ink: f"var(--{ink})" for ink in Ink}
 _POLICY: Final = "default-src 'none'; style-src 'unsafe-inline'"
@@ -24,9 +25,13 @@ _POLICY: Final = "default-src 'none'; style-src 'unsafe-inline'"
 
 def check_destination(path: Path) -> None:
     """Before the slow part, and so that a slip of the arguments overwrites no corpus."""
-    if path.suffix.lower() not in (".html", ".htm"):
+    if path.suffix.lower() not in _SUFFIXES:
         raise UserError(f"Cannot write {path}: the report is a web page, so name it .html.")
     check_replaceable(path)
+    if (target := path.resolve()).suffix.lower() not in _SUFFIXES:
+        raise UserError(f"Will not write {path}: it is a link to {target}, which is no web page.")
+    if not target.parent.is_dir():
+        raise UserError(f"Cannot write {path}: there is no folder {target.parent}.")
 
 
 def write_report(path: Path, survey: Survey, terms: Terms, at: datetime) -> None:
