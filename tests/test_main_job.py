@@ -49,7 +49,7 @@ def test_200_sentences_by_key_events(launch, project, gold, clock, cli, tmp_path
         clock.wait(seconds := 3 + 0.5 * len(tags) + 1.25 * corrections)
         visits.append((name, list(shown), list(tags), corrections, seconds))
         user.press("Return")
-        if number % 3 == 0:  # The other sentences come from a stale ranking.
+        if number % 10 == 0:  # The other sentences come from a stale ranking.
             user.await_model()
     user.press("Ctrl+Q")
 

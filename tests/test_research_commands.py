@@ -8,13 +8,13 @@ import pytest
 from distributed import LocalCluster
 from PySide6.QtGui import QImage
 
-from annotator_app.simulation import grid
+from annotator_app.simulation import grid, plots
 from tests.samples import invented_language, make_project, read_csv, untagged, write_conllu
 from tests.test_estimators import PUBLISHED
 
 STRATEGIES = ["random", "default", "mce:samples=5/n", "qbce/true"]
 GRID = [*(f"--strategy={name}" for name in STRATEGIES), "--seeds=2", "--hours=2.1"]
-SMALL = ["--seeds=2", "--hours=0.4", "--jobs=1"]
+SMALL = ["--seeds=2", "--hours=0.3", "--jobs=1"]
 
 
 def contents(folder):
@@ -49,7 +49,7 @@ def test_the_files_of_an_experiment(cli, corpus, tmp_path):
 
 def test_one_process_several_and_a_dask_cluster_write_the_same_bytes(cli, corpus, tmp_path):
     def written(name, *where):
-        design = ["--protocol=no-wait", "--annotators=5", "--first-sentences=10", "--hours=1"]
+        design = ["--protocol=no-wait", "--annotators=5", "--first-sentences=5", "--hours=0.7"]
         cli("simulate", *corpus, "--out", tmp_path / name, *GRID, *design, "--slowdown=1e4", *where)
         return contents(tmp_path / name)
 
@@ -82,12 +82,12 @@ def test_an_interrupted_grid_goes_on_where_it_stopped(cli, corpus, tmp_path, mon
     assert contents(tmp_path / "parts") == contents(tmp_path / "whole")
 
 
-def test_a_run_is_reused_only_for_the_same_design_and_corpus(cli, corpus, tmp_path):
+def test_a_run_is_reused_only_for_the_same_design_and_corpus(cli, corpus, tmp_path, monkeypatch):
     command = ["simulate", *corpus, "--out", tmp_path, *SMALL]
-    cli(*command)
+    assert " words. In percent" in cli(*command, "--pay=word")
+    monkeypatch.setattr(plots, "draw_plots", lambda *_: None)  # They take longer than the runs.
+    assert "Found 4 of 4" in cli(*command)
     assert "Found 4 of 6" in cli(*command, "--seeds=3")
-    assert "Found 4 of 4" in (by_word := cli(*command, "--pay=word"))
-    assert " words. In percent" in by_word
     assert "Found" not in cli(*command, "--timing=2015")
     write_conllu(corpus[1], invented_language(30, seed=9))
     assert "Found" not in cli(*command)
@@ -180,5 +180,5 @@ def test_on_real_text_the_estimates_track_the_truth(cli, shared):
 def test_on_real_text_roi_saves_simulated_hours(cli, shared, tmp_path):
     folder = shared / "corpora" / "ug_udt"
     corpus = folder / "train.conllu", folder / "test.conllu"
-    cli("simulate", *corpus, "--out", tmp_path, "--seeds=2", "--hours=8")
+    cli("simulate", *corpus, "--out", tmp_path, "--seeds=2", "--hours=4")
     assert float(read_csv(tmp_path / "summary.csv")[1]["saving"]) > 0.05

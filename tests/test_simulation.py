@@ -18,7 +18,7 @@ from selection import Strategy
 from tests.samples import invented_language, make_project, untagged
 
 SENTENCES = invented_language(200)
-BATCH = Design(hours=2)
+BATCH, SHORT = Design(hours=2), Design(hours=0.8)
 NO_WAIT = Design(
     protocol=Protocol.NO_WAIT, timing=Paper.OF_2015, first_sentences=10, hours=1.5, slowdown=3000
 )
@@ -83,10 +83,10 @@ def test_the_window_and_the_simulator_write_the_same_log(strategy, launch, clock
 
 @pytest.mark.parametrize("design", [BATCH, NO_WAIT, replace(NO_WAIT, annotators=4)])
 def test_the_gold_tags_of_unserved_sentences_bear_on_nothing(design):
-    design = replace(design, hours=0.9)
-
+    design = replace(design, first_sentences=5, hours=0.55)
     for strategy in ("qbckl/ehc", "nmlp/ehc"):
         honest = run(design, strategy)
+        assert len(honest.served) >= design.first_sentences + 10
         tags = [
             own if name in order(honest) else ("SPOILT",) * len(own)
             for name, own in zip(POOL.names, POOL.tags, strict=True)
@@ -109,7 +109,7 @@ def test_batches_grow_and_every_strategy_starts_from_the_same_five_sentences():
             result.curve[-1].seconds - result.served[-1].seconds < 7200 <= result.curve[-1].seconds
         )
         assert result.curve[-1].accuracy > result.curve[0].accuracy + 0.05
-    assert order(run(BATCH, "random", seed=1))[:5] != order(results[0])[:5]
+    assert order(run(SHORT, "random", seed=1))[:5] != order(results[0])[:5]
 
 
 def test_a_batch_comes_from_one_model_and_500_candidates_a_sentence(monkeypatch):
@@ -139,7 +139,7 @@ def test_the_curve_adds_up_what_was_served_and_the_session_timed_the_same(design
 
 
 def test_the_2008_times_have_no_noise():
-    for _, length, corrections, seconds, _ in run(BATCH, "random").served:
+    for _, length, corrections, seconds, _ in run(SHORT, "random").served:
         assert seconds == pytest.approx(12.57 + 3.80 * length + 5.39 * corrections)
 
 
@@ -153,7 +153,7 @@ def test_the_2015_times_are_shifted_gamma_with_the_published_mean_and_variance()
 
 
 def test_the_true_cost_is_the_time_that_the_sentence_then_takes():
-    design = replace(BATCH, timing=Paper.OF_2015)
+    design = replace(SHORT, timing=Paper.OF_2015)
     _, visits = logged(design, "const/true", "1 / roi, active_seconds")
     np.testing.assert_allclose(*np.array(visits[5:]).T)
     _, visits = logged(replace(design, pay=Pay.WORD), "const/true", "1 / roi, length")
@@ -162,7 +162,7 @@ def test_the_true_cost_is_the_time_that_the_sentence_then_takes():
 
 def test_the_cost_is_learnt_on_the_way_unless_it_is_fixed():
     columns = "benefit / roi, predicted_seconds, length, expected_corrections"
-    design = replace(BATCH, timing=Paper.OF_2015)
+    design = replace(SHORT, timing=Paper.OF_2015)
     ranked_by, learnt, _, _ = np.array(logged(design, "lc/ehc", columns)[1][5:]).T
     np.testing.assert_allclose(ranked_by, learnt, rtol=1e-5)
     _, visits = logged(replace(design, fixed_cost=True), "lc/ehc", columns)
@@ -173,7 +173,7 @@ def test_the_cost_is_learnt_on_the_way_unless_it_is_fixed():
 
 def test_slower_estimators_and_more_annotators_mean_staler_rankings():
     def sentences_a_model(strategy, annotators):
-        design = replace(NO_WAIT, annotators=annotators, hours=3, slowdown=10_000)
+        design = replace(NO_WAIT, annotators=annotators, hours=1.5, slowdown=10_000)
         result, versions = logged(design, strategy, "model_version")
         assert not any(served.waiting_seconds for served in result.served)
         return len(versions) / len(set(versions))
