@@ -33,7 +33,7 @@ class TagHistory:
     def follow(self, entry: Entry) -> list[tuple[str | None, str | None]]:
         """The names before and after, of each tag that the event changed."""
         changes = self._changes.get(entry.id, ())
-        before = [old and self.name(tag_id) for tag_id, old, _ in changes]
+        before = [self.name(tag_id) if old else None for tag_id, old, _ in changes]
         self._tags.update((tag_id, new) for tag_id, _, new in changes if new)
-        after = [new and self.name(tag_id) for tag_id, _, new in changes]
+        after = [self.name(tag_id) if new else None for tag_id, _, new in changes]
         return list(zip(before, after, strict=True))
