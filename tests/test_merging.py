@@ -158,9 +158,13 @@ def test_no_change_to_the_tagset_is_made_without_a_decision(team):
     tagset_editing.add_tag(a.session, Tag("BOAT", "floats"))
     confirm(a, 1, ferry="BOAT")
     confirm(a, 2, tide="N")
+    b.work(100)
+    confirm(b, 5)
     tagset_editing.merge_tags(b.session, "ADV", "ADJ")
     assert "It adds BOAT to the tagset" in team.merge(a, b)
     assert [s["tags"][1::2] for s in team.exported()[:2]] == [["BOAT", "ADV"], ["NOUN", "ADV"]]
+    named = {(row["annotator"], row["new_tag"]) for row in team.open().log(kind=Kind.EVENTS)}
+    assert {("A", "N"), ("A", "ADV"), ("B", "NOUN")} <= named
     assert [d["matter"] for d in team.disputes()] == ["ADV", "NOUN", "BOAT"]
     assert team.versions()[2] == {"BOAT": [], "BOAT · floats": ["A"]}
     team.decide("--version", 1)

@@ -65,7 +65,7 @@ def take_back(
     """
     from annotator_app.project.team import shares
 
-    with Store.open(project) as store:
+    with _to_change(project), Store.open(project) as store:
         known = [share.annotator for share in shares.outstanding(store)]
         shares.refuse_hand_out(store)
         if strangers := [name for name in annotators or () if name not in known]:

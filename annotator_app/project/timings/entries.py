@@ -37,6 +37,7 @@ class Entry:
     at: str
     place: float
     """On the `Timeline`."""
+    is_merged_in: bool
     visit: Spent | None
     target: "Entry | None"
     undone: bool = False
@@ -67,9 +68,9 @@ def read_entries(store: Store, progress: Progress = no_progress) -> list[Entry]:
             if target := entries.get(target_id):
                 undos[target] += 1 if kind == Action.UNDO else -1
                 target.undone = undos[target] > 0
-            place = timeline.place(name, at, place)
+            when = at, timeline.place(name, at, place), place is not None
             entries[its_id] = Entry(
-                its_id, uuid, intern(name), intern(kind), sentence_id, at, place, visit, target
+                its_id, uuid, intern(name), intern(kind), sentence_id, *when, visit, target
             )
     return in_order(entries.values())
 
