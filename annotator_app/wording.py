@@ -10,3 +10,9 @@ def counted(number: int, noun: str) -> str:
 def listed(names: Sequence[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def duration(hours: float) -> str:
+    if hours < 1:
+        return f"{60 * hours:.0f} min" if hours >= 1 / 60 or not hours else f"{3600 * hours:.0f} s"
+    return f"{hours:.1f} h" if hours < 100 else f"{hours:,.0f} h"

@@ -134,7 +134,7 @@ def test_a_tag_can_be_added_from_what_was_typed_and_markup_stays_text(start):
 
     with user.answering(describe):
         user.press("Ctrl+T")
-    assert user.current.tags[0] == "<b>ж"
+    assert user.current.tags[0] == "<B>Ж"
     assert "&lt;i&gt;odd" in user.page.tag_palette.item(17, 0).toolTip()
 
 

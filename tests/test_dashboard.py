@@ -61,7 +61,7 @@ def test_terms_change_the_forecast_and_are_remembered(start, clock, tmp_path):
         assert "Best point to stop" not in said(dialog)
         for field, text in ((dialog.rate, "2x5"), (dialog.worth, ".5"), (dialog.target, "99.5")):
             QTest.keyClicks(field, text)
-        assert "At 25 an hour, with a wrong tag worth 0.5," in said(dialog)
+        assert "At 25.00 an hour, with a wrong tag worth 0.50," in said(dialog)
         for view in dialog.findChildren(ChartView):
             view.resize(400, 300)
             image, accent = view.grab().toImage(), colours(view.palette()).accent
@@ -98,6 +98,7 @@ def test_a_test_file_is_attached_and_detached(start, clock, tmp_path):
         return lambda dialog: condition(said(dialog)) and act(dialog)
 
     with user.answering(
+        lambda dialog: dialog.tabs.setCurrentIndex(0),
         lambda dialog: user.click_later(dialog, "Attach a test file…"),
         choose_file(gold),
         once(lambda text: "also holds" in text, read_message("5 of its 5 sentences")),

@@ -92,6 +92,15 @@ def test_visits_go_by_time_and_each_annotator_has_their_own_figures(desk):
     assert list(hidden.annotators) == ["Annotator 1", "Annotator 2"]
 
 
+def test_a_study_has_figures_for_each_order(make_desk):
+    desk = make_desk(study=("random", "corpus-order"), study_block=2)
+    for _ in range(4):
+        desk.finish(10 if desk.current.prediction.strategy == "random" else 30)
+    orders = survey(desk.store, depth=Depth.LOG).orders
+    seconds = {order: round(3600 * effort.hours) for order, effort in orders.items()}
+    assert seconds == {"corpus-order": 60, "random": 20}
+
+
 def test_r_squared_is_of_the_logged_predictions(project):
     with Store.open(project) as store:
         rows = store.database.rows(

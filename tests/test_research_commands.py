@@ -44,6 +44,8 @@ def test_the_files_of_an_experiment(cli, corpus, tmp_path):
         assert QImage(str(out / f"{plot}.png")).width() > 500
         assert ElementTree.parse(out / f"{plot}.svg").getroot().tag.endswith("svg")
     assert printed.startswith("Simulated")
+    lead = 100 * (float(default["auc"]) - float(summary[2]["auc"]))
+    assert f"less that of {STRATEGIES[2]}, seed for seed: {lead:+.2f}" in printed
     assert f"{100 * float(default['saving']):.1f} ±" in printed
 
 

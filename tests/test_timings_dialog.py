@@ -52,7 +52,7 @@ def test_last_weeks_pay_is_one_click_and_is_shown_before_saving(desk, launch, cl
         dialog.go.click()
 
     shown = []
-    with user.answering(fill_in, choose_file(tmp_path / "pay")):
+    with user.answering(fill_in, choose_file(tmp_path / "pay.csv")):
         user.menu("Timing log and timesheets…")
     (row,) = read_csv(tmp_path / "pay.csv")
     assert (row["annotator"], row["date"], row["pay"]) == (shown[0], "2026-03-08", "0.60")

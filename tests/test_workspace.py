@@ -117,7 +117,7 @@ def test_exports_from_the_menu_hold_unsaved_edits_and_cost_no_time(
     user.press("Return")
     with user.answering(accept_when_ready, choose_file(tmp_path / "log.csv")):
         user.menu("Timing log and timesheets…")
-    assert [row["active_seconds"] for row in read_csv(tmp_path / "log.csv")] == ["0.0", "0.0"]
+    assert [row["active_seconds"] for row in read_csv(tmp_path / "log.csv")] == ["0.000"]
 
 
 def test_importing_more_text_leaves_the_open_sentence_as_it_is(launch, project, tmp_path):

@@ -88,6 +88,9 @@ def _print_summary(summary: Summary, title: str) -> None:
     print(f"{title}, up to {budget}. In percent, ± one standard error.\n")
     header = ["Strategy", "Accuracy", "AUC", "AUC gain", "Saving", "Peak reduction"]
     print_table([header, *(_row(*item) for item in summary.standings.items())])
+    for first, second, gain in summary.duels():
+        print(f"AUC of {first} less that of {second}, seed for seed: {percent(gain, 2, '+')}")
+    print("AUC is the mean accuracy over the whole budget.")
     if BASELINE not in summary.standings:
         print(f"Add --strategy {BASELINE} for savings, which are measured against it.")
     elif summary.saving_hours:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 from annotator_app.errors import Progress
-from annotator_app.insight.phrases import duration, money, percent, span
+from annotator_app.insight.phrases import money, percent, span
 from annotator_app.insight.sections.headlines import why_no_accuracy, why_no_forecast
 from annotator_app.insight.summary import summary
 from annotator_app.insight.survey import Depth, Survey, survey
@@ -16,7 +16,7 @@ from annotator_app.project.team.shares import Share, outstanding
 from annotator_app.project.timing_log import latest_annotator
 from annotator_app.session.plan import Plan
 from annotator_app.session.session import timings_of
-from annotator_app.wording import counted
+from annotator_app.wording import counted, duration
 from selection import CostModel, fit_cost_model
 
 _Lines = Iterator[tuple[str, str]]

@@ -40,6 +40,7 @@ _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
 _PREDICTED: Final = "# tags = predicted"
 _PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
 _STATUS_LINE: Final = re.compile(rf"^# tag_status = (?:{'|'.join(Provenance)})\r?\n", re.MULTILINE)
+_ONLY_SPACING: Final = re.compile(r"_|Spaces?After=[^|]*")
 _OTHER_COMMENT: Final = re.compile(r"^#(?! *(?:sent_id|text|tags|tag_status) *=)", re.MULTILINE)
 
 
@@ -216,6 +217,8 @@ def extras(source: str, column: Column) -> set[str]:
     rows = [line.split("\t") for line in _TOKEN_LINE.findall(source)]
     columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
     found = {name for name, values in columns if set(values) != {NOTHING}}
+    if "MISC" in found and all(_ONLY_SPACING.fullmatch(row[-1].strip()) for row in rows):
+        found ^= {"MISC", "the spacing between words"}
     if len(rows) > len(_WORD_LINE.findall(source)):
         found.add("multiword tokens or empty nodes")
     if _OTHER_COMMENT.search(source):

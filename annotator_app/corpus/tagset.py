@@ -20,6 +20,7 @@ _HEADINGS: Final = {
     "example": ("example", "examples"),
     "key": ("key", "shortcut", "hotkey"),
 }
+_FEWEST_TO_COMPARE: Final = 4
 _FIELD_OF_HEADING: Final = {text: field for field, texts in _HEADINGS.items() for text in texts}
 
 
@@ -133,9 +134,10 @@ def _parse(text: str, path: Path) -> Tagset:
     rows = list(rows_of(text, path))
     header = _header(rows[0][1], path) if rows else None
     fields = header or Tag._fields[: None if is_csv(path) else 2]
+    has_header = bool(header) or _has_foreign_header([cells for _, cells in rows])
     tags: dict[str, Tag] = {}
     by_key: dict[str, str] = {}
-    for line, cells in rows[bool(header) :]:
+    for line, cells in rows[has_header:]:
         if is_csv(path) and any(cells[len(fields) :]):
             raise line_error(path, line, "this row has too many cells. Put quotes around commas")
         given = {field: cell for field, cell in zip(fields, cells, strict=False) if field}
@@ -156,6 +158,15 @@ def _header(cells: Sequence[str], path: Path) -> list[str] | None:
     fields = [_FIELD_OF_HEADING.get(cell.casefold(), "") for cell in cells]
     is_plain = is_csv(path) and cells[0].casefold() == "tag"
     return fields if "name" in fields and (len(set(fields) - {""}) > 1 or is_plain) else None
+
+
+def _has_foreign_header(rows: Sequence[Sequence[str]]) -> bool:
+    """A row of capitalised words, above tags that are all in capitals."""
+    if len(rows) < _FEWEST_TO_COMPARE or len(rows[0]) < 2:
+        return False
+    is_title = rows[0][0].istitle() and rows[0][0].isalpha() and len(rows[0][0]) > 3
+    is_title &= all(cell[:1].isupper() for cell in rows[0] if cell)
+    return is_title and all(cells[0] == cells[0].upper() for cells in rows[1:])
 
 
 def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Final
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
@@ -26,6 +26,15 @@ from annotator_app.session.editor import Editor
 from annotator_app.session.session import Session
 
 _SAVE_DELAY_MS: Final = 800
+_FOR_A_WORD: Final = (
+    Command.FIND_TAG,
+    Command.UNSURE,
+    Command.CONCORDANCE,
+    Command.EDIT_WORD,
+    Command.SPLIT_WORD,
+    Command.MERGE_WORDS,
+    Command.SPLIT_SENTENCE,
+)
 _NEEDS_NO_SENTENCE: Final = (
     Command.UNDO,
     Command.REDO,
@@ -52,13 +61,15 @@ class AnnotationPage(QWidget):
         self.panel = ControlPanel(self.perform, keymap)
         self.paused = Interlude(
             "Paused",
-            "The clock has stopped. Press any key to go on.",
+            f"The clock has stopped. Press any key to go on as {session.annotator}.",
             button("Go on", partial(self.perform, Command.PAUSE), focusable=False),
         )
         self.done = Interlude(
             *_ending(session),
             button("Export corpus…", self.export_requested.emit, focusable=False),
         )
+        if session.loop.project.is_hand_out:  # It is the file itself that goes back.
+            self.done.action.hide()
         self._stage = QStackedWidget()
         self._arrange()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -66,18 +77,22 @@ class AnnotationPage(QWidget):
         self._save_timer.timeout.connect(self._autosave)
         self._autosave_failed = False
         self.view.word_clicked.connect(self._move_to)
+        self.view.menu_requested.connect(self._offer_for_word)
         self.view.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.verticalScrollBar().actionTriggered.connect(self._touch)
         self.evidence.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.chosen.connect(self._choose)
         self.panel.choices.chosen.connect(self._choose)
 
-    def start(self) -> None:
+    def start(self, *, paused: bool) -> None:
         self._act(self.session.start, needs_sentence=False)
+        if paused:
+            self.perform(Command.PAUSE)
 
     def go_on(self) -> None:
         """After work elsewhere, which may have closed the open sentence."""
-        self._act(self.session.advance, needs_sentence=False)
+        if not self.session.paused:
+            self._act(self.session.advance, needs_sentence=False)
 
     def stop(self) -> None:
         self._save_timer.stop()
@@ -230,6 +245,17 @@ class AnnotationPage(QWidget):
     def _move_to(self, word: int) -> None:
         self._act(partial(self.editor.move_to, word))
 
+    def _offer_for_word(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        commands = {
+            menu.addAction(f"{BINDINGS[command].title}\t{self._keymap.label(command)}"): command
+            for command in _FOR_A_WORD
+        }
+        command = commands.get(menu.exec(point))
+        menu.deleteLater()
+        if command:
+            self.perform(command)
+
     def _choose(self, tag: str) -> None:
         self._act(partial(self.editor.choose, tag))
 
@@ -260,8 +286,8 @@ class AnnotationPage(QWidget):
 
 
 def _ending(session: Session) -> tuple[str, str]:
-    if session.store.handed_to():
-        return "Your share is done", f"Close this window, and send back {session.store.path.name}."
+    if session.loop.project.is_hand_out:
+        return "Your share is done", f"Close this window, and send back {session.store.path}."
     if session.loop.n_withheld:
         return "The rest is handed out or disputed", "The Team menu merges and adjudicates."
     advice = "Look it over from the Review menu, export it, or add more text from the File menu."

@@ -14,6 +14,7 @@ from annotator_app.project.records import Status, StoredSentence
 from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import N_ALTERNATIVES
+from annotator_app.session.session import Session
 
 _BUTTONS: Final = {
     Command.UNDO: "Undo",
@@ -23,6 +24,9 @@ _BUTTONS: Final = {
     Command.CONFIRM_ALL: "Confirm all",
     Command.CONFIRM: "Confirm",
 }
+_ABOUT_ORDER: Final = (
+    "Sentences come as they teach the tagger most. File ▸ Settings has other orders."
+)
 
 
 class _CommandButton(QPushButton):
@@ -86,17 +90,22 @@ class ControlPanel(QWidget):
         standing = _standing(sentence.sentence) if sentence else ""
         if withheld and not session.settings.hide_suggestions:
             standing = f"This one comes without suggestions, to measure anchoring. {standing}"
+        if sentence and not (standing or session.loop.queue.n_finished) and _is_by_roi(session):
+            standing = _ABOUT_ORDER
         if sentence and sentence.sentence.id in session.loop.disputed_ids:
             standing = "This sentence is disputed. Team ▸ Adjudicate shows the versions."
             withheld = True
+        # A sentence that was opened before the first model was ready never changes by itself.
+        can_fill = bool(sentence and None in sentence.tags and session.loop.model) and not withheld
+        if can_fill and not standing:
+            standing = (
+                f"The model is ready now. {self._keymap.label(Command.RETAG)} fills in its tags."
+            )
         self.standing.setText(standing)
         self.standing.setVisible(bool(standing))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
             self.buttons[command].setEnabled(sentence is not None)
-        # A sentence that was opened before the first model was ready never changes by itself.
-        has_model = bool(session.loop.model) and not withheld
-        has_blanks = sentence is not None and None in sentence.tags
-        self.buttons[Command.RETAG].setVisible(has_blanks and has_model)
+        self.buttons[Command.RETAG].setVisible(can_fill)
         if sentence is None or sentence is not self._counted:
             self._counted = sentence
             n_duplicates = len(editor.session.pending_duplicates()) if sentence else 0
@@ -126,3 +135,8 @@ def _standing(sentence: StoredSentence) -> str:
     }.get(sentence.status, "")
     note = " ".join((sentence.flag or "Flagged").split())
     return status if sentence.flag is None else f"{status} ⚑ {note}".strip()
+
+
+def _is_by_roi(session: Session) -> bool:
+    plan = session.loop.plan
+    return not (plan.is_study or plan.strategies[0].is_baseline)

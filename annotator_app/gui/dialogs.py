@@ -144,7 +144,7 @@ class FontDialog(FormDialog):
 
 
 class ExportDialog(FormDialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, usual_format: str) -> None:
         super().__init__(parent, "Export corpus", "Export…")
         self.file_format = Choice({name: writer.title for name, writer in WRITERS.items()})
         self.unconfirmed = Choice(
@@ -161,6 +161,8 @@ class ExportDialog(FormDialog):
         self.form.addRow("", self.per_file)
         self.form.addRow("", self.mark_status)
         self.file_format.currentIndexChanged.connect(self._enable)
+        if usual_format in WRITERS:
+            self.file_format.select(usual_format)
         self.form.addRow(plain_label("Every tag that a person set is always exported.", quiet=True))
         self.file_format.setFocus()
 

@@ -1,6 +1,7 @@
 """What the menus ask about, and then has the workspace do."""
 
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from annotator_app.project.backups import is_sound_project
 from annotator_app.project.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
-from annotator_app.project.timings.timesheet import Pay
+from annotator_app.project.timings.timesheet import Pay, Unit
 from annotator_app.session.autotagging import export, save_model
 from annotator_app.session.model_files import MODEL_SUFFIX
 
@@ -65,8 +66,9 @@ class Errands:
 
     def export_corpus(self) -> None:
         with self._workspace.errand():
-            if not (dialog := ExportDialog(self._window)).ask():
+            if not (dialog := ExportDialog(self._window, self._preferences.export_format)).ask():
                 return
+            self._preferences.export_format = dialog.file_format.value()
             file_format, per_file = dialog.file_format.value(), dialog.per_file.isChecked()
             write = partial(
                 export,
@@ -91,7 +93,9 @@ class Errands:
         with self._workspace.errand():
             overview = self._workspace.run_on_file("Reading the log", read_overview)
             today = self._workspace.session.clock.now().date()
-            if not (dialog := TimingsDialog(self._window, overview, today, self._pay)).ask():
+            rate = self._workspace.session.settings.hourly_rate
+            pay = self._pay or (Pay(unit=Unit.HOUR, rate=Decimal(str(rate))) if rate else None)
+            if not (dialog := TimingsDialog(self._window, overview, today, pay)).ask():
                 return
             request = dialog.request()
             self._pay = request.pay
@@ -133,7 +137,7 @@ class Errands:
     def save(self) -> None:
         if (page := self._workspace.page) and page.save():
             self._workspace.news.emit(
-                f"Saved, as every change is at once, in {page.session.store.path}."
+                f"Every change is saved automatically, in {page.session.store.path}."
             )
 
     def save_as(self) -> None:

@@ -59,7 +59,9 @@ class EvidenceView(QTextBrowser):
 
 def _page(evidence: Evidence, quiet: str) -> str:
     word = escape(running([evidence.word[:_LONGEST_WORD]], right_to_left=False))
-    tagged = f"tagged {counted(evidence.times, 'time')}" if evidence.times else "not tagged yet"
+    tagged = (
+        f"tagged {counted(evidence.times, 'time')}" if evidence.times else "not tagged elsewhere"
+    )
     parts = [
         f"<div dir='ltr'><b>{word}</b>&nbsp; <span style='color:{quiet}'>{tagged}</span></div>"
     ]

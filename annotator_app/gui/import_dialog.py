@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Final
 
 from PySide6.QtWidgets import (
     QFileDialog,
@@ -26,10 +27,12 @@ from annotator_app.gui.reading_options import AUTOMATIC, ReadingOptions
 from annotator_app.gui.recorded_dialog import IN_BRIEF, RecordedNote
 from annotator_app.gui.script import DIRECTIONS
 from annotator_app.gui.tasks import Task, TaskBar
-from annotator_app.gui.widgets import Choice, button, plain_label
+from annotator_app.gui.widgets import Choice, button, plain_label, scaled
 from annotator_app.gui.worker import Worker
 from annotator_app.project.importing import ExistingTags, Import
 from annotator_app.wording import listed
+
+_TAGS_LISTED: Final = 6
 
 
 class ImportDialog(FormDialog):
@@ -170,12 +173,17 @@ class NewProjectDialog(ImportDialog):
         self.tagsets = Choice({None: AUTOMATIC, **built_in})
         self.location, first = LocationField(), paths[0]
         folder = None if is_nltk_name(first) else first.resolve().parent
-        self.location.suggest(
-            folder, Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
-        )
+        stem = Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
+        self.location.suggest(folder, stem)
+        self.earlier: Path | None = None
+        """A project to open instead."""
+        if (namesake := self.location.path().with_stem(stem)).is_file():
+            self._offer(namesake)
         self._may_switch_column = True
         self.form.insertRow(0, "Tag &column", self.tag_column)
         self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
+        self.listing = plain_label(quiet=True, wrap=True)
+        self.form.addRow("", self.listing)
         self.directions = Choice(DIRECTIONS)
         self.form.addRow("&Direction", self.directions)
         self.directions.currentIndexChanged.connect(self._choose_direction)
@@ -211,7 +219,21 @@ class NewProjectDialog(ImportDialog):
 
     def _present(self) -> None:
         self.tagsets.setItemText(0, f"{AUTOMATIC}: {tagset_for(self._found())[0]}")
+        self.listing.setText(listed(self.tagset().names, _TAGS_LISTED))
         super()._present()
+
+    def _offer(self, project: Path) -> None:
+        """People open their text again when they mean to go on with it."""
+
+        def go_on() -> None:
+            self.earlier = project
+            self.reject()
+
+        remark = plain_label(
+            f"There is already a project {project.name}, which may hold your work."
+        )
+        remark.setFont(scaled(self.font(), 1, bold=True))
+        self.body.insertLayout(0, _with_button(remark, "&Go on with that one", go_on))
 
     def _load_tagset(self) -> None:
         title = "Tagset: a list of tags, or CSV with description, example and key"
@@ -223,6 +245,12 @@ class NewProjectDialog(ImportDialog):
             else:
                 self.tagsets.add(tagset, f"{Path(name).name} ({len(tagset):,} tags)")
                 self.tagsets.select(tagset)
+                if (
+                    self._may_switch_column
+                    and not self._found()
+                    and load_tagset("upos").lacks(tagset)
+                ):
+                    self.tag_column.select(Column.XPOS)
 
 
 def _with_button(field: QWidget, text: str, on_click: Callable[[], None]) -> QHBoxLayout:

@@ -29,6 +29,7 @@ from annotator_app.gui.welcome_page import WelcomePage
 from annotator_app.gui.workspace import Workspace
 from annotator_app.session.stopwatch import Clock
 
+_POOL_HEIGHT: Final = 170
 _TRAINING_FAILED: Final = "The model could not be retrained"
 
 
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(1200, 700)
         self.restoreGeometry(_unpacked(preferences.geometry))
+        self.resizeDocks([self.pool], [_POOL_HEIGHT], Qt.Orientation.Vertical)
         self.restoreState(_unpacked(preferences.layout.get("docks")))
 
         self.welcome.open_button.clicked.connect(self._errands.choose_and_open)

@@ -1,13 +1,22 @@
 """Help: the manual, which needs no network, and what the program is."""
 
 import re
+from collections.abc import Iterator
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Final
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QGuiApplication, QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
@@ -102,15 +111,26 @@ class _Page(QTextBrowser):
                 style.setTopMargin(8)
                 style.setBottomMargin(8)
                 frame.setFormat(style)
+        self._colour_links()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def show_section(self, anchor: str) -> None:
-        block, document = self.document().begin(), self.document()
-        while block.isValid():
+        for block in self._blocks():
             if block.blockFormat().headingLevel() and anchor_of(block.text()) == anchor:
-                top = document.documentLayout().blockBoundingRect(block).top()
+                top = self.document().documentLayout().blockBoundingRect(block).top()
                 self.verticalScrollBar().setValue(round(top))
-            block = block.next()
+
+    def _colour_links(self) -> None:
+        """Qt's own blue cannot be read on a dark page."""
+        (style := QTextCharFormat()).setForeground(colours(self.palette()).accent)
+        for block in self._blocks():
+            for run in (run for run in block.textFormats() if run.format.isAnchor()):
+                (cursor := QTextCursor(block)).setPosition(start := block.position() + run.start)
+                cursor.setPosition(start + run.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(style)
+
+    def _blocks(self) -> Iterator[QTextBlock]:
+        return map(self.document().findBlockByNumber, range(self.document().blockCount()))
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage | None:
         if kind != QTextDocument.ResourceType.ImageResource:

@@ -122,7 +122,7 @@ def _heading(ahead: Outlook) -> str:
     elif ahead.upcoming[0].roi is not None:
         heading = f"Ranked by {ahead.strategy}. ROI is benefit divided by cost."
     else:
-        heading = f"Not ranked. The order is {ahead.strategy}."
+        heading = f"Not ranked, for want of a model or by choice. The order is {ahead.strategy}."
     if ahead.current and ahead.current.strategy != ahead.strategy:
         heading += f" The open sentence came by {ahead.current.strategy}."
     if ahead.is_drawn:

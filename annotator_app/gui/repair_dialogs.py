@@ -1,5 +1,8 @@
 """Editing, splitting and merging words. Each dialog stays open while its repair is refused."""
 
+import re
+from typing import Final
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QFont
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -12,6 +15,8 @@ from annotator_app.gui.script import running
 from annotator_app.gui.widgets import plain_label
 from annotator_app.session import repairing
 from annotator_app.session.session import Session
+
+_UP_TO_A_SEAM: Final = re.compile(r"[^ ]+(?= )|.+?(?=[-‐].)|.+?['’](?=.)")
 
 
 class _Field(QLineEdit):
@@ -92,7 +97,7 @@ class SplitWordDialog(RepairDialog):
         self.form.addRow("", self.multiword)
         self.word.textEdited.connect(self.word.undo)  # A read-only field shows no cursor.
         self.word.cursorPositionChanged.connect(self._show_parts)
-        front = self._form.split(" ")[0]
+        front = seam[0] if (seam := _UP_TO_A_SEAM.match(self._form)) else self._form
         self.word.setCursorPosition(len(front.encode("utf-16-le")) // 2)
         if front == self._form:
             self.word.cursorBackward(False)

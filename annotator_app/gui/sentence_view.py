@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QFont,
     QFontMetricsF,
     QMouseEvent,
@@ -44,6 +45,8 @@ class SentenceView(QAbstractScrollArea):
     """A key repaints only the cells that it changes."""
 
     word_clicked = Signal(int)
+    menu_requested = Signal(QPoint)
+    """For the word that has just been clicked."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,10 +113,15 @@ class SentenceView(QAbstractScrollArea):
         self._arrange()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
-        point.setY(point.y() + self.verticalScrollBar().value())
-        if (word := self.words.word_at(point)) is not None:
+        if (word := self._word_at(event.position())) is not None:
             self.word_clicked.emit(word)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._word_at(QPointF(event.pos())) is not None:
+            self.menu_requested.emit(event.globalPos())
+
+    def _word_at(self, point: QPointF) -> int | None:
+        return self.words.word_at(point + QPointF(0, self.verticalScrollBar().value()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, scrolled = colours(self.palette()), self.verticalScrollBar().value()

@@ -65,6 +65,7 @@ class SettingsDialog(FormDialog):
         self.form.addRow(self.tabs)
         self.form.addRow(self.remark)
         self.annotator.textChanged.connect(self._check)
+        self.tabs.currentChanged.connect(self._check)
         self.study.changed.connect(self._check)
         self._check()
         if settings.study:
@@ -108,7 +109,10 @@ class SettingsDialog(FormDialog):
         elif n_orders == 1:
             fault = "A study needs at least two orders."
         when = "A change of order applies from the next ranking. The open sentence stays as it is."
-        self.remark.setText(fault or ("The study decides the order." if n_orders else when))
+        about = "The study decides the order." if n_orders else when
+        self.remark.setText(
+            fault or about * (self.tabs.currentWidget() in (self.strategy, self.study))
+        )
         self.strategy.setEnabled(not n_orders)
         self.go.setEnabled(not fault)
 

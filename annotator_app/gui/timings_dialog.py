@@ -38,7 +38,7 @@ _CLOCK: Final = "Hours are active time, review included, without pauses and brea
 
 class TimingsDialog(FormDialog):
     def __init__(self, parent: QWidget, overview: Overview, today: date, pay: Pay | None) -> None:
-        super().__init__(parent, "Export timing log", "Export…")
+        super().__init__(parent, "Timing log and timesheets", "Export…")
         self._overview = overview
         days = [day for _, day in overview.worked[Kind.EVENTS]] or [today]
         self.period = PeriodPicker(today, (min(days), max(days)))
@@ -49,9 +49,10 @@ class TimingsDialog(FormDialog):
         self.unit.select(pay.unit if pay else Unit.HOUR)
         self.unit.setAccessibleName("Unit of pay")
         self.kind = Choice(_KINDS)
-        self.kind.select(Kind.TIMESHEET if pay else Kind.VISITS)
+        self.kind.select(Kind.TIMESHEET)
         self.file_format = Choice({name: writer.title for name, writer in SHEET_WRITERS.items()})
         self.file_format.setItemText(0, "CSV: for programs. Excel may garble its letters")
+        self.file_format.select("xlsx")
         self.pseudonyms = QCheckBox("Pseudo&nyms in place of names")
         self.total, self.remark = plain_label(), plain_label(quiet=True, wrap=True)
         self.total.setFont(scaled(self.font(), 1.15, bold=True))

@@ -65,7 +65,10 @@ class Workbench:
 
     def _add_tag(self) -> None:
         typed = self._editor.typed
-        dialog = TagDialog(self._page, self._session.loop.tagset, Tag(typed or ""), is_new=True)
+        tagset, name = self._session.loop.tagset, typed or ""
+        if all(tag == tag.upper() for tag in tagset):  # Tags are typed in either case.
+            name = name.upper()
+        dialog = TagDialog(self._page, tagset, Tag(name), is_new=True)
         with self._chore(Action.TAGSET):
             if not dialog.ask(self._session.touch):
                 self._editor.typed = typed

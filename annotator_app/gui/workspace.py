@@ -27,6 +27,7 @@ from annotator_app.project.backups import all_backups, backups_of, restore
 from annotator_app.project.demo import create_demo
 from annotator_app.project.importing import add_documents, create_project
 from annotator_app.project.store import Store
+from annotator_app.project.timing_log import only_looks_on
 from annotator_app.session.learning_job import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
@@ -78,6 +79,8 @@ class Workspace(QObject):
                 create = partial(create_project, path, imported, tagset, direction=dialog.direction)
                 self.run("Creating the project", create)
                 self.open_project(path)
+            elif dialog.earlier:
+                self._open_or_offer_backups(dialog.earlier)
 
     def open_demo(self) -> None:
         path = FOLDERS.user_data_path / f"Demo{PROJECT_SUFFIX}"
@@ -181,7 +184,9 @@ class Workspace(QObject):
         self.backups.watch(path.resolve())
         self.page = AnnotationPage(session, self.keymap, self._clerk)
         self.page_changed.emit()
-        self.page.start()
+        # Whoever leads a team and tags nothing is not to run up hours by looking.
+        is_onlooker = not self._is_named and only_looks_on(store, self._annotator)
+        self.page.start(paused=is_onlooker)
 
     @contextmanager
     def errand(self) -> Iterator[None]:

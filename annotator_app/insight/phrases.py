@@ -8,12 +8,6 @@ from annotator_app.insight.estimate import Estimate
 UNKNOWN: Final = "—"
 
 
-def duration(hours: float) -> str:
-    if hours < 1:
-        return f"{60 * hours:.0f} min" if hours >= 1 / 60 or not hours else f"{3600 * hours:.0f} s"
-    return f"{hours:.1f} h" if hours < 100 else f"{hours:,.0f} h"
-
-
 def money(amount: float) -> str:
     """In the currency of the hourly rate, which the project does not know."""
     return f"{amount:,.2f}" if abs(amount) < 10 else f"{amount:,.0f}"

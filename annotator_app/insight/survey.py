@@ -60,6 +60,7 @@ class Survey:
     Attributes:
         n_sentences, n_words: Those that are not excluded.
         takes_draws: Whether the settings have sentences drawn at random.
+        orders: Everyone's work in studies, by the order that served it.
     """
 
     name: str
@@ -73,6 +74,7 @@ class Survey:
     accuracy: Accuracy | None
     everyone: Work
     annotators: Mapping[str, Work]
+    orders: Mapping[str, Effort]
 
     def with_pseudonyms(self) -> Self:
         """Annotators are numbered from the one who worked most, and no file names any."""
@@ -148,6 +150,7 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
         return Work(effort, their_costs, Anchoring.of(theirs), forecast)
 
     annotators = {name: work([name], own[name], efforts[name]) for name in sorted(own)}
+    in_studies = [visit for visit in visits if visit.study_block]
     is_alone = len(annotators) == 1
     return Survey(
         name=store.path.stem,
@@ -162,6 +165,10 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
         accuracy=accuracy,
         everyone=annotators[min(own)] if is_alone else work(sorted(own), visits, Effort.of(visits)),
         annotators=annotators,
+        orders={
+            order: Effort.of([visit for visit in in_studies if visit.strategy == order])
+            for order in sorted({visit.strategy for visit in in_studies})
+        },
     )
 
 

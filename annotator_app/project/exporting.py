@@ -53,10 +53,7 @@ class Export:
         return counted(counts.total(), "sentence") + (f" ({parts})" if parts else "")
 
     def warnings(self) -> list[str]:
-        names = (
-            "MISC, such as spacing" if name == "MISC" else name for name in sorted(self._extras)
-        )
-        lost = "; ".join([*self.writer.lacks, *names])
+        lost = "; ".join([*self.writer.lacks, *sorted(self._extras)])
         lacking = f"{self.writer.title} leaves out: {lost}. CoNLL-U can hold it all."
         undecided = (
             f"The project has {counted(self.n_disputes, 'open dispute')}. "

@@ -59,6 +59,15 @@ def latest_annotator(store: Store) -> str | None:
     return name
 
 
+def only_looks_on(store: Store, annotator: str) -> bool:
+    """Whether others have confirmed sentences or hold shares, and this one has done neither."""
+    rows = store.database.rows(
+        """SELECT name FROM annotator WHERE id IN (SELECT annotator_id FROM share)
+           OR id IN (SELECT DISTINCT annotator_id FROM event WHERE kind = 'confirm')"""
+    )
+    return bool(rows) and (annotator,) not in rows
+
+
 def highest(store: Store, column: Literal["model_version", "study_block"]) -> int:
     """Of all visits, finished or under way; 0 if there is none."""
     return int(

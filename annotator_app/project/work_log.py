@@ -33,6 +33,7 @@ class LoggedVisit:
     proposed_tags: Tags
     shown_tags: Tags
     final_tags: Tags
+    study_block: int | None = None
 
     @property
     def length(self) -> int:
@@ -47,18 +48,19 @@ def logged_visits(store: Store, progress: Progress = no_progress) -> list[Logged
     visits, event_id = [], 0
     while rows := database.rows(
         f"""SELECT e.id, e.kind, e.ordered_at NOTNULL, a.name, v.sentence_id, started_at,
-                   strategy, reason, active_seconds, predicted_seconds, corrections,
+                   study_block, strategy, reason, active_seconds, predicted_seconds, corrections,
                    model_expected_errors, model_tags, proposed_tags, shown_tags, final_tags
             FROM visit v JOIN event e ON e.id = v.event_id JOIN annotator a ON a.id = annotator_id
             WHERE v.event_id > ? ORDER BY v.event_id LIMIT {_VISITS_A_TURN}""",
         (event_id,),
     ):
-        for event_id, kind, merged_in, annotator, sentence_id, started_at, *rest in rows:
+        for event_id, kind, merged_in, annotator, sentence_id, started_at, block, *rest in rows:
             confirms = kind == Action.CONFIRM and event_id not in undone
             values: list[Any] = rest[:-4]
             for tags in rest[-4:]:
                 values.append(names.today(json.loads(tags or "[]"), event_id, merged_in=merged_in))
             at = datetime.fromisoformat(started_at)
+            values.append(block)
             visits.append(LoggedVisit(annotator, sentence_id, at, confirms, *values))
         progress(event_id / max(end or 0, event_id))
     return sorted(visits, key=lambda visit: visit.started_at)

@@ -15,7 +15,7 @@ from annotator_app.project.store import Store
 from annotator_app.project.team import shares
 from annotator_app.session.encoding import EncodedProject, encode_project
 from annotator_app.session.session import timings_of
-from annotator_app.wording import counted
+from annotator_app.wording import counted, duration
 from selection import CostModel, Pool, Queue, Snapshot, Strategy, fit_cost_model, learn
 
 _MOST_WORDS: Final = 1_000_000
@@ -57,7 +57,7 @@ class HandOut(NamedTuple):
 
     def summary(self, file: object) -> str:
         extent = f"{counted(self.n_sentences, 'sentence')} ({self.n_common:,} in common)"
-        return f"{self.annotator}: {extent}, about {self.seconds / 3600:.1f} h, in {file}"
+        return f"{self.annotator}: {extent}, about {duration(self.seconds / 3600)}, in {file}"
 
 
 class _Card(NamedTuple):

@@ -119,8 +119,11 @@ class Editor:
         """Finish the tag that is being typed; with none, confirm."""
         if self.typed is None:
             self.confirm()
-        else:
-            self.accept()
+            return
+        cursor = self._current.cursor
+        self.accept()
+        if self.typed is None and self._current.cursor == cursor:
+            self.message = "That was the last word. Enter again confirms the sentence."
 
     def confirm(self, *, with_duplicates: bool = False) -> None:
         if not self._settle():

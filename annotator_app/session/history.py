@@ -57,6 +57,8 @@ def _replay_on_its_sentence(session: Session, action: Action, step: Step) -> Non
         return
     if session.current is None:
         earlier = current if is_here else session.take_back(sentence.id)
+        if step.action in _ENDINGS:
+            earlier = earlier or session.ended(sentence.id)
         proposed = None if reach.is_repair else journal.last_proposal(sentence.id)
         session.current = session.opener.again(sentence.id, earlier, proposed)
     shown = session.current

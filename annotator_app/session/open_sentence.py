@@ -79,9 +79,8 @@ class OpenSentence:
         places = {
             at: was_at[word] for at, word in enumerate(_words(self.sentence)) if word in was_at
         }
-        proposed = {at: old for at, old in places.items() if earlier.proposal.tags[old]}
-        self.proposal = self.proposal.amended(earlier.proposal, proposed)
-        self.accepted = {at for at, old in proposed.items() if old in earlier.accepted}
+        self.proposal = self.proposal.amended(earlier.proposal, places)
+        self.accepted = {at for at, old in places.items() if old in earlier.accepted}
         self.first_shown_tags = self.shown_tags = self.tags
         self.cursor = min(earlier.cursor, len(self) - 1)
 

@@ -1,5 +1,6 @@
 """One annotator at work on one project."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
 _RECENT_TIMINGS: Final = 320
+_REMEMBERED_VISITS: Final = 20
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
@@ -49,6 +51,7 @@ class Session:
         self._unsaved: list[Event] = []
         self._chore: Chore | None = None
         self._put_aside: OpenSentence | None = None
+        self._ended: deque[OpenSentence] = deque(maxlen=_REMEMBERED_VISITS)
         loop.set_timings(annotator, timings_of(store, annotator))
 
     @classmethod
@@ -299,12 +302,17 @@ class Session:
         self._put_aside = None
         return aside
 
+    def ended(self, sentence_id: int) -> OpenSentence | None:
+        """Its latest visit, as it looked before a recent confirm, skip or exclusion."""
+        return next((visit for visit in self._ended if visit.sentence.id == sentence_id), None)
+
     def follow(self, event_id: int) -> None:
         """Bring the loop and the open sentence up to date with a change that was made elsewhere."""
         loop, current, reach = self.loop, self.current, self.journal.reach(event_id)
         id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
         loop.follow(self.store, reach)
         if reach.changes_tagset:
+            self._ended.clear()
             for visit in filter(None, (current, self._put_aside)):
                 self.opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
         if current:
@@ -350,6 +358,7 @@ class Session:
 
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
+        self._ended.appendleft(self._current)
         self._close()
 
     def _close(self) -> None:

@@ -70,7 +70,7 @@ def _cost_benefit(axes: Axes, summary: Summary, styles: _Styles) -> None:
     for label, standing in standings.items():
         by_seed = np.array([np.interp(costs, c.cost, c.accuracy) for c in standing.curves])
         _line(axes, costs, map(mean_of, by_seed.T), label, styles[label])
-    axes.set(xlabel=f"Simulated {summary.unit}", ylabel="Accuracy", xscale="log")
+    axes.set(xlabel=f"Simulated {summary.unit}, on a log scale", ylabel="Accuracy", xscale="log")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
@@ -78,7 +78,10 @@ def _cost_benefit(axes: Axes, summary: Summary, styles: _Styles) -> None:
 
 
 def _cost_reduction(axes: Axes, summary: Summary, styles: _Styles) -> None:
-    axes.set(xlabel="Accuracy", ylabel=f"Simulated reduction in {summary.unit} against random")
+    axes.set(
+        xlabel="Accuracy, on a log scale of errors",
+        ylabel=f"Simulated reduction in {summary.unit} against random",
+    )
     reductions = {label: s.reductions for label, s in summary.standings.items() if s.reductions}
     if not reductions:
         note = f"This needs runs of {BASELINE} and of another strategy that gain in accuracy."

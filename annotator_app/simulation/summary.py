@@ -1,6 +1,6 @@
 """An experiment's results, boiled down to a row for each strategy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Self
 
@@ -60,6 +60,13 @@ class Summary:
             for label, runs in curves.items()
         }
         return cls(design.pay, budget, saving_hours(random) if random else [], standings)
+
+    def duels(self) -> Iterator[tuple[str, str, Estimate]]:
+        """The first strategy's gain in AUC over each of the others, but for the baseline."""
+        labels = [label for label in self.standings if label != BASELINE]
+        for other in labels[1:]:
+            versus = Comparison(self.standings[labels[0]].curves, self.standings[other].curves)
+            yield labels[0], other, versus.auc_gain(self.budget)
 
     @property
     def unit(self) -> str:

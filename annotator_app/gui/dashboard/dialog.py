@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtCore import QRegularExpression, QSize, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -69,8 +69,9 @@ class Dashboard(FormDialog):
         for field in (self.rate, self.worth, self.target):
             field.textChanged.connect(self._present)
         self.show_survey(survey)
-        room = self.screen().availableSize()
-        self.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height() - 40))
+        self.resize(parent.window().size().boundedTo(QSize(*_SIZE)))
+        if not (survey.accuracy and survey.accuracy.today.on_pool) and not survey.gold:
+            self.tabs.setCurrentIndex(_TABS.index("&Work"))  # It is the first to have figures.
         self.tabs.setFocus()
 
     def terms(self) -> Terms:

@@ -82,7 +82,8 @@ class ConcordancePane(Pane):
         try:
             if self._query.word.strip() or self._query.tag:
                 self._hits = search(self._text, self._query)
-            self.count.setText(f"{counted(len(self._hits), 'hit')}. Ctrl+A selects all.")
+            advice = "Ctrl+A selects all." if len(self._hits) else "Try another way to match."
+            self.count.setText(f"{counted(len(self._hits), 'hit')}. {advice}")
         except UserError as error:
             self.count.setText(f"⚠ {error}")
         self.table.present(len(self._hits), self._row, keep_place=self._query == old)

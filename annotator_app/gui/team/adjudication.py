@@ -34,7 +34,9 @@ class AdjudicationDialog(ChoreDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap, font: QFont) -> None:
         super().__init__(parent, "Adjudicate", session, keymap)
         self._disputes: list[Dispute] = []
-        self.open_list = ReviewTable("Open disputes", [*_WHERE, Column("About", Kind.TEXT)])
+        self.open_list = ReviewTable(
+            "Open disputes", [*_WHERE, Column("About", Kind.TEXT), Column("Between")]
+        )
         self.decided_list = ReviewTable(
             "Decisions",
             [
@@ -66,16 +68,15 @@ class AdjudicationDialog(ChoreDialog):
         self.open_list.selectionModel().currentRowChanged.connect(self._compare)
         self.resize(parent.window().size() * 0.94)
         self.refresh()
-        self.remark.setText(
-            f"Press a version's number. {session.annotator} is recorded as deciding."
-        )
+        if self._disputes:
+            self.remark.setText(f"Press a version's number. You decide as {session.annotator}.")
 
     def refresh(self) -> None:
         store, before = self.session.store, {dispute.name for dispute in self._disputes}
         self._disputes, decided = open_disputes(store), decisions(store)
         self.tabs.setTabText(0, f"&Open ({len(self._disputes):,})")
         self.tabs.setTabText(1, f"&Decided ({len(decided):,})")
-        rows = [[d.sentence_number, d.kind, d.matter] for d in self._disputes]
+        rows = [[d.sentence_number, d.kind, d.matter, ", ".join(d.authors)] for d in self._disputes]
         self.open_list.present(len(rows), lambda n: self._row(*rows[n]), keep_place=True)
         made = [[d.sentence_number, KINDS[Subject(d.subject)], *d[2:-1], d.when] for d in decided]
         self.decided_list.present(len(made), lambda n: self._row(*made[n]), keep_place=False)
@@ -154,5 +155,5 @@ class AdjudicationDialog(ChoreDialog):
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.open_list)
         splitter.addWidget(pane)
-        splitter.setSizes([330, 670])
+        splitter.setSizes([400, 600])
         return splitter

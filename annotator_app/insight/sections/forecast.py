@@ -9,11 +9,11 @@ from annotator_app.insight.blocks import Block, Charts, Figure, Figures, Note
 from annotator_app.insight.chart import Chart, Ink, Series
 from annotator_app.insight.estimate import Estimate
 from annotator_app.insight.forecast import Forecast, Stop
-from annotator_app.insight.phrases import duration, money, percent, span
+from annotator_app.insight.phrases import money, percent, span
 from annotator_app.insight.sections.headlines import why_no_accuracy, why_no_forecast
 from annotator_app.insight.survey import Survey, Work
 from annotator_app.insight.terms import Terms
-from annotator_app.wording import counted
+from annotator_app.wording import counted, duration
 
 _N_POINTS: Final = 80
 _X_TITLE: Final = "Further hours"
@@ -75,8 +75,12 @@ def _stop(stop: Stop, rate: float) -> Figure:
     return Figure(label, when, f"{accuracy}\ncosts {money(rate * stop.hours)}")
 
 
+def _exactly(amount: float) -> str:
+    return f"{amount:,.2f}" if round(amount, 2) == amount else f"{amount:,.10g}"
+
+
 def _advice(stop: Stop, rate: float, worth: float) -> str:
-    given = f"At {rate:,.10g} an hour, with a wrong tag worth {worth:,.10g},"
+    given = f"At {_exactly(rate)} an hour, with a wrong tag worth {_exactly(worth)},"
     if not stop.sentences:
         return f"{given} the next sentence already costs more than it returns."
     gain = f"for a net gain of {money(stop.net_utility)}"

@@ -3,11 +3,11 @@
 from annotator_app.insight.blocks import Figure
 from annotator_app.insight.estimate import Estimate
 from annotator_app.insight.forecast import FEWEST_TIMED
-from annotator_app.insight.phrases import UNKNOWN, duration, known, money, percent, span, whole
+from annotator_app.insight.phrases import UNKNOWN, known, money, percent, span, whole
 from annotator_app.insight.sample import FEWEST_DRAWN
 from annotator_app.insight.survey import Survey, Work
 from annotator_app.insight.terms import Terms
-from annotator_app.wording import counted
+from annotator_app.wording import counted, duration
 
 TOO_LITTLE = "too little data"
 
@@ -44,6 +44,7 @@ def why_no_accuracy(survey: Survey) -> str:
         return "Every word has a tag, so there is nothing for the tagger to get wrong."
     need = f"it needs {FEWEST_DRAWN} sentences drawn at random, and has {len(survey.sample)}"
     advice = (
+        f"They come at a rate of {survey.settings.random_share:.0%}, which the settings can raise. "
         "Go on annotating, or attach a test file."
         if survey.takes_draws
         else "None is being drawn: that needs a random share in the settings, and an order other "
@@ -58,4 +59,4 @@ def why_no_forecast(survey: Survey, work: Work) -> str:
     if work.n_timed >= FEWEST_TIMED:
         return "There is no forecast without a tagger, and no word is tagged."
     need = f"it needs {FEWEST_TIMED} sentences timed without interruption, and has {work.n_timed}"
-    return f"Too little data for a forecast: {need}."
+    return f"Too little data for a forecast: {need}. Those opened from a list do not count."

@@ -3,8 +3,9 @@
 from annotator_app.insight.blocks import Block, Charts, Heading, Note, Table
 from annotator_app.insight.chart import Chart, Series
 from annotator_app.insight.effort import Effort
-from annotator_app.insight.phrases import duration, known, percent, whole
+from annotator_app.insight.phrases import known, percent, whole
 from annotator_app.insight.survey import Survey, Work
+from annotator_app.wording import duration
 
 _HEADER = (
     "Annotator",
@@ -25,6 +26,11 @@ def work_section(survey: Survey, work: Work) -> list[Block]:
     shown = {name: own for name, own in survey.annotators.items() if is_team or own is work}
     rows = [_row(name, own.effort) for name, own in shown.items()]
     blocks: list[Block] = [Table(_HEADER, rows + [_row("Everyone", effort)] * is_team)]
+    if is_team:
+        blocks.append(Note("A sentence that two people confirmed counts for both."))
+    if survey.orders and work is survey.everyone:
+        by_order = [_row(order, its_effort) for order, its_effort in survey.orders.items()]
+        blocks += [Heading("The study"), Table(("Order", *_HEADER[1:]), by_order)]
     if len(effort.stretches) > 1:
         blocks.append(Charts(_charts(effort)))
     else:

@@ -53,6 +53,10 @@ class Dispute:
         return KINDS[self.subject]
 
     @property
+    def authors(self) -> list[str]:
+        return sorted({author for version in self.versions for author in version.authors})
+
+    @property
     def summary(self) -> str:
         return "; ".join(f"{version.title} ({version.holders})" for version in self.versions)
 

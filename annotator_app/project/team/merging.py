@@ -17,7 +17,7 @@ from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.log_copy import Arrivals, copy_log, event_ids
 from annotator_app.project.team.settling import settle
 from annotator_app.project.team.translation import Translation
-from annotator_app.wording import counted, listed
+from annotator_app.wording import counted, duration, listed
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ class Receipt:
 
     def summary(self) -> str:
         by = f" by {listed(self.annotators)}" if self.annotators else ""
-        work = (
-            f"{counted(self.n_confirms, 'sentence')} confirmed in {self.seconds / 3600:.2f} h{by}."
-        )
+        time = duration(self.seconds / 3600)
+        work = f"{counted(self.n_confirms, 'sentence')} confirmed in {time}{by}."
         if not (self.n_events or self.seconds):
             work = "no new annotation." if self.remarks else "no new work."
         return " ".join([f"{self.path.name}: {work}", *self.remarks])
@@ -45,17 +44,20 @@ class Merged(NamedTuple):
     receipts: Sequence[Receipt]
     n_disputes: int
     """All that are open."""
+    n_new: int
 
     def lines(self) -> list[str]:
-        ending = f"{counted(self.n_disputes, 'dispute')} to adjudicate." if self.n_disputes else ""
-        return [*(receipt.summary() for receipt in self.receipts), ending or "Nothing is disputed."]
+        ending = f"{counted(self.n_disputes, 'dispute')} to adjudicate"
+        ending += f", of which {self.n_new:,} new." if self.n_new < self.n_disputes else "."
+        summaries = [receipt.summary() for receipt in self.receipts]
+        return [*summaries, ending if self.n_disputes else "Nothing is disputed."]
 
 
 def merge(
     store: Store, paths: Sequence[Path], now: datetime, progress: Progress = no_progress
 ) -> Merged:
     """All of them or none. It cannot be undone, nor can earlier steps, so a backup comes first."""
-    receipts = []
+    receipts, earlier = [], {dispute.name for dispute in open_disputes(store)}
     try:
         back_up(store.path, now, part_of(progress, 0, 0.2))
     except UserError as error:
@@ -69,7 +71,8 @@ def merge(
                 except ConflictError as error:
                     raise UserError(f"Cannot merge {path}: {error}. Nothing was merged.") from None
         progress(1)  # The last chance to cancel.
-    return Merged(receipts, len(open_disputes(store)))
+    names = {dispute.name for dispute in open_disputes(store)}
+    return Merged(receipts, len(names), len(names - earlier))
 
 
 def _check(ours: Store, theirs: Store) -> None:

@@ -70,9 +70,10 @@ class Scope:
             )
         if not any(self.has(*pair) for pair in worked):
             days = [day for name, day in worked if self.has_annotator(name)]
+            when = f"from {min(days)} to {max(days)}" if len(set(days)) > 1 else f"on {days[0]}"
             by = f" by {listed(self.annotators)}" if self.annotators else ""
             span = f" from {self.first}" * bool(self.first) + f" to {self.last}" * bool(self.last)
             raise UserError(
                 f"No {noun}{by} is logged{span if self.first else f' up{span}'}. "
-                f"There is some from {min(days)} to {max(days)}."
+                f"There is some {when}."
             )
