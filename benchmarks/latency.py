@@ -136,6 +136,9 @@ class Typist(QObject):
 
 
 def report(name: str, seconds: Sequence[float], target_ms: int | None = None) -> None:
+    if not seconds:
+        print(f"{name}: this never happened")
+        return
     median, p95, worst = np.percentile(seconds, [50, 95, 100]) * 1000
     verdict = f"  {'within' if p95 <= target_ms else 'MISSES'} {target_ms}" if target_ms else ""
     print(f"{name:44}{len(seconds):6}{median:9.1f}{p95:9.1f}{worst:9.1f}{verdict}", flush=True)
