@@ -24,9 +24,7 @@ _BUTTONS: Final = {
     Command.CONFIRM_ALL: "Confirm all",
     Command.CONFIRM: "Confirm",
 }
-_ABOUT_ORDER: Final = (
-    "Sentences come as they teach the tagger most. File ▸ Settings has other orders."
-)
+_ABOUT_ORDER: Final = "The most useful sentences come first. File ▸ Settings has other orders."
 
 
 class _CommandButton(QPushButton):

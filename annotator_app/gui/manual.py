@@ -107,6 +107,7 @@ class _Page(QTextBrowser):
             if isinstance(frame, QTextTable):
                 style = frame.format()
                 style.setBorderBrush(colours(self.palette()).rule)
+                style.setBorderStyle(style.BorderStyle.BorderStyle_Solid)
                 style.setCellPadding(5)
                 style.setTopMargin(8)
                 style.setBottomMargin(8)

@@ -35,13 +35,13 @@ class AdjudicationDialog(ChoreDialog):
         super().__init__(parent, "Adjudicate", session, keymap)
         self._disputes: list[Dispute] = []
         self.open_list = ReviewTable(
-            "Open disputes", [*_WHERE, Column("About", Kind.TEXT), Column("Between")]
+            "Open disputes", [*_WHERE, Column("About", Kind.WORD), Column("Between")]
         )
         self.decided_list = ReviewTable(
             "Decisions",
             [
                 *_WHERE,
-                Column("About", Kind.TEXT, 20),
+                Column("About", Kind.WORD, 22),
                 Column("Versions"),
                 Column("Decision", characters=20),
                 Column("By", characters=14),
@@ -142,7 +142,7 @@ class AdjudicationDialog(ChoreDialog):
             decide(self.session, dispute, version)
         except ConflictError as error:
             raise UserError(f"Cannot take that version: {error}.") from None
-        return f"{dispute.matter}: {version.title}."
+        return f"Decided on {running([version.title], right_to_left=False)}."
 
     def _side_by_side(self, buttons: list[QPushButton]) -> QWidget:
         layout, foot = QVBoxLayout(pane := QWidget()), QHBoxLayout()
