@@ -103,21 +103,15 @@ def test_a_bad_model_gets_one_plain_message(cli):
     assert not Path("out.conllu").exists()
 
 
-def test_nothing_is_written_over_a_project_a_corpus_or_an_input(cli, project):
+def test_nothing_is_written_over_a_project_a_corpus_or_the_model(cli, project):
     shutil.copy(project, "disguised.roimodel")
     shutil.copy(RELEASED, "model.txt")
-    Path("texts").mkdir()
-    shutil.copy("new.conllu", "texts")
     before = files()
     for out in (project, "other.roi", "disguised.roimodel", "corpus.conllu"):
         assert "Will not write" in cli("save-model", project, out, fails=True)
-    for file, out in (
-        ("new.conllu", "model.txt"),
-        ("new.conllu", "texts/../new.conllu"),
-        ("texts", "texts/new.conllu"),
-    ):
-        assert "part of the input" in cli("tag", "model.txt", file, out, fails=True)
+    assert "it is the model" in cli("tag", "model.txt", "new.conllu", "model.txt", fails=True)
     assert files() == before
+    assert "Wrote" in cli("tag", project, "new.conllu", "new.conllu")
 
 
 def test_an_earlier_model_is_replaced_even_a_damaged_one(cli, project):

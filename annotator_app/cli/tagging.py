@@ -40,7 +40,9 @@ def tag(
     """
     writer = writer_for(out)
     check_replaceable(out)
-    _spare(out, model, file)
+    with file_errors("write", out):
+        if out.exists() and model.exists() and out.samefile(model):
+            raise UserError(f"Will not write {out}: it is the model.")
     from annotator_app.session import model_files
     from annotator_app.session.autotagging import Autotagger
 
@@ -74,16 +76,6 @@ def save_model(project: options.Project, out: options.Out) -> None:
 
         news = autotagging.save_model(store, out, progress)
     print(news)
-
-
-def _spare(out: Path, *inputs: Path) -> None:
-    """An input may be a folder."""
-    with file_errors("write", out):
-        if not out.exists():
-            return
-        for path in inputs:
-            if path.exists() and any(map(path.samefile, (out, *out.resolve().parents))):
-                raise UserError(f"Will not write {out}: it is part of the input.")
 
 
 def register(app: typer.Typer) -> None:
