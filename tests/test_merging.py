@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,11 @@ def test_a_disputed_word_is_not_trained_on_served_or_exported_until_it_is_decide
     lead.runner.finish_all()
     lead.session.review(1)
     assert lead.current.tags[2] is None
+    lead.session.change_settings(replace(lead.session.settings, redecode=True))
+    for tag in ("PRON", "DET"):
+        lead.editor.move_to(0)
+        lead.editor.choose(tag)
+        assert lead.current.tags[2] is None
 
     team.decide("--version", 1)
     assert (team.exported()[0]["tags"], team.exported()[0]["status"]) == (FIRST, "confirmed")

@@ -84,21 +84,8 @@ class ControlPanel(QWidget):
         self.choices.present(editor, sentence)
         self.guidance.setText(editor.message or (self._guidance(editor) if sentence else ""))
         session = editor.session
-        withheld = sentence is not None and session.opener.withholds(sentence)
-        standing = _standing(sentence.sentence) if sentence else ""
-        if withheld and not session.settings.hide_suggestions:
-            standing = f"This one comes without suggestions, to measure anchoring. {standing}"
-        if sentence and not (standing or session.loop.queue.n_finished) and _is_by_roi(session):
-            standing = _ABOUT_ORDER
-        if sentence and sentence.sentence.id in session.loop.disputed_ids:
-            standing = "This sentence is disputed. Team ▸ Adjudicate shows the versions."
-            withheld = True
-        # A sentence that was opened before the first model was ready never changes by itself.
-        can_fill = bool(sentence and None in sentence.tags and session.loop.model) and not withheld
-        if can_fill and not standing:
-            standing = (
-                f"The model is ready now. {self._keymap.label(Command.RETAG)} fills in its tags."
-            )
+        can_fill = sentence is not None and _can_fill(session, sentence)
+        standing = self._remark_on(session, sentence) if sentence else ""
         self.standing.setText(standing)
         self.standing.setVisible(bool(standing))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
@@ -112,6 +99,20 @@ class ControlPanel(QWidget):
 
     def _name(self, command: Command, title: str) -> None:
         self.buttons[command].setText(menu_text(f" {title}  ({self._keymap.label(command)}) "))
+
+    def _remark_on(self, session: Session, sentence: OpenSentence) -> str:
+        standing = _standing(sentence.sentence)
+        if sentence.sentence.id in session.loop.disputed_ids:
+            return "This sentence is disputed. Team ▸ Adjudicate shows the versions."
+        if session.opener.withholds(sentence) and not session.settings.hide_suggestions:
+            return f"This one comes without suggestions, to measure anchoring. {standing}"
+        if standing:
+            return standing
+        if not session.loop.queue.n_finished and _is_by_roi(session):
+            return _ABOUT_ORDER
+        if _can_fill(session, sentence):
+            return f"The model is ready now. {self._keymap.label(Command.RETAG)} fills in its tags."
+        return ""
 
     def _guidance(self, editor: Editor) -> str:
         if tag := editor.tag_in_view():
@@ -133,6 +134,12 @@ def _standing(sentence: StoredSentence) -> str:
     }.get(sentence.status, "")
     note = " ".join((sentence.flag or "Flagged").split())
     return status if sentence.flag is None else f"{status} ⚑ {note}".strip()
+
+
+def _can_fill(session: Session, sentence: OpenSentence) -> bool:
+    """A sentence that was opened before the first model was ready never changes by itself."""
+    has_model = session.loop.model is not None
+    return has_model and None in sentence.tags and not session.opener.withholds(sentence)
 
 
 def _is_by_roi(session: Session) -> bool:

@@ -136,7 +136,7 @@ class Workspace(QObject):
         if self.page is None:
             return True
         self.page.session.touch()
-        if self.session.store.handed_to():  # It may be sent back now, and never opened again.
+        if self.session.loop.project.is_hand_out:  # It may be sent back, and never opened again.
             with suppress(UserError):  # Saving will tell.
                 clock_off(self.session)
         if not self.page.save() and not self._may_discard():

@@ -73,15 +73,14 @@ class Opener:
         return self._claim(self._open(sentence, self.proposal(sentence), REVIEW, Turn("")), earlier)
 
     def proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
-        # A suggestion for a disputed word would let Enter decide it.
-        if self.settings.hide_suggestions or sentence.id in self.loop.disputed_ids:
+        if self._hides_suggestions(sentence):
             return blank(len(sentence.words))
         return propose(self.loop, self.loop.index_of[sentence.id], tags)
 
     def withholds(self, visit: OpenSentence) -> bool:
         """Whether the model's tags are to be kept from the annotator."""
-        settings = self.settings
-        return settings.hide_suggestions or (settings.blind_share > 0 and visit.is_blind)
+        is_blind = self.settings.blind_share > 0 and visit.is_blind
+        return is_blind or self._hides_suggestions(visit.sentence)
 
     def redecode(self, visit: OpenSentence) -> None:
         """If the settings ask for it: the untouched words after the cursor, given all others."""
@@ -101,6 +100,10 @@ class Opener:
         if parted := {names[tag_id] for tag_id in reach.parted_tag_ids}:
             fresh = self.proposal(visit.sentence) if is_shown else blank(len(visit))
             visit.propose_afresh(parted, fresh)
+
+    def _hides_suggestions(self, sentence: StoredSentence) -> bool:
+        """One for a disputed word would let Enter decide it."""
+        return self.settings.hide_suggestions or sentence.id in self.loop.disputed_ids
 
     def _claim(self, opened: OpenSentence, earlier: OpenSentence | None) -> OpenSentence:
         if earlier:
