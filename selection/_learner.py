@@ -54,7 +54,7 @@ class Snapshot:
     previous: "Lesson | None" = None
     max_words: int | None = None
     dictionary: TagDictionary | None = None
-    excluded: Sequence[int] = ()
+    excluded: Sequence[int] | Indices = ()
 
     def tags(self) -> Tags:
         """The known tag of each word of the pool, or NO_TAG."""
@@ -140,7 +140,7 @@ def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
     text, limit, previous = snapshot.pool.text, snapshot.max_candidates, snapshot.previous
     n_tagged = np.bincount(text.sentences_of(np.flatnonzero(tags != NO_TAG)), minlength=len(text))
     is_open = n_tagged < text.lengths
-    is_open[list(snapshot.excluded)] = False
+    is_open[np.asarray(snapshot.excluded, np.int64)] = False
     sentences = np.flatnonzero(is_open)
     if limit is not None and limit < len(sentences):
         random = np.random.default_rng([snapshot.seed, len(sentences)])

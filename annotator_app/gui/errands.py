@@ -33,14 +33,9 @@ class Errands:
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self._pay: Pay | None = None
 
-    def new_project(self) -> None:
+    def choose_and_open(self, title: str = "Open a corpus or a project") -> None:
         with self._workspace.errand():
-            if paths := choose_files(self._window, "The text to tag", self._preferences):
-                self._workspace.open(*paths)
-
-    def choose_and_open(self) -> None:
-        with self._workspace.errand():
-            if paths := choose_files(self._window, "Open a corpus or a project", self._preferences):
+            if paths := choose_files(self._window, title, self._preferences):
                 self._workspace.open(*paths)
 
     def choose_folder(self) -> None:

@@ -13,6 +13,10 @@ from annotator_app.gui.widgets import button
 from annotator_app.project.new_file import refuse_existing
 
 
+def typed_path(field: QLineEdit) -> str:
+    return os.path.expanduser(field.text().strip())  # noqa: PTH111 - it never raises
+
+
 class LocationField(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +41,7 @@ class LocationField(QWidget):
         self.setText(str(next(folder / name for name in names if not (folder / name).exists())))
 
     def path(self) -> Path:
-        text = os.path.expanduser(self.text().strip())  # noqa: PTH111 - it never raises
+        text = typed_path(self.line)
         return Path(text if text.endswith(PROJECT_SUFFIX) else text + PROJECT_SUFFIX)
 
     def fault(self) -> str | None:

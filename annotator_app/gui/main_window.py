@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.resizeDocks([self.pool], [_POOL_HEIGHT], Qt.Orientation.Vertical)
         self.restoreState(_unpacked(preferences.layout.get("docks")))
 
-        self.welcome.open_button.clicked.connect(self._errands.choose_and_open)
+        self.welcome.open_button.clicked.connect(lambda: self._errands.choose_and_open())
         self.welcome.demo_button.clicked.connect(self.workspace.open_demo)
         self.welcome.project_chosen.connect(self.workspace.open)
         self.workspace.page_changed.connect(self._show_page)

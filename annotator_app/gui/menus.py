@@ -65,7 +65,7 @@ class Menus(QObject):
 
     def _add_file_menu(self, menu: QMenu, errands: Errands) -> None:
         workspace = self._workspace
-        _add(menu, "&New project…", errands.new_project, "Ctrl+N")
+        _add(menu, "&New project…", partial(errands.choose_and_open, "The text to tag"), "Ctrl+N")
         _add(menu, "&Open…", errands.choose_and_open, "Ctrl+O")
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)

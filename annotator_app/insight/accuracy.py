@@ -15,7 +15,7 @@ from annotator_app.insight.rest import Rest
 from annotator_app.insight.sample import FEWEST_DRAWN, Sample
 from annotator_app.project.work_log import LoggedVisit
 from annotator_app.session.encoding import EncodedProject
-from tagger import NO_TAG, TrainingOptions, train
+from tagger import NO_TAG
 
 _MOST_POINTS: Final = 10
 _WORDS_TO_RETRAIN_ON: Final = 1_500_000
@@ -77,15 +77,7 @@ class Accuracy:
             if len(later := np.flatnonzero(confirmed_at > hours)):
                 tags, is_confirmed[later] = tags.copy(), False
                 tags[text.word_indices(later)] = NO_TAG
-            model = train(
-                text,
-                tags,
-                len(project.tagset),
-                TrainingOptions(seed=seed),
-                progress=share,
-                tag_names=project.tagset.names,
-                dictionary=project.dictionary,
-            )
+            model = project.train(tags, seed, share)
             rest = Rest.of(project, originals, is_confirmed, tags, model)
             known, errors, on_gold = int(np.count_nonzero(tags != NO_TAG)), None, None
             if gold and len(gold.text):

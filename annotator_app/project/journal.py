@@ -185,7 +185,7 @@ class Journal:
         event_id = self._database.execute(
             """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at, target_id)
                VALUES (?, ?, ?, ?, ?, ?)""",
-            (str(uuid.uuid4()), self._id, action, sentence_id, _timestamp(at), target_id),
+            (str(uuid.uuid4()), self._id, action, sentence_id, timestamp(at), target_id),
         )
         if visit:
             row = asdict(visit)
@@ -197,7 +197,7 @@ class Journal:
             }
             row |= {
                 "event_id": event_id,
-                "started_at": _timestamp(visit.started_at),
+                "started_at": timestamp(visit.started_at),
                 "length": visit.length,
                 "corrections": visit.corrections,
             }
@@ -254,5 +254,5 @@ class Journal:
             )
 
 
-def _timestamp(at: datetime) -> str:
+def timestamp(at: datetime) -> str:
     return at.isoformat(timespec="milliseconds")

@@ -24,7 +24,7 @@ from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session import model_files
 from annotator_app.session.encoding import decode, encode, encode_project
 from annotator_app.wording import counted
-from tagger import NO_TAG, Model, Text, TrainingOptions, train
+from tagger import NO_TAG, Model, Text
 
 
 class Autotagger:
@@ -40,15 +40,7 @@ class Autotagger:
         project, settings = encode_project(store, part_of(progress, 0, 0.2)), store.settings()
         if (project.tags == NO_TAG).all():
             raise UserError(f"{store.path} has no confirmed tags yet, so there is no tagger.")
-        model = train(
-            project.text,
-            project.tags,
-            len(project.tagset),
-            TrainingOptions(seed=settings.seed),
-            progress=part_of(progress, 0.2, 1),
-            tag_names=project.tagset.names,
-            dictionary=project.dictionary,
-        )
+        model = project.train(project.tags, settings.seed, part_of(progress, 0.2, 1))
         return cls(model, settings.column)
 
     def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:

@@ -2,13 +2,14 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, NamedTuple
 from unicodedata import category
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
 from annotator_app.project.store import Store
@@ -16,7 +17,7 @@ from annotator_app.project.team import shares
 from annotator_app.session.encoding import EncodedProject, encode_project
 from annotator_app.session.session import timings_of
 from annotator_app.wording import counted, duration
-from selection import CostModel, Pool, Queue, Snapshot, Strategy, fit_cost_model, learn
+from selection import CostModel, Pool, Snapshot, Strategy, fit_cost_model, learn
 
 _MOST_WORDS: Final = 1_000_000
 _COLD_CANDIDATES: Final = 20_000
@@ -100,7 +101,8 @@ def hand_out(
         raise UserError("Too few sentences are left that are neither finished nor handed out.")
     with file_errors("create", folder):
         folder.mkdir(parents=True, exist_ok=True)
-    dealt = {name: _with_copies(project, hand.sentences) for name, hand in hands.items()}
+    originals = project.text.first_copies()
+    dealt = {name: _with_copies(project, originals, hand.sentences) for name, hand in hands.items()}
     shares.write_hand_outs(store, dealt, round_, part_of(progress, 0.7, 1))
     return [
         HandOut(name, round_.paths[name], len(hand.sentences), n_common, hand.seconds)
@@ -108,9 +110,10 @@ def hand_out(
     ]
 
 
-def _with_copies(project: EncodedProject, sentences: Sequence[int]) -> list[int]:
+def _with_copies(
+    project: EncodedProject, originals: NDArray[np.int64], sentences: Sequence[int]
+) -> list[int]:
     """As ids. Copies cost next to nothing once one is done, so they go with it."""
-    originals = project.text.first_copies()
     is_dealt = np.isin(originals, originals[list(sentences)])
     is_dealt[[*project.confirmed, *project.excluded]] = False
     return [project.sentence_ids[sentence] for sentence in np.flatnonzero(is_dealt).tolist()]
@@ -142,20 +145,13 @@ def _best_first(
 ) -> Iterator[_Card]:
     """Each one given that those before it, and the shares that are still out, will be tagged."""
     settings, text = store.settings(), project.text
-    pool = Pool(text, project.tags, project.imported if settings.show_suggestions else None)
+    pool = project.pool(settings)
     index_of = {sentence_id: n for n, sentence_id in enumerate(project.sentence_ids)}
     elsewhere = shares.shared_out(store, but_for=deal.annotators) | shares.under_way(store)
-    taken = [index_of[n] for n in elsewhere | shares.disputed(store) if n in index_of]
-    queue = Queue(pool, Strategy(), settings.seed)
-    steps: list[tuple[Sequence[int], Callable[[int], None]]] = [
-        (project.confirmed, queue.finish),
-        (project.excluded, queue.exclude),
-        (project.skipped, queue.skip),
-        (taken, queue.claim),
-    ]
-    for sentences, step in steps:
-        for sentence in sentences:
-            step(sentence)
+    taken = [index_of[n] for n in elsewhere | project.disputed_ids if n in index_of]
+    queue = project.queue(pool, Strategy(), settings.seed)
+    for sentence in taken:
+        queue.claim(sentence)
     snapshot = Snapshot(
         pool=pool,
         n_tags=len(project.tagset),

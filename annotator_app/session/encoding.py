@@ -17,11 +17,12 @@ from annotator_app.project.outlines import (
     changed_tags,
     outlines,
 )
-from annotator_app.project.records import Status
+from annotator_app.project.records import Settings, Status
 from annotator_app.project.row_changes import next_tag_id
 from annotator_app.project.store import Store
 from annotator_app.project.team import shares
-from tagger import NO_TAG, TagDictionary, Text
+from selection import Pool, Queue, Strategy
+from tagger import NO_TAG, Model, TagDictionary, Text, TrainingOptions, train
 
 
 def encode(tags: Iterable[str | None], tagset: Tagset) -> NDArray[np.int32]:
@@ -57,6 +58,32 @@ class EncodedProject:
     def tagged(self) -> NDArray[np.int64]:
         """The words that have one of `tags`."""
         return np.flatnonzero(self.tags != NO_TAG)
+
+    def pool(self, settings: Settings) -> Pool:
+        return Pool(self.text, self.tags, self.imported if settings.show_suggestions else None)
+
+    def queue(self, pool: Pool, strategy: Strategy, seed: int) -> Queue:
+        """With each sentence's status."""
+        queue = Queue(pool, strategy, seed)
+        for index in self.confirmed:
+            queue.finish(index)
+        for index in self.skipped:
+            queue.skip(index)
+        for index in self.excluded:
+            queue.exclude(index)
+        return queue
+
+    def train(self, tags: NDArray[np.int32], seed: int, progress: Progress) -> Model:
+        """Afresh, on `tags` or some of them."""
+        return train(
+            self.text,
+            tags,
+            len(self.tagset),
+            TrainingOptions(seed=seed),
+            progress=progress,
+            tag_names=self.tagset.names,
+            dictionary=self.dictionary,
+        )
 
 
 def encode_project(store: Store, progress: Progress = no_progress) -> EncodedProject:

@@ -127,7 +127,7 @@ class LearningLoop:
             previous=self._lesson,
             max_words=self._max_words(),
             dictionary=self.project.dictionary,
-            excluded=self.queue.excluded.tolist(),
+            excluded=self.queue.excluded,
         )
 
     def cost_model(self, annotator: str) -> CostModel:
@@ -178,7 +178,7 @@ class LearningLoop:
     def use(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
         if settings.show_suggestions != old.show_suggestions:
-            self._pool = self._make_pool()
+            self._pool = self.project.pool(self._settings)
             self._outdated = True
         old_plan, self.plan = self.plan, Plan.of(settings, simulated=self.true_cost is not None)
         if self.plan.strategies != old_plan.strategies:
@@ -214,18 +214,14 @@ class LearningLoop:
     def _load(self, project: EncodedProject) -> None:
         self.project, self.sentence_ids = project, project.sentence_ids
         self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
-        self._pool = self._make_pool()
+        self._pool = self.project.pool(self._settings)
         self._changes: dict[int, NDArray[np.int32]] = {}
         self._outdated = True
-        self.queue = Queue(self._pool, self.serving.strategies[0], self._settings.seed)
-        for index in project.confirmed:
-            self.queue.finish(index)
-        for index in project.skipped:
-            self.queue.skip(index)
+        self.queue = project.queue(self._pool, self.serving.strategies[0], self._settings.seed)
         self.excluded, self._in_other_hands = set(project.excluded), set(project.in_other_hands)
         self.disputed_ids = set(project.disputed_ids)
         disputed_indices = {self.index_of[sentence_id] for sentence_id in self.disputed_ids}
-        for index in self.excluded | self._in_other_hands | disputed_indices:
+        for index in self._in_other_hands | disputed_indices:
             self._bar_or_admit(index)
         beyond = self._in_other_hands - self.excluded - disputed_indices
         self.beyond_the_share = sorted(beyond) if project.is_hand_out else []
@@ -262,10 +258,6 @@ class LearningLoop:
         if plan.strategies != self.serving.strategies:
             self.queue.use(plan.strategies[0])
         self.serving = plan
-
-    def _make_pool(self) -> Pool:
-        suggestions = self.project.imported if self._settings.show_suggestions else None
-        return Pool(self.project.text, self.project.tags, suggestions)
 
     def _receive(self, generation: int, queue: Queue, outcome: Learnt | Exception | None) -> None:
         self.busy = False

@@ -1,6 +1,5 @@
 """Who is to get how much, and what is still out."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.location_field import typed_path
 from annotator_app.gui.widgets import Choice, button, menu_text, plain_label
 from annotator_app.project.team.shares import Share
 from annotator_app.session.dealing import Deal
@@ -57,7 +57,7 @@ class HandOutDialog(FormDialog):
         return Deal(names, amount, hours, self.overlap.value() / 100)
 
     def path(self) -> Path:
-        return Path(os.path.expanduser(self.folder.text().strip()))  # noqa: PTH111 - it never raises
+        return Path(typed_path(self.folder))
 
     def _check(self) -> None:
         deal = self.deal()

@@ -64,9 +64,8 @@ def _dividing(store: Store, dispute: Dispute, version: Version, event: Event) ->
         rivals = held.get(key := (Subject.WORD, word_id), ())
         held[key] = tuple(claim for claim in rivals if claim.author in version.authors) or rivals
     verdicts = Verdicts(store, held)
-    first, *rest = (sentence["id"] for sentence in version.value)
     ids = {sentence["id"] for rival in dispute.versions for sentence in rival.value}
-    note = verdicts.note([first, *sorted(ids - {first, *rest})])
+    first, note = version.value[0]["id"], verdicts.first_note(version.value, ids)
     flags = [RowChange(Table.FLAG, first, None if note is None else {"note": note})]
     repair = Repair(dispute.sentence_ids, list(map(verdicts.part, version.value)))
     return replace(event, repair=repair, rows=flags * (note != store.sentence(first).flag))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from annotator_app.errors import ConflictError, Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.backups import back_up
+from annotator_app.project.journal import timestamp
 from annotator_app.project.records import Action, Subject
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
@@ -130,7 +131,7 @@ def _log_merge(store: Store, now: datetime) -> int:
     return store.database.execute(
         """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at)
            SELECT ?, annotator_id, ?, sentence_id, ? FROM event ORDER BY id DESC LIMIT 1""",
-        (str(uuid.uuid4()), Action.MERGE, now.isoformat(timespec="milliseconds")),
+        (str(uuid.uuid4()), Action.MERGE, timestamp(now)),
     )
 
 

@@ -6,7 +6,7 @@ a person's.
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from functools import cached_property
 from typing import Final
 
@@ -70,6 +70,11 @@ class Verdicts:
             ):
                 notes.append(claim.value)
         return "; ".join(filter(None, notes)) if notes else None
+
+    def first_note(self, sentences: Sequence[Sentence], covers: Set[int]) -> str | None:
+        """For the first of a passage's sentences, with the notes of any that were joined away."""
+        ids = [sentence["id"] for sentence in sentences]
+        return self.note([ids[0], *sorted(covers - set(ids))])
 
     def mark(self, word_id: int) -> Mark | None:
         """One person's doubt outweighs another's check."""
@@ -182,14 +187,13 @@ def _log_and_set(store: Store, event_id: int, part: Part) -> None:
 def _set_notes(
     store: Store, sentence_ids: set[int], repaired: Sequence[passages.Passage], verdicts: Verdicts
 ) -> None:
-    """Those of a sentence that has been joined to others go to the first of its passage."""
-    groups = {sentence_id: [sentence_id] for sentence_id in sentence_ids}
+    notes = {sentence_id: verdicts.note([sentence_id]) for sentence_id in sentence_ids}
     for passage in repaired:
         if passage.covers & sentence_ids:
-            first, *rest = (sentence["id"] for sentence in passage.divisions[0].sentences)
-            groups[first] = [first, *sorted(passage.covers - {first, *rest})]
-    for sentence_id, group in groups.items():
-        _set_remark(store, Table.FLAG, sentence_id, verdicts.note(group))
+            sentences = passage.divisions[0].sentences
+            notes[sentences[0]["id"]] = verdicts.first_note(sentences, passage.covers)
+    for sentence_id, note in notes.items():
+        _set_remark(store, Table.FLAG, sentence_id, note)
 
 
 def _set_remark(store: Store, table: Table, row_id: int, value: str | None) -> None:

@@ -106,12 +106,11 @@ class Translation:
         they_keep = self._theirs.tag_names()
         for origin, their_id in their_names.items():
             if their_id not in matched:
-                name, taken = origin.partition("\t")[0], matched.values()
-                namesake = self._ours.tag_ids().get(name)
-                is_same = namesake is not None and namesake not in taken
-                matched[their_id] = (is_same and namesake) or self._new_tag(
-                    name, their_id in they_keep
-                )
+                name = origin.partition("\t")[0]
+                tag_id = self._ours.tag_ids().get(name)
+                if tag_id is None or tag_id in matched.values():
+                    tag_id = self._new_tag(name, their_id in they_keep)
+                matched[their_id] = tag_id
             names[origin] = matched[their_id]
         if fault := fault_of_tagset(len(self._ours.tag_ids())):
             raise ConflictError(fault)

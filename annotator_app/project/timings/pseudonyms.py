@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Final
 
 from annotator_app.corpus.sheets import Sheet
+from annotator_app.project.journal import timestamp
 from annotator_app.project.store import Store
 from annotator_app.project.timings.entries import Entry
 
@@ -37,7 +38,7 @@ def without_clues(store: Store, sheet: Sheet) -> Sheet:
             cells = dict(zip(sheet.columns, row, strict=True))
             for column in cells.keys() & {"started_at", "logged_at"}:
                 at = datetime.fromisoformat(str(cells[column])).astimezone(UTC)
-                cells[column] = at.isoformat(timespec="milliseconds")
+                cells[column] = timestamp(at)
             if (name := cells.get("sentence_id")) and is_clue(str(name)):
                 cells["sentence_id"] = f"sentence-{cells['sentence_number']}"
             yield list(cells.values())
