@@ -40,6 +40,11 @@ def test_pay_by_each_unit_rounds_half_a_cent_up(desk, cli, unit, rate, pay):
     assert f"0.05 active hours, 2 sentences, 10 words, pay {pay}" in said
 
 
+@pytest.mark.parametrize(("typed", "rate"), [("18,50", "18.50"), (" 0,125", "0.125")])
+def test_a_rate_may_have_a_decimal_comma(typed, rate):
+    assert Pay.parse(typed, Unit.HOUR).rate == Decimal(rate)
+
+
 def test_money_is_decimal():
     assert Pay.parse("1.005", Unit.WORD).of(Workday("A", MONDAY, words=1)) == Decimal("1.01")
     assert str(Pay.parse("0.001", Unit.WORD).of(Workday("A", MONDAY, words=-1))) == "0.00"

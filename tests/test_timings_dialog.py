@@ -39,7 +39,7 @@ def test_last_weeks_pay_is_one_click_and_is_shown_before_saving(desk, launch, cl
         dialog.period.last.setDate(QDate(2026, 3, 2))
         assert dialog.total.text() == "0.02 active hours, 1 sentence, 5 words"
         click(dialog, "Last week")
-        QTest.keyClicks(dialog.rate, "20,")
+        QTest.keyClicks(dialog.rate, "20$")
         assert "Cannot read the rate" in dialog.fault.text()
         QTest.keyClick(dialog.rate, Qt.Key.Key_Backspace)
         assert dialog.total.text() == "0.05 active hours, 2 sentences, 10 words, pay 1.00"

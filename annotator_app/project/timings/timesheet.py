@@ -47,12 +47,16 @@ class Pay(NamedTuple):
 
     @classmethod
     def parse(cls, rate: str, unit: Unit) -> Self:
-        if not re.fullmatch(r"\d{1,9}(\.\d{0,6})?|\.\d{1,6}", rate.strip()):
+        """With a decimal point or comma."""
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", rate := rate.strip()):
+            whole, decimal = rate.replace(",", ""), rate.replace(",", ".")
+            raise UserError(f"The rate {rate} could mean {whole} or {decimal}. Write one of those.")
+        if not re.fullmatch(r"\d{1,9}([.,]\d{0,6})?|[.,]\d{1,6}", rate):
             raise UserError(
                 f"Cannot read the rate {rate!r}: write it as 18.50, with up to nine digits "
-                "before the point and six after, and no sign, comma or currency."
+                "before the point and six after, and no sign, grouping or currency."
             )
-        return cls(Decimal(rate), unit)
+        return cls(Decimal(rate.replace(",", ".")), unit)
 
     def of(self, day: Workday) -> Decimal:
         amount = {
