@@ -15,6 +15,7 @@ from annotator_app.project.records import Mark
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.session import amending, repairing, tagset_editing
 from annotator_app.session.amending import Place
+from annotator_app.session.session import timings_of
 from tagger import NO_TAG
 from tests.samples import TAGGED, dump, make_project, write_conllu
 from tests.team import confirm
@@ -280,6 +281,17 @@ def test_pay_is_the_same_whichever_file_comes_late_and_an_undo_in_two_copies_cou
         desk.editor.undo()
     team.merge(late, twin, early)
     assert [day["sentences"] for day in team.open().log(kind=Kind.TIMESHEET)] == ["1", "0"]
+
+
+def test_one_annotators_files_teach_the_cost_model_in_order_of_time(team):
+    (early,), (late,) = team.hand_out("A"), team.hand_out("A")
+    confirm(early, seconds=11)
+    late.session.pause()
+    late.clock.wait(3600)
+    late.session.resume()
+    confirm(late, seconds=17)
+    team.merge(late, early)
+    assert [timing.seconds for timing in timings_of(team.open().store, "A")] == [11, 17]
 
 
 def test_a_released_file_is_merged_and_left_as_it_is(cli, tmp_path):

@@ -10,13 +10,12 @@ import numpy as np
 from annotator_app.insight.effort import HOUR
 from annotator_app.insight.estimate import Numbers
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import ordinary_timings
+from annotator_app.project.timing_log import RECENT_TIMINGS, ordinary_timings
 from annotator_app.project.work_log import LoggedVisit
 from selection import CostEstimate, Timing, estimate_costs
 
 FEWEST_FOR_R2: Final = 10
 _N_POINTS: Final = 20
-_RECENT: Final = 320
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +52,8 @@ class Costs:
         sizes = np.unique(np.ceil(steps).astype(int)).tolist()
         history = [(hours[n - 1], estimate_costs(timings[:n])) for n in sizes]
         lengths, corrections, actual = np.array(timings, np.float64).T
-        fitted = history[-1][1].mean.seconds(lengths, corrections)[-_RECENT:]
-        level_spread = np.linalg.norm(actual[-_RECENT:] - fitted) / fitted.sum()
+        fitted = history[-1][1].mean.seconds(lengths, corrections)[-RECENT_TIMINGS:]
+        level_spread = np.linalg.norm(actual[-RECENT_TIMINGS:] - fitted) / fitted.sum()
         return cls(history, np.array(predicted), actual, float(level_spread))
 
     @property

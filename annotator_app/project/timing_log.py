@@ -1,9 +1,13 @@
 """Reading the log of visits: for the cost model, and for people."""
 
+from operator import itemgetter
 from typing import Final, Literal
 
 from annotator_app.project.store import Store
+from annotator_app.project.timeline import Timeline
 
+RECENT_TIMINGS: Final = 320
+"""As many as a fit of the cost model looks at."""
 _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
                     JOIN annotator a ON a.id = e.annotator_id"""
 
@@ -11,10 +15,11 @@ _VISITS: Final = """visit v JOIN event e ON e.id = v.event_id
 def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int, int, float]]:
     """(length, corrections, seconds) of the latest visits that show what a sentence costs.
 
-    Those are uninterrupted first readings that ended in a confirm that stands. Oldest first.
+    Those are uninterrupted first readings that ended in a confirm that stands. Oldest first,
+    whichever was merged first.
     """
     rows = store.database.rows(
-        f"""SELECT v.length, v.corrections, v.active_seconds FROM {_VISITS}
+        f"""SELECT e.at, e.ordered_at, v.length, v.corrections, v.active_seconds FROM {_VISITS}
             WHERE a.name = ? AND e.kind = 'confirm' AND NOT v.interrupted
               AND v.reason IN ('ranked', 'unranked', 'random') AND e.id NOT IN undone_event
               AND NOT EXISTS (SELECT 1 FROM repair WHERE split_off = v.sentence_id)
@@ -25,7 +30,9 @@ def ordinary_timings(store: Store, annotator: str, limit: int) -> list[tuple[int
             ORDER BY v.event_id DESC LIMIT ?""",
         (annotator, limit),
     )
-    return rows[::-1]
+    timeline = Timeline()
+    placed = [(timeline.place(annotator, *row[:2]), row[2:]) for row in reversed(rows)]
+    return [timing for _, timing in sorted(placed, key=itemgetter(0))]
 
 
 def latest_block(store: Store, annotator: str) -> tuple[int, int]:

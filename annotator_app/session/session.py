@@ -18,7 +18,7 @@ from annotator_app.project.records import (
     Status,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import highest, ordinary_timings
+from annotator_app.project.timing_log import RECENT_TIMINGS, highest, ordinary_timings
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
@@ -27,12 +27,11 @@ from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
-_RECENT_TIMINGS: Final = 320
 _REMEMBERED_VISITS: Final = 20
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
-    return [Timing(*row) for row in ordinary_timings(store, annotator, _RECENT_TIMINGS)]
+    return [Timing(*row) for row in ordinary_timings(store, annotator, RECENT_TIMINGS)]
 
 
 class Session:
