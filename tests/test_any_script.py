@@ -62,7 +62,8 @@ def test_the_direction_can_be_overridden_in_every_view_and_is_kept(start, launch
 
 @pytest.mark.parametrize("word", ["ệ\u0302\u0301\u0308\u0304\u0323\u0330\u0331", "שָּׁמַ֖יִם", "𐌰𐍄𐍄𐌰"])
 def test_a_word_and_its_marks_stay_inside_its_cell(qapp, word):
-    painter, palette = WordPainter(QFont("", 30), [word], [""], False), colours(qapp.palette())
+    font = QFont("DejaVu Sans", 30)  # Some fonts leave a letter that they lack blank.
+    painter, palette = WordPainter(font, [word], [""], False), colours(qapp.palette())
     cell = QRectF(50, 150, painter.room_for_word(0), painter.height)
     image = QImage(400, 400, QImage.Format.Format_ARGB32)
     image.fill(0)
