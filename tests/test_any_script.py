@@ -74,6 +74,18 @@ def test_a_word_and_its_marks_stay_inside_its_cell(qapp, word):
     assert all(cell.contains(*point) for point in inked)
 
 
+def test_a_letter_that_no_font_has_is_named_once(start):
+    user = start(["שלום/X a\u200d/X", "b\U0010fff0/X", "c\U0010fff1/X"])
+    notice = user.window.notice
+    assert not notice.isVisible()
+    user.press("Ctrl+Return")
+    assert notice.isVisible()
+    assert "No font on this computer has U+10FFF0." in notice.label.text()
+    notice.hide()
+    user.press("Ctrl+Return")
+    assert (user.current.sentence.words, notice.isVisible()) == (("c\U0010fff1",), False)
+
+
 @pytest.mark.parametrize("typed", ["фвм", "αδω", "شير", "ФВМ"])
 def test_tags_are_typed_by_their_keys_under_another_layout(start, typed):
     user = start()

@@ -120,6 +120,8 @@ class MainWindow(QMainWindow):
             return
         self._pages.addWidget(page)
         self._pages.setCurrentWidget(page)
+        once = Qt.ConnectionType.SingleShotConnection
+        page.view.font_failed.connect(partial(self.notice.warn, topic="font"), once)
         page.follow(self._preferences)
         for name, splitter in page.splitters.items():
             splitter.restoreState(_unpacked(self._preferences.layout.get(name)))

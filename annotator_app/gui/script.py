@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from typing import Final
-from unicodedata import category
+from unicodedata import category, name
 
 import regex
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QFontMetricsF
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator_app.corpus.direction import Direction
@@ -21,6 +21,8 @@ CUT_AT_START: Final = Qt.ItemDataRole.UserRole + 2
 """Two roles of a table's data, for `DirectedCells`."""
 
 _REORDERS: Final = regex.compile(r"[\p{bc=R}\p{bc=AL}\p{bc=AN}]")
+_LETTER: Final = regex.compile(r"[\p{L}\p{Co}]")
+"""Editors of manuscripts keep letters in the private-use areas."""
 _DOTTED_CIRCLE: Final = "\u25cc"
 _LEFT_TO_RIGHT_MARK: Final = "\u200e"
 _RIGHT_TO_LEFT_MARK: Final = "\u200f"
@@ -67,6 +69,19 @@ def in_family(font: QFont, family: str) -> QFont:
     if family:
         font.setFamilies([family, *font.families()])
     return font
+
+
+def font_fault(font: QFont, characters: Iterable[str]) -> str:
+    """What to say of a letter that would be a box or a blank. Qt tries the other fonts too."""
+    metrics = QFontMetricsF(font)
+    for letter in filter(_LETTER.match, sorted(characters)):
+        if not metrics.inFontUcs4(ord(letter)):
+            title = f"U+{ord(letter):04X} {name(letter, '')}".strip()
+            return (
+                f"No font on this computer has {title}. Your text is intact. To see it, install "
+                "a font for its script, such as one of the Noto fonts, and reopen the program."
+            )
+    return ""
 
 
 def for_tags(font: QFont) -> QFont:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.glossing import Glossing
-from annotator_app.gui.script import in_family, layout_direction, visible
+from annotator_app.gui.script import font_fault, in_family, layout_direction, visible
 from annotator_app.gui.sentence_layout import SentenceLayout
 from annotator_app.gui.theme import colours
 from annotator_app.gui.widgets import scaled
@@ -47,6 +47,7 @@ class SentenceView(QAbstractScrollArea):
     word_clicked = Signal(int)
     menu_requested = Signal(QPoint)
     """For the word that has just been clicked."""
+    font_failed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,6 +59,7 @@ class SentenceView(QAbstractScrollArea):
         self._direction = Direction.AUTOMATIC
         self._typical_tag = ""
         self._widths: list[float] = []
+        self._characters_met: set[str] = set()
         self.looks: list[Look] = []
         self.passages: list[Passage] = []
         self.glossing = Glossing([], [], [])
@@ -86,6 +88,7 @@ class SentenceView(QAbstractScrollArea):
             lengths = sorted(editor.session.loop.tagset, key=len)
             self._typical_tag = lengths[len(lengths) * 3 // 4]
             self._measure(sentence)
+            self._check_font(sentence.sentence.words)
             self.verticalScrollBar().setValue(0)
         has_grown = self._widen([word for word, look in enumerate(old) if look != self.looks[word]])
         if editor.typed is not None:
@@ -166,6 +169,12 @@ class SentenceView(QAbstractScrollArea):
         least = self._painter.room_for_tag(self._typical_tag)
         self._widths = [max(self._painter.room_for_word(n), least) for n in range(len(words))]
         self._widen(range(len(words)))
+
+    def _check_font(self, words: Sequence[str]) -> None:
+        new = set("".join(words)) - self._characters_met
+        self._characters_met |= new
+        if fault := font_fault(self._font, new):
+            self.font_failed.emit(fault)
 
     def _widen(self, words: Sequence[int]) -> bool:
         before = sum(self._widths)
