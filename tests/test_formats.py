@@ -114,7 +114,7 @@ def test_a_separator_that_may_be_in_the_tags_is_pointed_out(read):
         ("a.txt", "<?xml version='1.0'?>\n<TEI>rain</TEI>", "looks like XML"),
         ("a.txt", "%PDF-1.4", "is a PDF"),
         ("a.docx", "PK\3\4", "office document"),
-        ("a.gz", gzip.compress(b"some words")[:-9], "damaged or cut short"),
+        ("a.gz", gzip.compress(b"some words", mtime=0)[:-9], "damaged or cut short"),
         ("a.txt", "déjà été\n".encode() + b"\xe9", "line 2: the file is utf-8, but here"),
     ],
 )
