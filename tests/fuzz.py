@@ -73,7 +73,7 @@ def case(draw):
     name, text = draw.choice(list(SAMPLES.items()))
     data = mangled(text.encode(draw.choice([*["utf-8"] * 8, "utf-16", "cp1252"]), "replace"), draw)
     if draw.random() < 0.02:
-        data = mangled(gzip.compress(data), draw)
+        data = mangled(gzip.compress(data, mtime=0), draw)
     return draw.choice([name, "unnamed"]), data
 
 
