@@ -16,6 +16,20 @@ class ConflictError(UserError):
     """Other work stands in the way of a change. The message is a clause that says which."""
 
 
+class LostFileError(UserError):
+    """A project's file is gone, replaced or damaged, so it cannot be relied on to hold the work."""
+
+    def __init__(self, path: Path, fault: str) -> None:
+        super().__init__(f"Cannot use {path}: {fault}.")
+        self.path, self.fault = path, fault
+
+
+class DamagedError(LostFileError):
+    def __init__(self, path: Path, where: str = "") -> None:
+        super().__init__(path, f"it is damaged{f' in {where}' if where else ''}")
+        self.where = where
+
+
 class CancelledError(Exception):
     """Raised by a `Progress` callback to stop long work."""
 

@@ -1,5 +1,7 @@
 """Where the program keeps what is not in a project."""
 
+import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,3 +40,9 @@ class _Folders(PlatformDirs):
 FOLDERS: Final = _Folders(DISTRIBUTION, appauthor=False)
 USUAL_FOLDERS: Final = PlatformDirs(DISTRIBUTION, appauthor=False)
 """These never move, so that what the self-test compiles serves the next start."""
+
+
+def own_name(project: Path) -> str:
+    """For what is kept of a project in these folders. It differs for each place."""
+    place = hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:12]
+    return f"{project.resolve().stem[:40]}-{place}"

@@ -13,6 +13,7 @@ from annotator_app.corpus.layout import Layout
 from annotator_app.corpus.reading import read_documents
 from annotator_app.gui.main_window import MainWindow
 from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.rescue_dialogs import Rescue
 from selection import BENEFITS, COSTS
 from tests.desk import Desk
 from tests.driver import Driver
@@ -69,7 +70,7 @@ def cli(capsys):
 
 
 @pytest.fixture
-def launch(qtbot, clock):
+def launch(qtbot, clock, monkeypatch):
     """Show the real window, with its real threads, and return a driver for it."""
     windows = []
 
@@ -83,12 +84,18 @@ def launch(qtbot, clock):
         return Driver(qtbot, window)
 
     yield launch
+    unsaved = []  # Nobody is there to answer a dialog now.
+    monkeypatch.setattr(
+        "annotator_app.gui.workspace.ask_before_closing",
+        lambda _, error, *rest: unsaved.append(error) or Rescue.CLOSE_ANYWAY,
+    )
     for window in windows:
         assert window.close()
         window.workspace.stop_threads()
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         window.deleteLater()
     assert gc.isenabled()
+    assert not unsaved
 
 
 @pytest.fixture

@@ -129,6 +129,14 @@ def read_message(expected):
     return answer
 
 
+def click_button(title, expected=""):
+    def answer(box):
+        assert expected in box.text()
+        next(b for b in box.buttons() if b.text().replace("&", "") == title).click()
+
+    return answer
+
+
 def cancel_task(dialog):
     dialog.reject()
 

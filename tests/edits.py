@@ -11,6 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from annotator_app.corpus.lexicon import Lexicon
 from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
+from annotator_app.project.integrity import check_project
 from annotator_app.project.records import Action, Status
 from annotator_app.session import amending, history, repairing, tagset_editing
 from annotator_app.session.encoding import decode, encode_project
@@ -134,6 +135,7 @@ class Edits(RuleBasedStateMachine):
     def the_loop_and_the_outline_agree_with_the_tables(self):
         self.session.save()
         store, loop, current = self.desk.store, self.session.loop, self.desk.current
+        check_project(store.database)
         loaded, in_loop = encode_project(store), loop.snapshot().tags()
         sentences = [sentence for batch in store.batches() for sentence in batch]
         assert loop.sentence_ids == loaded.sentence_ids == [s.id for s in sentences]

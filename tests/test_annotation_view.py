@@ -180,7 +180,7 @@ def test_a_failure_on_the_worker_shows_a_notice_and_work_goes_on(start, monkeypa
 
 def test_a_confirm_that_fails_says_why_and_can_be_repeated(start, qtbot):
     user = start()
-    user.page.session.store.database.execute("PRAGMA busy_timeout = 0")
+    user.page.session.store.database.pragma("busy_timeout = 0")
     user.type("x ")
     with closing(sqlite3.connect(user.page.session.store.path)) as other:
         other.execute("BEGIN EXCLUSIVE")

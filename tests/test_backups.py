@@ -77,7 +77,7 @@ def test_quitting_makes_a_last_backup(launch, project):
     user = launch(project)
     user.press("Return", "Ctrl+Q")
     user.window.workspace.stop_threads()
-    assert [backup.confirmed for backup in backups_of(project)] == [1]
+    assert [backup.confirmed for backup in backups_of(project)] == [1, 0]
 
 
 def test_large_backups_are_fewer(project, clock, monkeypatch):
@@ -144,9 +144,10 @@ def test_a_damaged_project_offers_its_backup_and_is_left_as_it_is(launch, projec
 
 
 def test_a_project_whose_drive_is_gone_can_be_restored_from_the_menu(launch, project, tmp_path):
-    user = launch(project)
+    user = launch()
     with user.answering(read_message("no backups yet")):
         user.menu("Restore a backup…")
+    user.window.workspace.open(project)
     user.press("Return")
     await_backup(user, project)
     user.press("Ctrl+W")
@@ -167,7 +168,7 @@ def test_a_project_whose_drive_is_gone_can_be_restored_from_the_menu(launch, pro
     ("mishap", "message"),
     [
         (lambda store: shutil.rmtree(store.path.parent), "moved or deleted, or its drive is gone"),
-        (lambda store: store.database.execute("PRAGMA query_only = ON"), "read-only"),
+        (lambda store: store.database.pragma("query_only = ON"), "read-only"),
     ],
 )
 def test_when_the_file_fails_the_sentence_stays_and_goes_on_in_a_copy(

@@ -33,7 +33,7 @@ def test_a_half_corrected_sentence_comes_back_as_it_was(make_desk):
 
 def test_a_confirm_that_cannot_be_written_keeps_the_sentence(desk):
     desk.correct()
-    desk.store.database.execute("PRAGMA busy_timeout = 0")
+    desk.store.database.pragma("busy_timeout = 0")
     with closing(sqlite3.connect(desk.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(UserError, match="another program is using it"):
@@ -61,7 +61,7 @@ def test_nothing_is_written_to_an_older_version_that_was_swapped_in(desk):
 
 
 def test_a_full_disk_is_named(desk):
-    desk.store.database.execute("PRAGMA max_page_count = 1")
+    desk.store.database.pragma("max_page_count = 1")
     with pytest.raises(UserError, match="the disk is full"):
         add_tag(desk.session, Tag("LONG", "long " * 9000))
     assert "LONG" not in desk.session.loop.tagset

@@ -26,7 +26,7 @@ class Payroll(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.desk = Desk(Path(tempfile.mkdtemp()), [*TAGGED[:3], TAGGED[0]])
-        self.desk.store.database.execute("PRAGMA synchronous = OFF")
+        self.desk.store.database.pragma("synchronous = OFF")
         self.desk.clock.wait(14 * 3600 + 3500)  # Close to midnight.
         self.desk.session.touch()
         self.owed, self.closed_days = Counter(), []
@@ -99,7 +99,7 @@ class Payroll(RuleBasedStateMachine):
         self.desk.work(lost)
         self.desk.clock.wait(away)
         self.desk.restart(name)
-        self.desk.store.database.execute("PRAGMA synchronous = OFF")
+        self.desk.store.database.pragma("synchronous = OFF")
 
     @invariant()
     def each_second_is_logged_or_still_open(self):

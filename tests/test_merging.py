@@ -9,8 +9,8 @@ import pytest
 
 from annotator_app.corpus.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.gui.project_lock import lock_project
 from annotator_app.project.backups import backups_of
+from annotator_app.project.lock import locked
 from annotator_app.project.records import Mark
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.session import amending, repairing, tagset_editing
@@ -319,7 +319,6 @@ def test_a_file_that_cannot_be_merged_is_named_and_nothing_is_merged(team, tmp_p
         assert path.name in message
         assert cause in message
     assert "A's hand-out" in team.cli("merge", a.path, team.path, fails=True)
-    lock = lock_project(team.path)
-    assert "open in a window" in team.merge(a, fails=True)
-    lock.unlock()
+    with locked(team.path, "a window of B"):
+        assert "open in a window of B" in team.merge(a, fails=True)
     assert dump(team.path) == before

@@ -149,7 +149,7 @@ def test_renaming_a_tag_makes_no_errors(trained):
 def test_a_draft_from_before_the_random_share_opens(trained):
     desk = trained()
     desk.session.save()
-    state, sentence = desk.session.journal.draft().state, desk.current
+    state, sentence = json.loads(desk.session.journal.draft().as_json()), desk.current
     del state["prediction"]["model_tags"], state["prediction"]["model_expected_errors"]
     desk.store.database.execute("UPDATE draft SET json = ?", (json.dumps(state),))
     desk.restart()

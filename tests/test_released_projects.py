@@ -29,8 +29,8 @@ def test_tags_times_undo_and_the_open_sentence_are_all_there(version, cli, launc
 
 def test_an_old_file_that_cannot_be_written_is_read_and_left_as_it_is(cli, tmp_path, monkeypatch):
     project = Path(shutil.copy(PROJECTS / "version-1.roi", tmp_path))
-    connect = database._connect  # Permissions would not bind a superuser.
-    monkeypatch.setattr(database, "_connect", lambda uri: connect(uri.replace("=rw", "=ro")))
+    connect = database.connect  # Permissions would not bind a superuser.
+    monkeypatch.setattr(database, "connect", lambda path, mode="": connect(path, "ro"))
     cli("timings", project, tmp_path / "log.csv")
     assert len(read_csv(tmp_path / "log.csv")) == len(read_csv(PROJECTS / "version-1.csv"))
     more = write_conllu(tmp_path / "more.conllu", ["more words"])

@@ -57,6 +57,7 @@ def test_a_share_is_handed_out_done_under_its_owners_name_and_taken_back(make_te
     assert b.page.accessibleName() == "Your share is done"
     with b.answering(read_message("B's hand-out")):
         b.menu("Hand out…")
+    b.menu("Close project")
     assert "B's hand-out" in team.cli("add", path, team.path.with_name("corpus.conllu"), fails=True)
 
     def take_back(dialog):

@@ -38,6 +38,13 @@ def test_a_pause_stops_the_clock(desk):
     assert times(desk) == (7, 1007, "0")
 
 
+def test_the_computers_sleep_interrupts_a_visit_and_is_not_counted(desk):
+    desk.work(4)
+    desk.clock.calendar += timedelta(seconds=50)
+    desk.finish(3)
+    assert times(desk) == (7, 57, "1")
+
+
 def test_setting_the_calendar_back_changes_no_time(desk):
     desk.clock.calendar -= timedelta(hours=1)
     desk.finish(8)

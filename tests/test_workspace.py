@@ -188,11 +188,11 @@ def test_a_second_window_is_told_that_the_project_is_open(launch, project):
 def test_closing_asks_first_if_an_edit_cannot_be_saved(launch, project):
     user = launch(project)
     user.type("x ")
-    user.page.session.store.database.execute("PRAGMA query_only = ON")
+    user.page.session.store.database.pragma("query_only = ON")
     with user.answering(read_message("cannot be saved")):
         user.press("Ctrl+Q")
     assert (user.window.isVisible(), user.current.tags[0]) == (True, "X")
-    user.page.session.store.database.execute("PRAGMA query_only = OFF")
+    user.page.session.store.database.pragma("query_only = OFF")
 
 
 def test_the_theme_can_be_chosen(launch, project, qtbot):

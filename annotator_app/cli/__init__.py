@@ -14,7 +14,7 @@ import typer
 
 from annotator_app import DISTRIBUTION
 from annotator_app.cli.terminal import print_error
-from annotator_app.errors import UserError
+from annotator_app.errors import LostFileError, UserError
 from annotator_app.folders import FOLDERS
 from annotator_app.log import log_to_file
 
@@ -29,6 +29,9 @@ def main(
     try:
         app = _load_commands()
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
+    except LostFileError as error:
+        report(_with_latest_backup(error))
+        sys.exit(1)
     except UserError as error:
         report(str(error))
         sys.exit(1)
@@ -48,6 +51,17 @@ def _load_commands() -> typer.Typer:
     if was_collecting:
         gc.enable()
     return app
+
+
+def _with_latest_backup(error: LostFileError) -> str:
+    from annotator_app.project.backups import backups_of
+
+    if not (backups := backups_of(error.path)):
+        return str(error)
+    return (
+        f"{error} To go on from {backups[0].description()}, copy {backups[0].path}, "
+        "or choose File ▸ Restore a backup in the window."
+    )
 
 
 def _explain(error: Exception) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from annotator_app import DISTRIBUTION
 from annotator_app.cli import options, reporting, research, self_test, tagging, teams, timing
+from annotator_app.cli.locking import changing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.nltk_data import is_nltk_name
 from annotator_app.corpus.reading import tag_counts
@@ -18,6 +19,7 @@ from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_fo
 from annotator_app.corpus.writers import WRITERS
 from annotator_app.errors import file_errors
 from annotator_app.gui.requirements import system_libraries
+from annotator_app.names import checked_name
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
@@ -96,6 +98,7 @@ def _open(
       roi-annotator open story.txt
       roi-annotator work.roi --annotator Ada
     """
+    annotator = None if annotator is None else checked_name(annotator)
     if path and not is_nltk_name(path):
         with file_errors("open", path):
             path.stat()
@@ -162,7 +165,7 @@ def _add(
       roi-annotator add work.roi more.txt
       roi-annotator add work.roi checked.conllu --existing-tags confirmed
     """
-    with Store.open(project) as store:
+    with changing(project, "add") as store:
         layout = options.layout_of(store.settings().column, separator, header, columns, tokenizer)
         documents = options.read(files, file_format, encoding, layout)
         imported, tagset = Import(documents, layout.column, existing_tags), store.tagset()

@@ -1,7 +1,5 @@
 """The commands for work in a team."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -9,8 +7,10 @@ from typing import Annotated
 import typer
 
 from annotator_app.cli import options
+from annotator_app.cli.locking import changing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.errors import ConflictError, UserError
+from annotator_app.names import checked_name, normal_name
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, listed
 
@@ -38,11 +38,11 @@ def hand_out(
     """
     if sentences and hours is not None:
         raise UserError("Give --sentences or --hours, and not both.")
-    with _to_change(project) as store, progress_bar("Dealing") as progress:
+    with changing(project, "hand-out") as store, progress_bar("Dealing") as progress:
         from annotator_app.project.team.shares import outstanding
         from annotator_app.session import dealing
 
-        names = [name.strip() for name in annotators]
+        names = list(map(normal_name, annotators))
         deal = dealing.Deal(names, sentences or dealing.Deal.sentences, hours, overlap)
         earlier = [share for share in outstanding(store) if share.annotator in names]
         hand_outs = dealing.hand_out(store, folder, deal, progress)
@@ -65,10 +65,11 @@ def take_back(
     """
     from annotator_app.project.team import shares
 
-    with _to_change(project), Store.open(project) as store:
+    with changing(project, "take-back") as store:
+        annotators = list(map(normal_name, annotators or ()))
         known = [share.annotator for share in shares.outstanding(store)]
         shares.refuse_hand_out(store)
-        if strangers := [name for name in annotators or () if name not in known]:
+        if strangers := [name for name in annotators if name not in known]:
             raise UserError(f"{strangers[0]} has no share. These do: {listed(known) or 'none'}.")
         shares.take_back(store, names := annotators or known)
     print(f"Took back {counted(len(names), 'share')}.")
@@ -86,7 +87,7 @@ def merge(
     """
     from annotator_app.project.team import merging
 
-    with _to_change(project) as store, progress_bar("Merging") as progress:
+    with changing(project, "merge") as store, progress_bar("Merging") as progress:
         merged = merging.merge(store, files, datetime.now().astimezone(), progress)
     print("\n".join(merged.lines()))
 
@@ -146,9 +147,8 @@ def adjudicate(
 
     if (version is None) == (tag is None):
         raise UserError("Give either --version or --tag.")
-    if not annotator.strip():
-        raise UserError("Give the name of whoever decides.")
-    with _to_change(project) as store, store.database.transaction():
+    annotator = checked_name(annotator)
+    with changing(project, "adjudicate") as store, store.database.transaction():
         if not (dispute := next((d for d in open_disputes(store) if d.name == name), None)):
             raise UserError(f"{name} is not an open dispute. The command `disputes` lists them.")
         if version and version > len(dispute.versions):
@@ -156,7 +156,7 @@ def adjudicate(
         chosen = (
             dispute.versions[version - 1] if version else other_version(store, dispute, tag or "")
         )
-        journal = Journal(store.database, annotator.strip())
+        journal = Journal(store.database, annotator)
         try:
             event = deciding(store, dispute, chosen, datetime.now().astimezone())
             journal.record([event], journal.draft())
@@ -164,22 +164,6 @@ def adjudicate(
             raise UserError(f"Cannot take that version: {error}.") from None
         n_left = len(open_disputes(store))
     print(f"{dispute.matter}: {chosen.title}. {counted(n_left, 'dispute')} left.")
-
-
-@contextmanager
-def _to_change(project: Path) -> Iterator[Store]:
-    """An open window would not learn of the change."""
-    from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
-
-    try:
-        lock = lock_project(project)
-    except AlreadyOpenError:
-        raise UserError(f"{project} is open in a window. Close it, or use its Team menu.") from None
-    try:
-        with Store.open(project) as store:
-            yield store
-    finally:
-        lock.unlock()
 
 
 def register(app: typer.Typer) -> None:

@@ -9,6 +9,7 @@ from annotator_app.cli import options
 from annotator_app.cli.terminal import print_table, progress_bar, warn
 from annotator_app.corpus.sheets import SHEET_WRITERS
 from annotator_app.errors import UserError
+from annotator_app.names import normal_name
 from annotator_app.project.store import Store
 from annotator_app.project.timings.entries import open_seconds
 from annotator_app.project.timings.exporting import Kind, Request, Written, export_timings
@@ -71,7 +72,7 @@ def timings(
     )
     request = Request(
         kind=kind,
-        scope=Scope(tuple(annotator) if annotator else None, *days),
+        scope=Scope(tuple(map(normal_name, annotator)) if annotator else None, *days),
         pay=None if rate is None else Pay.parse(rate, pay or Unit.HOUR),
         pseudonyms=pseudonyms,
         file_format=file_format,

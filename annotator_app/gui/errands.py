@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from annotator_app.corpus import nltk_data
 from annotator_app.corpus.sheets import SHEET_WRITERS
 from annotator_app.corpus.writers import WRITERS
-from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import UserError
 from annotator_app.gui.dialogs import ExportDialog
 from annotator_app.gui.file_pickers import NltkDialog, choose_files, choose_folder, choose_output
@@ -19,9 +18,6 @@ from annotator_app.gui.preferences import Preferences
 from annotator_app.gui.recorded_dialog import RecordedDialog
 from annotator_app.gui.timings_dialog import TimingsDialog
 from annotator_app.gui.workspace import Workspace
-from annotator_app.project.backups import is_sound_project
-from annotator_app.project.new_file import creating
-from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
 from annotator_app.project.timings.timesheet import Pay, Unit
 from annotator_app.session.autotagging import export, save_model
@@ -134,24 +130,6 @@ class Errands:
             self._workspace.news.emit(
                 f"Every change is saved automatically, in {page.session.store.path}."
             )
-
-    def save_as(self) -> None:
-        """Go on in a copy. This is the way out when the project's own file cannot be written."""
-        with self._workspace.errand():
-            if not (path := self._choose_output("Save as", "copy", PROJECT_SUFFIX)):
-                return
-            # On this thread: only the session's own connection can read a file that has gone.
-            with creating(path) as scratch:
-                self._workspace.session.store.database.copy_to(scratch)
-                if not is_sound_project(scratch):
-                    raise UserError(
-                        "The project's own file is damaged or unreadable, and cannot be copied. "
-                        "File ▸ Restore a backup has the work up to the last backup."
-                    )
-                with Store.open(scratch) as copy:
-                    self._workspace.session.save_into(copy)
-            self._workspace.drop_page()
-            self._workspace.open_project(path)
 
     def _choose_output(self, title: str, label: str, suffix: str) -> Path | None:
         return choose_output(self._window, title, self._workspace.session.store.path, label, suffix)

@@ -29,6 +29,7 @@ from annotator_app.gui.script import DIRECTIONS
 from annotator_app.gui.tasks import Task, TaskBar
 from annotator_app.gui.widgets import Choice, button, plain_label, scaled
 from annotator_app.gui.worker import Worker
+from annotator_app.names import fault_of_name
 from annotator_app.project.importing import ExistingTags, Import
 from annotator_app.wording import listed
 
@@ -199,7 +200,7 @@ class NewProjectDialog(ImportDialog):
         return self.tagsets.value() or tagset_for(self._found())[1]
 
     def accept(self) -> None:
-        if fault := self.location.fault():
+        if fault := self.location.fault() or fault_of_name(self.annotator.text()):
             self._warn([fault])
         else:
             super().accept()

@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         self.welcome.project_chosen.connect(self.workspace.open)
         self.workspace.page_changed.connect(self._show_page)
         self.workspace.news.connect(self.notice.tell)
+        self.workspace.warning.connect(partial(self.notice.warn, topic="project"))
         self.workspace.backups.failed.connect(partial(self.notice.warn, topic="backup"))
         self._menus.appearance_changed.connect(self._apply_appearance)
         self.workspace.settings_changed.connect(self._present_plan)
@@ -83,6 +84,7 @@ class MainWindow(QMainWindow):
             f"The details are in the log, in {FOLDERS.user_log_dir}.",
             topic=doing,
         )
+        self.workspace.backups.hurry()  # That checks the file, which may be the cause.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_of(event) and QApplication.activeModalWidget() is None:
@@ -153,6 +155,9 @@ class MainWindow(QMainWindow):
     def _present_plan(self) -> None:
         self._present_status()
         page = self.workspace.page
+        if page and page.session.notices:
+            self.notice.warn(" ".join(page.session.notices), topic="project")
+            page.session.notices.clear()
         fault = page.session.loop.serving.warning if page else None
         if fault is None:
             self.notice.resolve("plan")
@@ -172,6 +177,7 @@ class MainWindow(QMainWindow):
 
     def _report_file_fault(self, message: str) -> None:
         self.notice.warn(message, topic="file")
+        self.workspace.backups.hurry()
 
     def _resolve_file_fault(self) -> None:
         self.notice.resolve("file")

@@ -77,7 +77,7 @@ class Menus(QObject):
         self._add_for_project(menu, "Export the &model…", errands.save_model)
         menu.addSeparator()
         self._add_for_project(menu, "Sa&ve", errands.save, "Ctrl+S")
-        self._add_for_project(menu, "Save &as…", errands.save_as, "Ctrl+Shift+S")
+        self._add_for_project(menu, "Save &as…", workspace.save_as, "Ctrl+Shift+S")
         _add(menu, "Restore a &backup…", workspace.restore)
         menu.addSeparator()
         self._add_for_project(menu, "&Settings…", workspace.edit_settings, "Ctrl+,")

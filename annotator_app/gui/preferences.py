@@ -1,6 +1,5 @@
 """What is remembered between runs and belongs to the person, not to a project."""
 
-import getpass
 import json
 import logging
 from contextlib import suppress
@@ -11,6 +10,8 @@ from typing import Final, Self
 from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
 from annotator_app.folders import FOLDERS
+from annotator_app.names import fault_of_name, normal_name
+from annotator_app.project.lock import login_name
 
 TEXT_SIZES: Final = range(10, 73)
 _N_RECENT: Final = 8
@@ -20,15 +21,15 @@ def _file() -> Path:
     return FOLDERS.user_config_path / "preferences.json"
 
 
-def _login_name() -> str:
-    with suppress(OSError, KeyError, ImportError):
-        return getpass.getuser()
-    return "annotator"
+def _usual_name() -> str:
+    return "annotator" if fault_of_name(name := login_name()) else normal_name(name)
 
 
 @dataclass
 class Preferences:
-    annotator: str = field(default_factory=_login_name)
+    annotator: str = field(default_factory=_usual_name)
+    hand_out_names: dict[str, str] = field(default_factory=dict)
+    """By the path of a hand-out, the name to work under in that file alone."""
     recent: list[str] = field(default_factory=list)
     theme: str = "system"
     text_size: int = 22
@@ -49,6 +50,10 @@ class Preferences:
             for name, value in json.loads(_file().read_text("utf-8")).items():
                 if name in vars(preferences) and type(value) is type(getattr(preferences, name)):
                     setattr(preferences, name, value)
+        usual = preferences.annotator
+        preferences.annotator = _usual_name() if fault_of_name(usual) else normal_name(usual)
+        names = preferences.hand_out_names.items()
+        preferences.hand_out_names = {path: name for path, name in names if type(name) is str}
         return preferences
 
     def save(self) -> None:

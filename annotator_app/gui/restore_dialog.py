@@ -23,6 +23,7 @@ class RestoreDialog(FormDialog):
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for backup in self._backups:
             made_at = f"{backup.made_at.astimezone():%Y-%m-%d %H:%M}"
+            made_at += " (has work that later ones lack)" * backup.is_kept
             item = QTreeWidgetItem(
                 self.list, [made_at, f"{backup.confirmed:,}", str(backup.project)]
             )

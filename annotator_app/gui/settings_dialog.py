@@ -17,6 +17,7 @@ from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.strategy_picker import StrategyPicker
 from annotator_app.gui.study_editor import StudyEditor
 from annotator_app.gui.widgets import Choice, plain_label
+from annotator_app.names import fault_of_name, normal_name
 from annotator_app.project.records import Settings
 
 _ABOUT_NAMES: Final = (
@@ -40,8 +41,8 @@ _BLIND_SHARES: Final = {
 class SettingsDialog(FormDialog):
     def __init__(self, parent: QWidget, settings: Settings, annotator: str) -> None:
         super().__init__(parent, "Settings", "Save")
-        self._settings = settings
-        self.annotator = QLineEdit(annotator)
+        self._settings, self.annotator = settings, QLineEdit(annotator)
+        self._name = self.annotator.text()
         self.suggestions = Choice({True: "The imported tags", False: "The model's tags"})
         self.suggestions.select(settings.show_suggestions)
         self.hide_suggestions = QCheckBox("&Hide all suggestions: tag every word by hand")
@@ -84,6 +85,9 @@ class SettingsDialog(FormDialog):
             blind_share=self.blind.value(),
         )
 
+    def new_name(self) -> str | None:
+        return None if self.annotator.text() == self._name else normal_name(self.annotator.text())
+
     def _general_tab(self) -> QWidget:
         form = _form(tab := QWidget())
         form.addRow("&Work as", self.annotator)
@@ -104,8 +108,8 @@ class SettingsDialog(FormDialog):
 
     def _check(self) -> None:
         n_orders, fault = len(self.study.names()), ""
-        if not self.annotator.text().strip():
-            fault = "Give a name to work under."
+        if self.annotator.text() != self._name and (bad := fault_of_name(self.annotator.text())):
+            fault = bad
         elif n_orders == 1:
             fault = "A study needs at least two orders."
         when = "A change of order applies from the next ranking. The open sentence stays as it is."

@@ -12,7 +12,7 @@ from annotator_app.gui.worker import Worker
 
 _Result = TypeVar("_Result")
 
-_BRIEF_MS: Final = 400
+BRIEF_MS: Final = 400
 _POLL_MS: Final = 80
 _STEPS: Final = 1000
 
@@ -79,11 +79,11 @@ class TaskDialog(QDialog):
         self._label.setText("Stopping…")
 
 
-def wait_briefly(waiting: QEventLoop) -> None:
+def wait_briefly(waiting: QEventLoop, milliseconds: int = BRIEF_MS) -> None:
     """Run the loop until it is quit, or for a moment at most. Input waits its turn."""
     moment = QTimer(waiting, singleShot=True)
     moment.timeout.connect(waiting.quit)
-    moment.start(_BRIEF_MS)
+    moment.start(milliseconds)
     waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     moment.stop()
 

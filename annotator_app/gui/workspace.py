@@ -7,25 +7,37 @@ from pathlib import Path
 from typing import Final, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from annotator_app.corpus.writing import PROJECT_SUFFIX, is_project
-from annotator_app.errors import CancelledError, Progress, UserError
+from annotator_app.errors import CancelledError, DamagedError, LostFileError, Progress, UserError
 from annotator_app.folders import FOLDERS
 from annotator_app.gui.annotation_page import AnnotationPage
+from annotator_app.gui.annotator_name import AnnotatorName
 from annotator_app.gui.backup_keeper import BackupKeeper
+from annotator_app.gui.file_pickers import choose_output
 from annotator_app.gui.import_dialog import ImportDialog, NewProjectDialog
 from annotator_app.gui.keys import Keymap
 from annotator_app.gui.preferences import Preferences
-from annotator_app.gui.project_lock import AlreadyOpenError, lock_project
+from annotator_app.gui.rescue_dialogs import Rescue, ask_before_closing, offer
 from annotator_app.gui.restore_dialog import RestoreDialog
 from annotator_app.gui.settings_dialog import SettingsDialog
-from annotator_app.gui.tasks import run_task, wait_briefly
-from annotator_app.gui.widgets import menu_text, message_box
+from annotator_app.gui.tasks import BRIEF_MS, run_task, wait_briefly
+from annotator_app.gui.widgets import message_box
 from annotator_app.gui.worker import Worker
-from annotator_app.project.backups import all_backups, backups_of, restore
+from annotator_app.project.backups import (
+    all_backups,
+    backup_ahead_of,
+    backups_of,
+    check_and_back_up,
+    copy_all_work,
+    restore,
+)
 from annotator_app.project.demo import create_demo
 from annotator_app.project.importing import add_documents, create_project
+from annotator_app.project.lock import AlreadyOpenError, locked
+from annotator_app.project.new_file import creating
+from annotator_app.project.recovery_log import RecoveryLog
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import only_looks_on
 from annotator_app.session.learning_job import compile_kernels
@@ -37,12 +49,15 @@ _Result = TypeVar("_Result")
 
 _SMALL_PROJECT: Final = 2000
 """Sentences."""
+_CACHED_MODEL_MS: Final = 2500
+"""Most of it goes to loading the compiled tagger."""
 
 
 class Workspace(QObject):
     page_changed = Signal()
     settings_changed = Signal()
     news = Signal(str)
+    warning = Signal(str)
 
     def __init__(
         self, window: QWidget, preferences: Preferences, clock: Clock, annotator: str | None
@@ -50,12 +65,11 @@ class Workspace(QObject):
         """With no `annotator`, the name is the usual one, and a hand-out offers its owner's."""
         super().__init__(window)
         self._window, self._preferences, self._clock = window, preferences, clock
-        self._annotator, self._is_named = annotator or preferences.annotator, bool(annotator)
-        self._visited: set[Path] = set()
+        self._name = AnnotatorName(window, preferences, annotator)
         self.keymap = Keymap(preferences.keys)
         # Files have a thread of their own, so that neither they nor training wait for the other.
         self._trainer, self._clerk = Worker(self), Worker(self)
-        self.backups = BackupKeeper(self, clock)
+        self.backups = BackupKeeper(self)
         self._held = ExitStack()
         self.page: AnnotationPage | None = None
 
@@ -72,10 +86,10 @@ class Workspace(QObject):
             if len(paths) == 1 and is_project(paths[0]):
                 self._open_or_offer_backups(paths[0])
                 return
-            dialog = NewProjectDialog(self._window, self._clerk, paths, self._annotator)
+            dialog = NewProjectDialog(self._window, self._clerk, paths, self._name.usual)
             if dialog.ask():
                 path, imported, tagset = dialog.location.path(), dialog.imported(), dialog.tagset()
-                self._work_as(dialog.annotator.text())
+                self._name.change(dialog.annotator.text())
                 create = partial(create_project, path, imported, tagset, direction=dialog.direction)
                 self.run("Creating the project", create)
                 self.open_project(path)
@@ -126,8 +140,9 @@ class Workspace(QObject):
             if not dialog.ask():
                 return
             self.session.change_settings(dialog.settings())
-            if dialog.annotator.text().strip() != self.session.annotator:
-                self._work_as(dialog.annotator.text())
+            if name := dialog.new_name():
+                store = self.session.store
+                self._name.change(name, hand_out=store.path if store.handed_to() else None)
                 self.reload()
         self.settings_changed.emit()
 
@@ -139,10 +154,30 @@ class Workspace(QObject):
         if self.session.loop.project.is_hand_out:  # It may be sent back, and never opened again.
             with suppress(UserError):  # Saving will tell.
                 clock_off(self.session)
-        if not self.page.save() and not self._may_discard():
-            return False
+        try:
+            self.session.save()
+        except UserError as error:
+            with self.page.off_the_clock():
+                way = ask_before_closing(self._window, error, self.session.loop.queue.n_finished)
+            if way is Rescue.SAVE_AS:
+                return self.save_as() and self.close()
+            if way is None:
+                return False
         self.drop_page()
         return True
+
+    def save_as(self) -> bool:
+        """Go on in a copy. This is the way out when the project's own file cannot be written."""
+        with self.errand():
+            session, store = self.session, self.session.store
+            if path := choose_output(self._window, "Save as", store.path, "copy", PROJECT_SUFFIX):
+                with creating(path) as scratch:
+                    self.run("Saving", partial(copy_all_work, store, scratch))
+                    session.save_into(scratch)
+                self.drop_page()
+                self.open_project(path)
+                return True
+        return False
 
     def reload(self) -> None:
         path = self.session.store.path
@@ -167,26 +202,38 @@ class Workspace(QObject):
         self.page = None
         self.page_changed.emit()
 
-    def open_project(self, path: Path) -> None:
-        if self.page and self.session.store.path == path.resolve():
+    def open_project(self, path: Path, *, despite_damage: bool = False) -> None:
+        path = path.resolve()
+        if self.page and self.session.store.path == path:
             return
         with ExitStack() as held:
-            held.callback(lock_project(path).unlock)
-            store = held.enter_context(self.run("Opening", lambda _: Store.open(path.resolve())))
-            self._offer_owners_name(store)
-            load = partial(Session.load, store, self._trainer, self._clock, self._annotator)
-            session = self.run(f"Opening {path.name}", load)
+            held.enter_context(locked(path, f"a window of {self._name.in_project(path)}"))
+            opening = partial(Store.open, path, recovery=RecoveryLog())
+            store = held.enter_context(self.run("Opening", lambda _: opening()))
+            title, ahead = f"Opening {path.name}", backup_ahead_of(store)
+            secure = partial(check_and_back_up, store, self._clock.now())
+            is_backed_up = despite_damage or self.run(title, secure)
+            name = self._name.choose(path, store.handed_to())
+            session = self.run(
+                title, partial(Session.load, store, self._trainer, self._clock, name)
+            )
             _await_first_model(session)
             if not self.close():
+                session.loop.close()
                 return
             self._held = held.pop_all()
         self._preferences.remember(path)
-        self.backups.watch(path.resolve())
+        self.backups.watch(session, is_backed_up=is_backed_up)
         self.page = AnnotationPage(session, self.keymap, self._clerk)
         self.page_changed.emit()
         # Whoever leads a team and tags nothing is not to run up hours by looking.
-        is_onlooker = not self._is_named and only_looks_on(store, self._annotator)
-        self.page.start(paused=is_onlooker)
+        self.page.start(paused=not self._name.is_given and only_looks_on(store, name))
+        if ahead:
+            self.warning.emit(
+                f"This file lacks work that is in {ahead.description()}. An older version may have "
+                "been copied over it. File ▸ Restore a backup makes a project of that backup, and "
+                "Team ▸ Merge can then bring the two together."
+            )
 
     @contextmanager
     def errand(self) -> Iterator[None]:
@@ -197,7 +244,7 @@ class Workspace(QObject):
             except CancelledError:
                 self.news.emit("Cancelled.")
             except UserError as error:
-                message_box(self._window, str(error)).exec()
+                self._explain(error)
 
     def run(self, title: str, work: Callable[[Progress], _Result]) -> _Result:
         return run_task(self._window, self._clerk, title, work)
@@ -205,10 +252,10 @@ class Workspace(QObject):
     def run_on_file(self, title: str, work: Callable[[Store, Progress], _Result]) -> _Result:
         """With a connection of its own, and only once the file holds all that is on screen."""
         self.session.save()
-        path = self.session.store.path
+        own = self.session.store
 
         def connected(progress: Progress) -> _Result:
-            with Store.open(path) as store:
+            with Store.open(own.path, recovery=own.database.recovery) as store:
                 return work(store, progress)
 
         return self.run(title, connected)
@@ -216,52 +263,35 @@ class Workspace(QObject):
     def _open_or_offer_backups(self, path: Path) -> None:
         try:
             self.open_project(path)
+        except AlreadyOpenError:
+            raise
         except UserError as error:
-            if isinstance(error, AlreadyOpenError) or not backups_of(path):
-                raise
-            box = message_box(self._window, str(error))
-            box.addButton(QMessageBox.StandardButton.Close)
-            wanted = box.addButton("Restore a backup…", QMessageBox.ButtonRole.AcceptRole)
-            wanted.clicked.connect(
-                lambda: QTimer.singleShot(0, self, partial(self.restore, path.resolve()))
-            )
-            box.exec()
+            ways = [Rescue.RESTORE] * bool(backups_of(path))
+            ways += [Rescue.OPEN_ANYWAY] * (isinstance(error, DamagedError) and bool(error.where))
+            way = offer(self._window, str(error), ways)
+            if way is Rescue.RESTORE:
+                self.restore(path.resolve())
+            elif way is Rescue.OPEN_ANYWAY:
+                self.open_project(path, despite_damage=True)
 
-    def _offer_owners_name(self, store: Store) -> None:
-        """A lead who only looks into a hand-out is not to run up its owner's hours."""
-        owner = store.handed_to()
-        if owner in (None, self._annotator) or self._is_named or store.path in self._visited:
+    def _explain(self, error: UserError) -> None:
+        is_lost = isinstance(error, LostFileError) and error.path
+        if not (self.page and is_lost == self.session.store.path):
+            message_box(self._window, str(error)).exec()
             return
-        box = message_box(self._window, f"This share was handed out to {owner}. Is that you?")
-        box.setIcon(QMessageBox.Icon.Question)
-        box.setInformativeText("Tags and times are recorded under the name that you work as.")
-        yes = box.addButton(f"&Work as {menu_text(owner or '')}", QMessageBox.ButtonRole.YesRole)
-        box.addButton(f"&Stay {menu_text(self._annotator)}", QMessageBox.ButtonRole.NoRole)
-        yes.clicked.connect(lambda: self._work_as(owner or ""))
-        box.setDefaultButton(yes)
-        box.exec()
-        self._visited.add(store.path)
-
-    def _work_as(self, name: str) -> None:
-        if name.strip() not in ("", self._annotator):
-            self._annotator = self._preferences.annotator = name.strip()
-
-    def _may_discard(self) -> bool:
-        box = message_box(
-            self._window,
-            "The latest changes to this sentence cannot be saved. File ▸ Save as would keep them.",
-        )
-        buttons = QMessageBox.StandardButton
-        box.setStandardButtons(buttons.Discard | buttons.Cancel)
-        box.setDefaultButton(buttons.Cancel)
-        return box.exec() == buttons.Discard
+        self.backups.hurry()
+        ways = [Rescue.SAVE_AS] + [Rescue.RESTORE] * bool(backups_of(self.session.store.path))
+        if way := offer(self._window, str(error), ways):  # Once the errand is over.
+            QTimer.singleShot(0, self, self.save_as if way is Rescue.SAVE_AS else self.restore)
 
 
 def _await_first_model(session: Session) -> None:
-    """A small project trains in a moment, which makes its first sentence a well-chosen one."""
-    is_small = len(session.loop.sentence_ids) <= _SMALL_PROJECT
-    if is_small and session.loop.queue.n_finished and not session.has_draft:
+    """A cached model is there in a moment, and so is that of a small project."""
+    loop, is_cached = session.loop, session.model_cache.path.exists()
+    if is_cached:
+        session.load_cached_model()
+    if session.needs_model and (is_cached or len(loop.sentence_ids) <= _SMALL_PROJECT):
         waiting = QEventLoop()
-        session.loop.on_change = waiting.quit
-        session.loop.refresh()
-        wait_briefly(waiting)
+        loop.on_change = waiting.quit
+        loop.refresh()
+        wait_briefly(waiting, _CACHED_MODEL_MS if is_cached else BRIEF_MS)

@@ -30,7 +30,8 @@ def gold_name(store: Store) -> str | None:
 
 
 def replace_gold_file(store: Store, gold: GoldFile | None) -> None:
-    with store.database.transaction():
+    """This may be done beside an open window, which reads the test file only to measure."""
+    with store.database.transaction(stamped=False):
         store.database.execute("DELETE FROM gold")
         if gold:
             last = store.database.value("SELECT coalesce(max(id), 0) FROM event")

@@ -18,6 +18,7 @@ from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.database import Database
+from annotator_app.project.integrity import checksum
 from annotator_app.project.new_file import creating
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Settings, Status
@@ -171,10 +172,11 @@ def _add_run(
         its_tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
         trusted, length = trusts and not is_predicted(sentence.conllu), len(sentence.words)
         status = Status.CONFIRMED if trusted and None not in its_tag_ids else Status.PENDING
+        text = sentence.name, sentence.conllu
         sentence_id = store.database.execute(
-            """INSERT INTO sentence (source_id, position, name, status, conllu)
-               VALUES (?, ?, ?, ?, ?)""",
-            (source_id, positions[n], sentence.name, status.value, sentence.conllu),
+            """INSERT INTO sentence (source_id, position, status, name, conllu, checksum)
+               VALUES (?, ?, ?, ?, ?, ?)""",
+            (source_id, positions[n], status.value, *text, checksum(*text, sentence.words)),
         )
         sentences.append((sentence_id, status, length))
         words.sentence_id.extend([sentence_id] * length)

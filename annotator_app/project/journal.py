@@ -5,12 +5,13 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any, Final, NamedTuple
+from typing import Final
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import ConflictError
 from annotator_app.project import repairs, row_changes
 from annotator_app.project.database import Database
+from annotator_app.project.drafts import Draft, read_drafts
 from annotator_app.project.records import Action, Event, Reach, Step, Visit
 
 _IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
@@ -27,11 +28,6 @@ _LEAVES_A_GAP: Final = """
 """Whether an event has left a word with no tag in a confirmed sentence."""
 
 
-class Draft(NamedTuple):
-    sentence_id: int
-    state: dict[str, Any]
-
-
 def annotator_id(database: Database, name: str) -> int:
     """A name that is new joins the project."""
     known: int | None = database.value("SELECT id FROM annotator WHERE name = ?", (name,))
@@ -42,7 +38,7 @@ class Journal:
     """Each method that writes is one transaction."""
 
     def __init__(self, database: Database, annotator: str) -> None:
-        self._database = database
+        self._database, self._annotator = database, annotator
         self._id = annotator_id(database, annotator)
 
     def record(self, events: Sequence[Event], draft: Draft | None) -> int:
@@ -97,10 +93,11 @@ class Journal:
         )
 
     def draft(self) -> Draft | None:
-        rows = self._database.rows(
-            "SELECT sentence_id, json FROM draft WHERE annotator_id = ?", (self._id,)
-        )
-        return Draft(rows[0][0], json.loads(rows[0][1])) if rows else None
+        """A damaged one counts as none, and goes with the next write."""
+        return read_drafts(self._database).get(self._annotator)
+
+    def has_damaged_draft(self) -> bool:
+        return read_drafts(self._database).get(self._annotator, True) is None
 
     def next_step(self, action: Action) -> Step | None:
         """What UNDO or REDO would act on."""
@@ -250,7 +247,7 @@ class Journal:
         else:
             self._database.execute(
                 "INSERT OR REPLACE INTO draft VALUES (?, ?, ?)",
-                (self._id, draft.sentence_id, json.dumps(draft.state)),
+                (self._id, draft.sentence_id, draft.as_json()),
             )
 
 

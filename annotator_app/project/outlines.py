@@ -9,7 +9,7 @@ import json
 import struct
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from itertools import count
@@ -123,25 +123,30 @@ def many_repairs(store: Store, n_repairs: int) -> Iterator[None]:
     if is_quicker:
         database.execute("DELETE FROM outline")
     yield
-    everything = range(store.end_position() if is_quicker else 0)
-    for start in everything[::SENTENCES_IN_AN_OUTLINE]:
-        positions = everything[start : start + SENTENCES_IN_AN_OUTLINE]
-        save_outline(database, positions, _read(database, (positions.start, positions.stop)))
+    if is_quicker:
+        remake_outlines(store)
 
 
-def outlines(store: Store, progress: Progress) -> Iterator[Outline]:
+def remake_outlines(store: Store) -> None:
+    database, everything = store.database, range(store.end_position())
+    with database.transaction():
+        database.execute("DELETE FROM outline")
+        for start in everything[::SENTENCES_IN_AN_OUTLINE]:
+            positions = everything[start : start + SENTENCES_IN_AN_OUTLINE]
+            save_outline(database, positions, _read(database, (positions.start, positions.stop)))
+
+
+def outlines(store: Store, progress: Progress, on_damage: Callable[[], None]) -> Iterator[Outline]:
     """Of every sentence, in corpus order. Their tags and statuses may be out of date."""
-    end = store.end_position()
-    stored = store.database.rows(
-        "SELECT start, stop FROM outline WHERE stop <= ? ORDER BY 1", (end,)
-    )
-    reached = 0
-    for start, stop in stored:
+    end, reached = store.end_position(), 0
+    for (start,) in store.database.rows("SELECT start FROM outline WHERE start < ?", (end,)):
         progress(start / end)
-        if outline := _stored(store.database, start):
+        if (outline := _stored(store.database, start)) and start >= reached:
             yield from _from_tables(store, range(reached, start), progress)
             yield outline
-            reached = stop
+            reached = start + len(outline.ids) // _BYTES
+        else:
+            on_damage()
     yield from _from_tables(store, range(reached, end), progress)
 
 
@@ -176,10 +181,16 @@ def _checksum(blobs: Iterable[bytes]) -> int:
 
 
 def _stored(database: Database, start: int) -> Outline | None:
-    ((_, _, checksum, *blobs),) = database.rows("SELECT * FROM outline WHERE start = ?", (start,))
+    """None if it is damaged."""
+    ((_, stop, checksum, *blobs),) = database.rows(
+        "SELECT * FROM outline WHERE start = ?", (start,)
+    )
     if not all(isinstance(blob, bytes) for blob in blobs) or _checksum(blobs) != checksum:
         return None
-    return Outline(json.loads(blobs[0]), *blobs[1:])
+    outline = Outline(json.loads(blobs[0]), *blobs[1:])
+    first_id = database.value("SELECT id FROM sentence WHERE position = ?", (start,))
+    ids = _unpacked(outline.ids)
+    return outline if (ids[0], start + len(ids)) == (first_id, stop) else None
 
 
 def _from_tables(store: Store, positions: range, progress: Progress) -> Iterator[Outline]:

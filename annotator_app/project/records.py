@@ -1,10 +1,11 @@
 """The values that pass in and out of a project file."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple, Self
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column, Tags
@@ -102,6 +103,19 @@ class Settings:
     error_worth: float | None = None
     """What it is worth to have one wrong tag fewer, in the money of `hourly_rate`."""
     target_accuracy: float | None = None
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, str]) -> Self:
+        """Each by its name. Raises `ValueError` if one cannot be read."""
+        values: dict[str, Any] = {}
+        try:
+            for name, usual in vars(cls()).items():
+                value = json.loads(stored[name]) if name in stored else usual
+                is_optional = usual is None
+                values[name] = value and float(value) if is_optional else type(usual)(value)
+        except TypeError as error:
+            raise ValueError(error) from None
+        return cls(**values)
 
 
 @dataclass(frozen=True)

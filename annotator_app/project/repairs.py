@@ -10,6 +10,7 @@ from typing import Any
 
 from annotator_app.errors import ConflictError
 from annotator_app.project.database import Database
+from annotator_app.project.integrity import update_checksum
 from annotator_app.project.outlines import splice
 from annotator_app.project.records import Part, Repair
 
@@ -109,6 +110,8 @@ def _replace(database: Database, old: Sequence[_Sentence], new: Sequence[_Senten
                 for n, (its_id, *rest) in enumerate(sentence["words"])
             ],
         )
+    for sentence in new:
+        update_checksum(database, sentence["id"])
     splice(database, range(start, start + len(old)), len(new))
 
 

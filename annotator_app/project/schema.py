@@ -4,7 +4,13 @@ A file's `user_version` is the number of steps it has taken. New and old files c
 steps, so a released step is never edited: a change is a new one at the end.
 """
 
+import json
+from collections.abc import Callable, Sequence
+from sqlite3 import Connection
 from typing import Final
+from unicodedata import normalize
+
+_Steps = Sequence[str | Callable[[Connection], None]]
 
 APPLICATION_ID: Final = int.from_bytes(b"ROIa")
 
@@ -216,4 +222,77 @@ _VERSION_5: Final = (
     *_append_only("decision"),
 )
 
-MIGRATIONS: Final = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5]
+
+def _unite_spellings_of_names(connection: Connection) -> None:
+    """Names that differ only in how Unicode writes them, or in spaces at their ends, are one."""
+    kept: dict[str, int] = {}
+    for its_id, old in connection.execute("SELECT id, name FROM annotator ORDER BY id").fetchall():
+        if (first := kept.setdefault(normalize("NFC", old).strip() or old, its_id)) != its_id:
+            _move_work(connection, its_id, first)
+    connection.executemany("UPDATE annotator SET name = ? WHERE id = ?", kept.items())
+    for (old,) in connection.execute("SELECT DISTINCT author FROM claim").fetchall():
+        if (name := normalize("NFC", old).strip() or old) != old:
+            connection.execute("UPDATE claim SET author = ? WHERE author = ?", (name, old))
+    for (old,) in connection.execute(
+        "SELECT json FROM setting WHERE name = 'handed_to'"
+    ).fetchall():
+        name = json.dumps(normalize("NFC", json.loads(old)).strip())
+        connection.execute("UPDATE setting SET json = ? WHERE name = 'handed_to'", (name,))
+
+
+def _move_work(connection: Connection, old: int, new: int) -> None:
+    """Of two open sentences the second name's is kept. Any tags set in the other are logged."""
+    for table, column in (
+        *((table, "annotator_id") for table in ("event", "word", "share", "undo_stack", "draft")),
+        ("tag_change", "old_annotator_id"),
+        ("tag_change", "new_annotator_id"),
+    ):
+        connection.execute(
+            f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, old)
+        )
+    connection.execute(
+        """UPDATE claim SET value = json_set(value, '$[1]', ?)
+           WHERE subject = 'word' AND json_extract(value, '$[1]') = ?""",
+        (new, old),
+    )
+    for event_id, *texts in connection.execute("SELECT event_id, old, new FROM repair").fetchall():
+        states = list(map(json.loads, texts))
+        for word in (word for state in states for sentence in state for word in sentence["words"]):
+            word[4] = new if word[4] == old else word[4]
+        query = "UPDATE repair SET old = ?, new = ? WHERE event_id = ?"
+        connection.execute(query, (*map(json.dumps, states), event_id))
+    connection.execute("DELETE FROM annotator WHERE id = ?", (old,))
+
+
+_REWRITTEN_IN_6: Final = ("event", "tag_change", "repair")
+_VERSION_6: Final[_Steps] = (
+    *(f"DROP TRIGGER {table}_no_{v}" for table in _REWRITTEN_IN_6 for v in ("update", "delete")),
+    _unite_spellings_of_names,
+    *_append_only(*_REWRITTEN_IN_6),
+    # See stamp.py.
+    "CREATE TABLE even_stamp (number INTEGER NOT NULL, token TEXT NOT NULL)",
+    "CREATE TABLE odd_stamp (number INTEGER NOT NULL, token TEXT NOT NULL)",
+    "INSERT INTO even_stamp VALUES (0, hex(randomblob(8)))",
+    "INSERT INTO odd_stamp VALUES (1, hex(randomblob(8)))",
+    # See integrity.py. Null is unknown, so that a change by another program is not damage.
+    "ALTER TABLE sentence ADD COLUMN checksum INTEGER",
+    """UPDATE sentence SET checksum = crc32(CAST(name || char(10) || conllu || char(10) || coalesce(
+           (SELECT group_concat(form, char(10)) FROM (
+               SELECT form FROM word WHERE sentence_id = sentence.id AND position >= 0
+               ORDER BY position)), '') AS BLOB))""",
+    """CREATE TRIGGER sentence_edited AFTER UPDATE OF name, conllu ON sentence
+       BEGIN UPDATE sentence SET checksum = NULL WHERE id = new.id; END""",
+    """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form ON word BEGIN
+           UPDATE sentence SET checksum = NULL
+           WHERE id IN (old.sentence_id, new.sentence_id) AND checksum NOTNULL;
+       END""",
+)
+
+MIGRATIONS: Final[Sequence[_Steps]] = [
+    _VERSION_1,
+    _VERSION_2,
+    _VERSION_3,
+    _VERSION_4,
+    _VERSION_5,
+    _VERSION_6,
+]

@@ -2,22 +2,30 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Final, NamedTuple, Self
 
 from annotator_app.corpus import conllu
-from annotator_app.corpus.direction import Direction
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tagset import Tag, Tagset
-from annotator_app.errors import Progress, UserError, file_errors, no_progress
+from annotator_app.errors import (
+    CancelledError,
+    DamagedError,
+    Progress,
+    UserError,
+    file_errors,
+    no_progress,
+)
 from annotator_app.project.database import Database
+from annotator_app.project.integrity import check_project, checksum
 from annotator_app.project.records import Mark, Settings, SourceFile, Status, StoredSentence
+from annotator_app.project.recovery_log import RecoveryLog
 
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
+_STATUSES: Final = frozenset(Status)
 IN_TURN: Final = "s.position >= ? AND s.position < ?"
 
 
@@ -34,12 +42,16 @@ class Store:
         self.database = database
 
     @classmethod
-    def open(cls, path: Path, *, leave_as_it_is: bool = False) -> Self:
-        with file_errors("open", path):
-            path.stat()
+    def open(
+        cls, path: Path, *, leave_as_it_is: bool = False, recovery: RecoveryLog | None = None
+    ) -> Self:
+        """See `Database`."""
+        if not (recovery and recovery.stamp):  # Or its loss is for `Database` to report.
+            with file_errors("open", path):
+                path.stat()
         if path.is_dir():
             raise UserError(f"Cannot open {path}: it is a folder, not a project.")
-        return cls(Database(path, leave_as_it_is=leave_as_it_is))
+        return cls(Database(path, leave_as_it_is=leave_as_it_is, recovery=recovery))
 
     @property
     def path(self) -> Path:
@@ -51,19 +63,23 @@ class Store:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        """An error that looks like the program's own may come of what the file holds."""
+        try:
+            if isinstance(error, Exception) and not isinstance(error, UserError | CancelledError):
+                check_project(self.database)
+        finally:
+            self.close()
 
     def settings(self) -> Settings:
-        stored = dict(self.database.rows("SELECT name, json FROM setting"))
-        names = (field.name for field in fields(Settings) if field.name in stored)
-        settings = Settings(**{name: json.loads(stored[name]) for name in names})
-        return replace(
-            settings,
-            column=Column(settings.column),
-            study=tuple(settings.study),
-            direction=Direction(settings.direction),
-        )
+        try:
+            return Settings.from_json(dict(self.database.rows("SELECT name, json FROM setting")))
+        except ValueError:
+            raise DamagedError(self.path, "its settings") from None
+
+    def project_id(self) -> str:
+        """The same in every copy."""
+        return str(self.database.value("SELECT json FROM setting WHERE name = 'project_id'"))
 
     def save_settings(self, settings: Settings) -> None:
         rows = [(name, json.dumps(value)) for name, value in asdict(settings).items()]
@@ -143,7 +159,10 @@ class Store:
         return bool(self.database.value(query, (name,)))
 
     def sentence(self, sentence_id: int) -> StoredSentence:
-        return self._select("s.id = ?", (sentence_id,))[0]
+        if not (found := self._select("s.id = ?", (sentence_id,))):
+            self.database.check_unchanged()
+            raise DamagedError(self.path, "its list of sentences")
+        return found[0]
 
     def sources(self) -> list[SourceFile]:
         rows = self.database.rows(
@@ -157,7 +176,11 @@ class Store:
         self, progress: Progress = no_progress, positions: range | None = None
     ) -> Iterator[list[StoredSentence]]:
         """Every sentence, or those at some positions, in corpus order."""
-        return (self._select(IN_TURN, turn) for turn in self.turns(progress, positions))
+        for start, stop in self.turns(progress, positions):
+            batch = self._select(IN_TURN, (start, stop))
+            if len(batch) < min(stop, self.end_position()) - start:
+                raise DamagedError(self.path, f"sentences {start + 1:,} to {stop:,}")
+            yield batch
 
     def end_position(self) -> int:
         """The position that a further sentence would take."""
@@ -192,6 +215,7 @@ class Store:
                        CASE w.position WHEN 0 THEN s.name END,
                        CASE w.position WHEN 0 THEN s.status END,
                        CASE w.position WHEN 0 THEN s.conllu END,
+                       CASE w.position WHEN 0 THEN s.checksum END, s.position + 1,
                        CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END
                 FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
                 LEFT JOIN mark ON mark.id = w.id
@@ -199,9 +223,16 @@ class Store:
             parameters,
         )
         sentences, name_of = [], self.tag_names().get
+        tag_ids = {None, *(tag_id for (tag_id,) in self.database.rows("SELECT id FROM tag"))}
         for sentence_id, group in groupby(rows, itemgetter(0)):
             _, word_ids, words, imported, tags, marks, *own = zip(*group, strict=True)
-            name, status, source, flag = (column[0] for column in own)
+            name, status, source, expected, number, flag = (column[0] for column in own)
+            if not (
+                _is_intact(name, source, words, expected)
+                and status in _STATUSES
+                and tag_ids.issuperset(imported + tags)
+            ):
+                raise DamagedError(self.path, f"sentence {number:,}")
             sentences.append(
                 StoredSentence(
                     sentence_id,
@@ -217,3 +248,10 @@ class Store:
                 )
             )
         return sentences
+
+
+def _is_intact(name: str, source: str, words: tuple[str, ...], expected: int | None) -> bool:
+    try:
+        return expected in (None, checksum(name, source, words)) and "\0\0" not in source
+    except TypeError:
+        return False

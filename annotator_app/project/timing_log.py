@@ -3,6 +3,7 @@
 from operator import itemgetter
 from typing import Final, Literal
 
+from annotator_app.project.drafts import read_drafts
 from annotator_app.project.store import Store
 from annotator_app.project.timeline import Timeline
 
@@ -77,11 +78,6 @@ def only_looks_on(store: Store, annotator: str) -> bool:
 
 def highest(store: Store, column: Literal["model_version", "study_block"]) -> int:
     """Of all visits, finished or under way; 0 if there is none."""
-    return int(
-        store.database.value(
-            f"""SELECT max(number) FROM (
-                    SELECT 0 AS number
-                    UNION ALL SELECT max({column}) FROM visit
-                    UNION ALL SELECT json_extract(json, '$.prediction.{column}') FROM draft)"""
-        )
-    )
+    drafts = filter(None, read_drafts(store.database).values())
+    logged: int | None = store.database.value(f"SELECT max({column}) FROM visit")
+    return max([logged or 0, *(getattr(draft.prediction, column) or 0 for draft in drafts)])

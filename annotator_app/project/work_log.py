@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import Progress, no_progress
+from annotator_app.project.integrity import check_log
 from annotator_app.project.records import Action
 from annotator_app.project.store import Store
 from annotator_app.project.tag_names import TagNames
@@ -42,6 +43,7 @@ class LoggedVisit:
 
 def logged_visits(store: Store, progress: Progress = no_progress) -> list[LoggedVisit]:
     """After a merge the log's own order is not that of time."""
+    check_log(store.database)
     database, names = store.database, TagNames(store)
     undone = {event_id for (event_id,) in database.rows("SELECT id FROM undone_event")}
     end = database.value("SELECT max(event_id) FROM visit")

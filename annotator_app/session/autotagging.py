@@ -19,6 +19,7 @@ from annotator_app.corpus.writers import writer_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
 from annotator_app.project.exporting import Export, Unconfirmed
+from annotator_app.project.integrity import check_log
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session import model_files
@@ -85,6 +86,7 @@ def export(
 
     With `per_file`, `path` is a folder.
     """
+    check_log(store.database)  # The sentences are checked as they are read.
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
     account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)))
     if unconfirmed is Unconfirmed.PREDICT:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, NamedTuple
-from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
+from annotator_app.names import fault_of_name
 from annotator_app.project.store import Store
 from annotator_app.project.team import shares
 from annotator_app.session.encoding import EncodedProject, encode_project
@@ -38,8 +38,8 @@ class Deal:
     def fault(self) -> str | None:
         if not self.annotators or not all(name.strip() for name in self.annotators):
             return "Name each annotator."
-        if odd := [name for name in self.annotators if {*map(category, name)} & {"Cc", "Cs"}]:
-            return f"The name {odd[0]!a} holds a character that cannot be shown."
+        if fault := next(filter(None, map(fault_of_name, self.annotators)), None):
+            return fault
         if len(set(self.annotators)) < len(self.annotators):
             return "Name each annotator only once."
         if not 0 <= self.overlap <= 1:

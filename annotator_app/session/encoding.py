@@ -1,6 +1,6 @@
 """Between the project's sentences and tag names, and the libraries' arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -86,10 +86,13 @@ class EncodedProject:
         )
 
 
-def encode_project(store: Store, progress: Progress = no_progress) -> EncodedProject:
+def encode_project(
+    store: Store, progress: Progress = no_progress, on_damage: Callable[[], None] = lambda: None
+) -> EncodedProject:
+    """`on_damage` hears of each outline that had to be passed over."""
     spellings: list[str] = []
     runs = []
-    for outline in outlines(store, progress):
+    for outline in outlines(store, progress, on_damage):
         ids, statuses, lengths, words, *tags = (np.frombuffer(c, NUMBER) for c in outline[1:])
         runs.append((ids, statuses, lengths, words + len(spellings), *tags))
         spellings += outline.spellings

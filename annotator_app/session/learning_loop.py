@@ -197,6 +197,22 @@ class LearningLoop:
         finally:
             self._held = False
 
+    def start_from(self, load: Callable[[], Lesson | None], tell: Callable[[str], None]) -> None:
+        """Serve an earlier lesson until there is a new one. `tell` hears why it did not load."""
+        queue, generation = self.queue, self._generation
+
+        def receive(outcome: Lesson | Exception | None) -> None:
+            if isinstance(outcome, Exception):
+                tell(str(outcome))
+            elif outcome and self.model is None and queue is self.queue:
+                self._lesson = outcome
+                self._last_version += 1
+                if generation == self._generation:
+                    queue.install(outcome.ranking)
+            self.on_change()
+
+        self._runner.submit(load, receive)
+
     def refresh(self) -> None:
         """Start a job if one is due. Only a reload or another strategy stops a running one."""
         if self._outdated and not self.busy and not self._held:

@@ -1,15 +1,14 @@
 """The sentence on screen. Only the annotator changes it."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.corpus.tagset import Tagset
-from annotator_app.project.journal import Draft
+from annotator_app.project.drafts import Alternatives, Draft, Proposal
 from annotator_app.project.records import RANDOM, Prediction, StoredSentence, Visit
-from annotator_app.session.proposal import Alternatives, Proposal
 from annotator_app.session.stopwatch import Clock, Stopwatch
 
 REOPENED: Final = "reopened"
@@ -30,6 +29,8 @@ class OpenSentence:
     cursor: int = 0
     accepted: set[int] = field(default_factory=set)
     """Words whose proposed tag has been looked at and passed."""
+    is_begun: bool = False
+    """Whether the annotator has done anything in it. From then on it never changes by itself."""
 
     def __len__(self) -> int:
         return len(self.sentence.words)
@@ -63,7 +64,7 @@ class OpenSentence:
         return self.sentence.tags[word] not in (None, self.proposal.tags[word])
 
     def set_tag(self, tag: str) -> None:
-        tags = list(self.sentence.tags)
+        tags, self.is_begun = list(self.sentence.tags), True
         tags[self.cursor] = tag
         self.sentence = replace(self.sentence, tags=tuple(tags))
 
@@ -82,7 +83,7 @@ class OpenSentence:
         self.proposal = self.proposal.amended(earlier.proposal, places)
         self.accepted = {at for at, old in places.items() if old in earlier.accepted}
         self.first_shown_tags = self.shown_tags = self.tags
-        self.cursor = min(earlier.cursor, len(self) - 1)
+        self.cursor, self.is_begun = min(earlier.cursor, len(self) - 1), earlier.is_begun
 
     def propose_afresh(self, tags: Collection[str], fresh: Proposal) -> None:
         """For the words that have been proposed one of these tags."""
@@ -112,18 +113,19 @@ class OpenSentence:
         )
 
     def draft(self) -> Draft:
-        state = {
-            "proposal": vars(self.proposal),
-            "prediction": asdict(self.prediction),
-            "status": self.sentence.status,
-            "first_shown_tags": self.first_shown_tags,
-            "shown_tags": self.shown_tags,
-            "started_at": self.started_at.isoformat(),
-            "active_seconds": self.stopwatch.active_seconds,
-            "cursor": self.cursor,
-            "accepted": sorted(self.accepted),
-        }
-        return Draft(self.sentence.id, state)
+        return Draft(
+            sentence_id=self.sentence.id,
+            status=self.sentence.status,
+            proposal=self.proposal,
+            prediction=self.prediction,
+            first_shown_tags=self.first_shown_tags,
+            shown_tags=self.shown_tags,
+            started_at=self.started_at,
+            active_seconds=self.stopwatch.active_seconds,
+            cursor=self.cursor,
+            accepted=sorted(self.accepted),
+            is_begun=self.is_begun,
+        )
 
     @classmethod
     def from_draft(
@@ -134,22 +136,18 @@ class OpenSentence:
         clock: Clock,
         idle_limit: float,
     ) -> Self:
-        state, proposal = draft.state, draft.state["proposal"]
-        alternatives = [[(tag, p) for tag, p in word] for word in proposal["alternatives"]]
-        prediction = Prediction(**state["prediction"])
         return cls(
             sentence,
             neighbours,
-            Proposal(
-                tuple(proposal["tags"]), proposal["confidence"], proposal["doubtful"], alternatives
-            ),
-            replace(prediction, model_tags=prediction.model_tags and tuple(prediction.model_tags)),
-            tuple(state.get("first_shown_tags", state["shown_tags"])),
-            tuple(state["shown_tags"]),
-            datetime.fromisoformat(state["started_at"]),
-            Stopwatch(clock, idle_limit, carried=state["active_seconds"]),
-            state["cursor"],
-            set(state["accepted"]),
+            draft.proposal,
+            draft.prediction,
+            draft.first_shown_tags,
+            draft.shown_tags,
+            draft.started_at,
+            Stopwatch(clock, idle_limit, carried=draft.active_seconds),
+            draft.cursor,
+            set(draft.accepted),
+            draft.is_begun,
         )
 
 
@@ -157,30 +155,12 @@ def _words(sentence: StoredSentence) -> Iterable[tuple[int, str]]:
     return zip(sentence.word_ids, sentence.words, strict=True)
 
 
-def abandoned(draft: Draft, now: datetime) -> Visit:
-    """The visit of a draft that no longer fits. Its time was spent all the same."""
-    state, shown = draft.state, tuple(draft.state["shown_tags"])
-    started_at = datetime.fromisoformat(state["started_at"])
-    return Visit(
-        sentence_id=draft.sentence_id,
-        prediction=Prediction(**state["prediction"]),
-        started_at=started_at,
-        active_seconds=state["active_seconds"],
-        wall_seconds=max((now - started_at).total_seconds(), state["active_seconds"]),
-        interrupted=True,
-        proposed_tags=tuple(state["proposal"]["tags"]),
-        first_shown_tags=tuple(state.get("first_shown_tags", shown)),
-        shown_tags=shown,
-        final_tags=shown,
-    )
-
-
 def still_fits(draft: Draft, sentence: StoredSentence, tagset: Tagset) -> bool:
     """Somebody else may have finished or repaired the sentence meanwhile, or renamed its tags."""
-    proposal = draft.state["proposal"]
-    named = {*proposal["tags"], *(tag for word in proposal["alternatives"] for tag, _ in word)}
+    proposal = draft.proposal
+    named = {*proposal.tags, *(tag for word in proposal.alternatives for tag, _ in word)}
     return (
-        (sentence.status.is_open or sentence.status == draft.state.get("status"))
-        and len(proposal["tags"]) == len(sentence.words)
-        and not tagset.lacks(named - {None})
+        (sentence.status.is_open or sentence.status == draft.status)
+        and len(proposal.tags) == len(sentence.words)
+        and not tagset.lacks(filter(None, named))
     )

@@ -8,13 +8,14 @@ from typing import Final
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
+from annotator_app.project.drafts import Proposal
 from annotator_app.project.records import RANDOM, Prediction, Reach, Settings, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.project.timing_log import latest_block, served_by
 from annotator_app.session.learning_loop import LearningLoop
 from annotator_app.session.open_sentence import REOPENED, OpenSentence
 from annotator_app.session.plan import Turn
-from annotator_app.session.proposal import Proposal, blank, model_alone, propose
+from annotator_app.session.proposal import blank, model_alone, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
 
@@ -37,7 +38,7 @@ class Opener:
         if (lease := self._draw() or loop.queue.lease(Strategy(turn.strategy))) is None:
             return None
         try:
-            sentence = self.store.sentence(loop.sentence_ids[lease.sentence])
+            sentence = self._read(loop.sentence_ids[lease.sentence])
             proposal = (
                 self.proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
                 if pretag and not (lease.reason == RANDOM and self._falls_blind(sentence))
@@ -59,7 +60,7 @@ class Opener:
         """
         if earlier and earlier.prediction.reason == REVIEW:
             return self.for_review(sentence_id, earlier)
-        sentence = self.store.sentence(sentence_id)
+        sentence = self._read(sentence_id)
         origin = served_by(self.store, self.annotator, sentence_id)
         turn = Turn(*origin) if origin else Turn(self.loop.serving.strategies[0].name)
         proposal = self.proposal(sentence, tags if len(tags or ()) == len(sentence.words) else None)
@@ -69,8 +70,26 @@ class Opener:
         return self._claim(self._open(sentence, proposal, REOPENED, turn), earlier)
 
     def for_review(self, sentence_id: int, earlier: OpenSentence | None = None) -> OpenSentence:
-        sentence = self.store.sentence(sentence_id)
+        sentence = self._read(sentence_id)
         return self._claim(self._open(sentence, self.proposal(sentence), REVIEW, Turn("")), earlier)
+
+    def can_fill_in(self, visit: OpenSentence) -> bool:
+        is_early = self.loop.model is not None and not visit.prediction.model_version
+        return is_early and not visit.is_begun and not self.withholds(visit)
+
+    def filled_in(self, early: OpenSentence) -> OpenSentence:
+        """The same visit with the model's tags. If they differ, the wait for them is not timed."""
+        why, index = early.prediction, self.loop.index_of[early.sentence.id]
+        proposal = self.proposal(early.sentence, self._tags_of_confirmed_twin(index))
+        fresh = self._open(
+            early.sentence, proposal, why.reason, Turn(why.strategy, why.study_block)
+        )
+        fresh.cursor, fresh.stopwatch = early.cursor, early.stopwatch
+        if fresh.tags != early.tags:
+            fresh.stopwatch.restart()
+        if fresh.tags == early.tags or fresh.stopwatch.interrupted:
+            fresh.started_at = early.started_at
+        return fresh
 
     def proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
         if self._hides_suggestions(sentence):
@@ -100,6 +119,12 @@ class Opener:
         if parted := {names[tag_id] for tag_id in reach.parted_tag_ids}:
             fresh = self.proposal(visit.sentence) if is_shown else blank(len(visit))
             visit.propose_afresh(parted, fresh)
+
+    def _read(self, sentence_id: int) -> StoredSentence:
+        """A file that has been replaced could hold any other under that id."""
+        sentence = self.store.sentence(sentence_id)
+        self.store.database.check_unchanged()
+        return sentence
 
     def _hides_suggestions(self, sentence: StoredSentence) -> bool:
         """One for a disputed word would let Enter decide it."""

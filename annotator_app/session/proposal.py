@@ -1,52 +1,18 @@
 """What the machine has to say of a sentence, frozen when it is opened."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Final, Self
+from dataclasses import replace
+from typing import Final
 
 import numpy as np
 
 from annotator_app.corpus.sentence import Tags
+from annotator_app.project.drafts import Proposal
 from annotator_app.session.encoding import decode, encode
 from annotator_app.session.learning_loop import LearningLoop
 from selection import pretag
 from tagger import NO_TAG
 
 N_ALTERNATIVES: Final = 9
-
-Alternatives = Sequence[tuple[str, float]]
-"""Tags and their probabilities: those of the lexicon, then the others, each best first."""
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """Each field has an entry for each word."""
-
-    tags: Tags
-    confidence: Sequence[float]
-    doubtful: Sequence[bool]
-    alternatives: Sequence[Alternatives]
-
-    def amended(self, other: Self, places: Mapping[int, int]) -> Self:
-        """With what another says of some words. `places` has where each of them is in that."""
-        tags, *rest = (
-            [new[places[word]] if word in places else old[word] for word in range(len(old))]
-            for old, new in zip(vars(self).values(), vars(other).values(), strict=True)
-        )
-        return type(self)(tuple(tags), *rest)
-
-    def renamed(self, names: Mapping[str | None, str]) -> Self:
-        """A tag with no new name goes, and tags with the same one are added up."""
-        merged: list[dict[str, float]] = [{} for _ in self.tags]
-        for chances, alternatives in zip(merged, self.alternatives, strict=True):
-            for tag, chance in alternatives:
-                if name := names.get(tag):
-                    chances[name] = chances.get(name, 0) + chance
-        return replace(
-            self,
-            tags=tuple(map(names.get, self.tags)),
-            alternatives=[list(chances.items()) for chances in merged],
-        )
 
 
 def blank(length: int) -> Proposal:

@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.journal import Journal
+from annotator_app.project.outlines import remake_outlines
 from annotator_app.project.records import (
     Action,
     Event,
@@ -22,12 +24,20 @@ from annotator_app.project.timing_log import RECENT_TIMINGS, highest, ordinary_t
 from annotator_app.session.chore import Chore
 from annotator_app.session.encoding import encode_project
 from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.open_sentence import OpenSentence, abandoned, still_fits
+from annotator_app.session.model_cache import ModelCache
+from annotator_app.session.open_sentence import OpenSentence, still_fits
 from annotator_app.session.opening import REVIEW, Opener
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
 _REMEMBERED_VISITS: Final = 20
+_DAMAGED_OUTLINE: Final = (
+    "A cache in the project was damaged and has been dropped. Nothing is lost."
+)
+_DAMAGED_DRAFT: Final = (
+    "The record of the sentence that you had open was damaged and has been dropped. "
+    "The tags that you set in it are kept, but not the time."
+)
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
@@ -47,6 +57,9 @@ class Session:
         self.current: OpenSentence | None = None
         self.clock = clock
         self.journal = Journal(store.database, annotator)
+        self.model_cache = ModelCache(store.path, store.project_id())
+        self.notices: list[str] = [_DAMAGED_DRAFT] * self.journal.has_damaged_draft()
+        """For the owner to show and clear."""
         self._unsaved: list[Event] = []
         self._chore: Chore | None = None
         self._put_aside: OpenSentence | None = None
@@ -63,9 +76,15 @@ class Session:
         progress: Progress = no_progress,
     ) -> Self:
         """A session with a loop of its own. This is the slow part, and may run on any thread."""
-        project = encode_project(store, progress)
+        notices = set()
+        project = encode_project(store, progress, lambda: notices.add(_DAMAGED_OUTLINE))
+        if notices:
+            with suppress(UserError):  # A file that is read-only does without.
+                remake_outlines(store)
         loop = LearningLoop(project, store.settings(), runner, highest(store, "model_version"))
-        return cls(store, loop, clock, annotator)
+        session = cls(store, loop, clock, annotator)
+        session.notices += notices
+        return session
 
     @property
     def cost_model(self) -> CostModel:
@@ -85,19 +104,34 @@ class Session:
         return bool(self._unsaved)
 
     @property
-    def has_draft(self) -> bool:
-        return self.journal.draft() is not None
+    def needs_model(self) -> bool:
+        """Before `start`: whether the first sentence would lack a model that could be trained."""
+        draft = self.journal.draft()
+        is_ready = draft and (draft.is_begun or draft.prediction.model_version)
+        return self.loop.model is None and len(self.loop.project.tagged) > 0 and not is_ready
 
     @property
     def opener(self) -> Opener:
         return Opener(self.store, self.loop, self.clock, self.annotator, self.settings)
+
+    def load_cached_model(self) -> None:
+        """On the runner. It serves until the first training ends."""
+        self.loop.start_from(self.model_cache.loading(self.loop), self.notices.append)
+
+    def fill_in(self) -> bool:
+        """Give the model's tags to a sentence that came before the model, if it is untouched."""
+        current = self.current
+        if current is None or self._chore or not self.opener.can_fill_in(current):
+            return False
+        self.current = self.opener.filled_in(current)
+        return True
 
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""
         if (draft := self.journal.draft()) and draft.sentence_id in self.loop.index_of:
             sentence = self.store.sentence(draft.sentence_id)
             # Confirming a sentence decides its disputes, so it must not come unasked.
-            is_unasked = draft.state["prediction"]["reason"] != REVIEW
+            is_unasked = draft.prediction.reason != REVIEW
             is_barred = is_unasked and sentence.id in self.loop.disputed_ids
             if still_fits(draft, sentence, self.loop.tagset) and not is_barred:
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
@@ -105,8 +139,8 @@ class Session:
                     draft, sentence, neighbours, self.clock, limit
                 )
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
-        if draft and self.current is None and draft.state["active_seconds"]:
-            visit = abandoned(draft, now := self.clock.now())
+        if draft and self.current is None and draft.active_seconds:
+            visit = draft.abandoned(now := self.clock.now())
             self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, visit=visit))
         self.advance()
 
@@ -270,10 +304,12 @@ class Session:
         self.journal.record(self._unsaved, self.current.draft() if self.current else None)
         self._unsaved = []
 
-    def save_into(self, copy: Store) -> None:
-        """Give a copy of the project the edits that this one could not take."""
+    def save_into(self, path: Path) -> None:
+        """Give a copy of the project all that it lacks, and the edits that this could not take."""
         draft = self.current.draft() if self.current else None
-        Journal(copy.database, self.annotator).record(self._unsaved, draft)
+        with Store.open(path) as copy:
+            copy.database.catch_up(self.store.database.recovery)
+            Journal(copy.database, self.annotator).record(self._unsaved, draft)
 
     def change_settings(self, settings: Settings) -> None:
         """They bear on the sentences to come, and not on the open one's tags."""

@@ -2,9 +2,12 @@
 
 import time
 from datetime import datetime
-from typing import Protocol
+from typing import Final, Protocol
 
 from annotator_app.project.records import Prediction, Visit
+
+_SHORTEST_SLEEP: Final = 3
+"""Seconds. A time server's corrections are smaller."""
 
 
 class Clock(Protocol):
@@ -25,26 +28,34 @@ class Stopwatch:
     """Adds up the stretches between signs of activity.
 
     Thinking and looking things up are part of the cost, so a quiet stretch counts. One that is
-    longer than `idle_limit` is a break: it is left out, and marks the visit as interrupted.
+    longer than `idle_limit` is a break: it is left out, and marks the visit as interrupted. So
+    does the computer's sleep, in which the calendar goes on while the monotonic clock stands still.
     """
 
     def __init__(self, clock: Clock, idle_limit: float, *, carried: float | None = None) -> None:
         """`carried` is the active time of a visit that a restart has interrupted."""
-        self._clock = clock
-        self._last_activity: float | None = clock.monotonic()
-        self.idle_limit = idle_limit
-        self.active_seconds = carried or 0.0
-        self.interrupted = carried is not None
+        self._clock, self._carried, self.idle_limit = clock, carried, idle_limit
+        self._last_activity: float | None = 0
+        self._last_date: datetime
+        self.restart()
 
     @property
     def paused(self) -> bool:
         return self._last_activity is None
 
+    def restart(self) -> None:
+        """Forget the time since it was made. If it is paused, it stays so."""
+        self.active_seconds, self.interrupted = self._carried or 0.0, self._carried is not None
+        if not self.paused:
+            self._begin_stretch()
+
     def touch(self) -> None:
-        if self._last_activity is None:
+        if (began := self._last_activity) is None:
             return
-        now = self._clock.monotonic()
-        stretch, self._last_activity = now - self._last_activity, now
+        began_on = self._last_date
+        stretch = self._begin_stretch() - began
+        slept = (self._last_date - began_on).total_seconds() - stretch
+        self.interrupted |= slept > _SHORTEST_SLEEP
         if stretch <= self.idle_limit:
             self.active_seconds += stretch
         else:
@@ -55,8 +66,8 @@ class Stopwatch:
         self._last_activity = None
 
     def resume(self) -> None:
-        if self._last_activity is None:
-            self._last_activity = self._clock.monotonic()
+        if self.paused:
+            self._begin_stretch()
 
     def visit(self, sentence_id: int, prediction: Prediction, started_at: datetime) -> Visit:
         """With no tags yet, as it would be logged if it ended now."""
@@ -70,3 +81,7 @@ class Stopwatch:
             wall_seconds=max(elapsed, self.active_seconds),  # The calendar can be set back.
             interrupted=self.interrupted,
         )
+
+    def _begin_stretch(self) -> float:
+        self._last_activity, self._last_date = self._clock.monotonic(), self._clock.now()
+        return self._last_activity

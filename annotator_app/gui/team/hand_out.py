@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.location_field import typed_path
 from annotator_app.gui.widgets import Choice, button, menu_text, plain_label
+from annotator_app.names import normal_name
 from annotator_app.project.team.shares import Share
 from annotator_app.session.dealing import Deal
 
@@ -51,7 +52,7 @@ class HandOutDialog(FormDialog):
         self._check()
 
     def deal(self) -> Deal:
-        names = list(filter(None, map(str.strip, self.names.toPlainText().split("\n"))))
+        names = [normal_name(line) for line in self.names.toPlainText().split("\n") if line.strip()]
         amount = self.amount.value()
         hours = amount if self.in_hours.value() else None
         return Deal(names, amount, hours, self.overlap.value() / 100)

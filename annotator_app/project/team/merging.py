@@ -7,8 +7,19 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator_app.errors import ConflictError, Progress, UserError, no_progress, part_of, shares
+from annotator_app.corpus.same_file import is_same_file
+from annotator_app.errors import (
+    ConflictError,
+    DamagedError,
+    LostFileError,
+    Progress,
+    UserError,
+    no_progress,
+    part_of,
+    shares,
+)
 from annotator_app.project.backups import back_up
+from annotator_app.project.integrity import check_project
 from annotator_app.project.journal import timestamp
 from annotator_app.project.records import Action, Subject
 from annotator_app.project.store import Store
@@ -60,7 +71,9 @@ def merge(
     """All of them or none. It cannot be undone, nor can earlier steps, so a backup comes first."""
     receipts, earlier = [], {dispute.name for dispute in open_disputes(store)}
     try:
-        back_up(store.path, now, part_of(progress, 0, 0.2))
+        back_up(store.path, now, part_of(progress, 0, 0.2), store.database.recovery)
+    except LostFileError:
+        raise
     except UserError as error:
         raise UserError(f"Nothing was merged, as no backup could be made first. {error}") from None
     with store.database.transaction():
@@ -77,12 +90,14 @@ def merge(
 
 
 def _check(ours: Store, theirs: Store) -> None:
-    if ours.path.samefile(theirs.path):
+    if is_same_file(ours.path, theirs.path):
         raise ConflictError("it is the project itself")
     if (owner := ours.handed_to()) not in (None, theirs.handed_to()):
         raise ConflictError(f"{ours.path.name} is {owner}'s hand-out, and not the project")
-    if not theirs.database.is_sound():
-        raise ConflictError("it is damaged")
+    try:
+        check_project(theirs.database)
+    except DamagedError as error:
+        raise ConflictError(error.fault) from None
     if (column := theirs.settings().column) != ours.settings().column:
         raise ConflictError(f"its tags are in the {column} column, and the project's in the other")
 

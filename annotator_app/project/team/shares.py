@@ -138,7 +138,7 @@ def write_hand_outs(
 def _make_own(copy: Store, annotator: str, sentence_ids: Sequence[int]) -> None:
     """Without other people's times, the test file, or what an hour is paid."""
     database = copy.database
-    database.execute("PRAGMA secure_delete = ON")
+    database.pragma("secure_delete = ON")
     with database.transaction():
         for table in ("share", "draft", "undo_stack", "gold"):
             database.execute(f"DELETE FROM {table}")

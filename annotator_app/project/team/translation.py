@@ -8,6 +8,7 @@ from typing import Any
 from annotator_app.corpus.limits import fault_of_tagset
 from annotator_app.errors import ConflictError
 from annotator_app.project import repairs
+from annotator_app.project.integrity import update_checksum
 from annotator_app.project.journal import annotator_id
 from annotator_app.project.records import Subject
 from annotator_app.project.row_changes import is_tag_used, retire_tag
@@ -157,6 +158,7 @@ class Translation:
                     for place, (_, form) in enumerate(sentence["words"])
                 ],
             )
+            update_checksum(ours, sentence_id)
         sentences, words = (
             range((stop := ours.value(f"SELECT max(id) + 1 FROM {table}")) - len(ids), stop)
             for table, ids in (("sentence", run.sentences), ("word", run.words))

@@ -9,6 +9,8 @@ from sys import intern
 from typing import Any, Final, NamedTuple
 
 from annotator_app.errors import Progress, no_progress
+from annotator_app.project.drafts import read_drafts
+from annotator_app.project.integrity import check_log
 from annotator_app.project.records import Action
 from annotator_app.project.store import Store
 from annotator_app.project.timeline import Timeline
@@ -50,6 +52,7 @@ class Entry:
 
 def read_entries(store: Store, progress: Progress = no_progress) -> list[Entry]:
     """All but merges, which are nobody's work. The log only grows, so short turns see one whole."""
+    check_log(store.database)
     database, entries, timeline = store.database, dict[int, Entry](), Timeline()
     last_id = database.value("SELECT coalesce(max(id), 0) FROM event")
     undos = Counter[Entry]()
@@ -89,9 +92,5 @@ def repairs_by(store: Store, entry: Entry) -> Iterator[list[list[dict[str, Any]]
 
 def open_seconds(store: Store) -> dict[str, float]:
     """By annotator, the active time so far of the visit that is under way."""
-    return dict(
-        store.database.rows(
-            """SELECT a.name, json_extract(d.json, '$.active_seconds')
-               FROM draft d JOIN annotator a ON a.id = d.annotator_id"""
-        )
-    )
+    drafts = read_drafts(store.database)
+    return {name: draft.active_seconds for name, draft in drafts.items() if draft}
