@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from annotator_app.project.team.comparing import comparison
+from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session import repairing
 from tests.driver import cells, close, pick_tag, read_message
 from tests.samples import TAGGED
@@ -86,7 +88,7 @@ def test_work_is_merged_compared_and_decided_from_the_keyboard(team, launch, clo
 
     def decide(dialog):
         assert cells(dialog.open_list, 2) == ["left", "early", "ti · de"]
-        assert grid(dialog.versions)[1:3] == [["ferry", "NOUN", "NOUN"], ["left", "ADJ", "VERB"]]
+        assert grid(dialog.versions)[2][:3] == ["left", "ADJ", "VERB"]
         clock.wait(6)
         lead.press_in(dialog, "1", "Ctrl+Z", "2")
         lead.click_later(dialog, "Another tag…")
@@ -126,3 +128,65 @@ def test_the_leads_open_sentence_gives_way_if_a_merge_disputes_it(team, launch):
     lead = launch(team.path, "lead")
     assert lead.current.sentence.name == "s1"
     assert [row["active_seconds"] for row in lead.log() if row["annotator"] == "lead"] == ["5.0"]
+
+
+def marked(table):
+    """The rows in bold, and the rows with a colour."""
+    items = [table.item(row, 0) for row in range(table.rowCount())]
+    coloured = (item for item in items if item.background().style() != Qt.BrushStyle.NoBrush)
+    return [item.text() for item in items if item.font().bold()], [item.text() for item in coloured]
+
+
+def test_a_column_keeps_its_authors_tags_and_all_disputes_of_the_sentence_are_marked(team, launch):
+    a, b = team.hand_out("A", "B")
+    confirm(a, left="ADJ", early="ADJ")
+    confirm(b)
+    team.merge(a, b)
+    lead = launch(team.path, "lead")
+
+    def decide(dialog):
+        assert grid(dialog.versions)[1:4] == [
+            ["ferry", "NOUN", "NOUN", "NOUN"],
+            ["left", "ADJ", "VERB", "◀ this dispute"],
+            ["early", "ADJ", "ADV", "? also disputed"],
+        ]
+        assert marked(dialog.versions) == (["left"], ["left", "early"])
+        lead.press_in(dialog, "2")
+        assert grid(dialog.versions)[2:4] == [
+            ["left", "ADJ", "VERB", "VERB"],
+            ["early", "ADJ", "ADV", "◀ this dispute"],
+        ]
+        assert marked(dialog.versions) == (["early"], ["early"])
+        dialog.reject()
+
+    with lead.answering(decide):
+        lead.menu("Adjudicate…")
+
+
+def tables(desk):
+    disputes = open_disputes(desk.store)
+    return [comparison(desk.store, dispute, disputes) for dispute in disputes]
+
+
+def test_a_decided_tag_is_not_put_in_the_losers_column_by_a_later_merge(team):
+    a, b = team.hand_out("A", "B")
+    confirm(a, left="ADJ", early="ADJ")
+    confirm(b)
+    team.merge(a, b)
+    team.decide("--version", 2)
+    confirm(a)
+    team.merge(a)
+    assert tables(team.open())[0].rows[2] == ["left", "", "", "VERB"]
+
+
+def test_a_disputed_exclusion_is_marked_beside_the_disputed_words(team):
+    a, b, c = team.hand_out("A", "B", "C")
+    confirm(a, left="ADJ")
+    confirm(b)
+    c.editor.exclude()
+    team.merge(a, b, c)
+    of_word, of_status = tables(team.open())
+    assert (of_word.at_issue, of_word.also_disputed) == ([3], [0])
+    assert (of_status.at_issue, of_status.also_disputed) == ([0], [3])
+    assert of_status.rows[0] == ["(the sentence)", "confirmed", "excluded", "◀ this dispute"]
+    assert of_status.rows[3] == ["left", "ADJ/VERB", "", "? also disputed"]

@@ -1,6 +1,7 @@
 """The versions of each dispute side by side, to be decided from the keyboard."""
 
 from functools import partial
+from itertools import product
 from typing import Final
 
 from PySide6.QtCore import Qt
@@ -114,17 +115,20 @@ class AdjudicationDialog(ChoreDialog):
         if dispute is None:
             self.sentence.setText("Nothing is disputed.")
             return
-        rows, at_issue, words = comparison(self.session.store, dispute)
+        table = comparison(self.session.store, dispute, self._disputes)
+        words = table.words
         right_to_left = self.session.settings.direction.is_right_to_left(words)
         self.sentence.setLayoutDirection(layout_direction(right_to_left))
         about_tag = f"The tag {dispute.matter} was added or changed in another copy."
         self.sentence.setText(running(words[:_MOST_WORDS], right_to_left) or about_tag)
         headings = [f"{n}   {version.holders}" for n, version in enumerate(versions, 1)]
-        self.versions.present(["", *headings], [list(map(visible, row)) for row in rows])
+        headings = ["", *headings, *table.further_headings]
+        self.versions.present(headings, [list(map(visible, row)) for row in table.rows])
         self.versions.setColumnHidden(0, dispute.subject is Subject.TEXT)
-        cells = ((row, column) for row in at_issue for column in range(len(headings) + 1))
-        self.versions.stress(cells, colours(self.palette()).doubt)
-        if item := self.versions.item(next(iter(at_issue), 0), 1):
+        columns, doubt = range(len(headings)), colours(self.palette()).doubt
+        self.versions.tint(product(table.also_disputed, columns), doubt)
+        self.versions.stress(product(table.at_issue, columns), doubt)
+        if item := self.versions.item(next(iter(table.at_issue), 0), 1):
             self.versions.scrollToItem(item, Grid.ScrollHint.PositionAtCenter)
 
     def _choose(self, n: int) -> None:

@@ -44,3 +44,8 @@ class Grid(QTableWidget):
             (font := self.font()).setBold(True)
             item.setFont(font)
             item.setBackground(colours(self.palette()).wash(colour, 0.2))
+
+    def tint(self, cells: Iterable[tuple[int, int]], colour: QColor) -> None:
+        """Fainter than `stress`, for cells whose text says why."""
+        for item in filter(None, (self.item(*cell) for cell in cells)):
+            item.setBackground(colours(self.palette()).wash(colour, 0.09))

@@ -1,6 +1,6 @@
 """The versions of a dispute side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from annotator_app.corpus.tagset import Tag
 from annotator_app.project.records import Subject
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
-from annotator_app.project.team.disputes import Dispute, tokens
+from annotator_app.project.team.disputes import Dispute, Version, tokens
 
 
 class Comparison(NamedTuple):
@@ -20,22 +20,47 @@ class Comparison(NamedTuple):
     """The rows that the dispute is about."""
     words: Sequence[str] = ()
     """Of the sentence, if there is one."""
+    also_disputed: Sequence[int] = ()
+    """The rows that the sentence's other open disputes are about."""
+    further_headings: Sequence[str] = ()
+    """Of any columns after the versions."""
 
 
-def comparison(store: Store, dispute: Dispute) -> Comparison:
+def comparison(store: Store, dispute: Dispute, all_open: Iterable[Dispute]) -> Comparison:
     if dispute.subject is Subject.TAG:
         return _of_tags(dispute)
     if dispute.subject is Subject.TEXT:
         return _of_texts([tokens(version.value) for version in dispute.versions])
+    others = [d for d in all_open if d.sentence_ids == dispute.sentence_ids and d != dispute]
+    return _of_sentence(store, dispute, {(other.subject, other.row_id) for other in others})
+
+
+def _of_sentence(store: Store, dispute: Dispute, others: Set[claims.Key]) -> Comparison:
+    """A version's column has only what its own authors said. The last has what the project has."""
     sentence, names = store.sentence(dispute.sentence_ids[0]), store.tag_names()
-    held = claims.stored_for(store.database, Subject.WORD, sentence.word_ids)
-    rows = []
+    this, of_status = (dispute.subject, dispute.row_id), (Subject.STATUS, sentence.id)
+    lines = {of_status: ("(the sentence)", "")} if of_status in {this, *others} else {}
     for word_id, word, tag in zip(sentence.word_ids, sentence.words, sentence.tags, strict=True):
-        by = {c.author: names.get(c.value[0]) for c in held.get((Subject.WORD, word_id), ())}
-        tags = ({by.get(author) for author in version.authors} for version in dispute.versions)
-        rows.append([word, *(tag or "/".join(sorted(filter(None, its))) for its in tags)])
-    at_issue = [sentence.word_ids.index(dispute.row_id)] if dispute.subject is Subject.WORD else []
-    return Comparison(rows, at_issue, sentence.words)
+        lines[Subject.WORD, word_id] = word, tag or ""
+    held = claims.stored_for(store.database, Subject.WORD, sentence.word_ids)
+    held |= claims.stored_for(store.database, Subject.STATUS, [sentence.id])
+
+    def said(key: claims.Key, version: Version) -> str:
+        if key == this:  # One person may be behind two versions, from two copies.
+            return version.title
+        values = (claim.value for claim in held.get(key, ()) if claim.author in version.authors)
+        titles = {value if key == of_status else names.get(value[0]) for value in values}
+        return "/".join(sorted(filter(None, titles)))
+
+    marks = dict.fromkeys(others, "? also disputed") | {this: "◀ this dispute"}
+    rows = [
+        [heading, *(said(key, version) for version in dispute.versions), marks.get(key, tag)]
+        for key, (heading, tag) in lines.items()
+    ]
+    also_disputed = [n for n, key in enumerate(lines) if key in others]
+    return Comparison(
+        rows, [list(lines).index(this)], sentence.words, also_disputed, ["In the project"]
+    )
 
 
 def _of_tags(dispute: Dispute) -> Comparison:
