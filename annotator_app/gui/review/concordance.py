@@ -3,7 +3,8 @@
 from typing import Final
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from annotator_app.errors import UserError
@@ -35,11 +36,23 @@ _ORDERS: Final = {
 }
 
 
+class _SearchBox(QLineEdit):
+    select_all_passed_on = Signal()
+    """Ctrl+A, when there is no more of the text to select."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.SelectAll) and self.selectedText() == self.text():
+            if not event.isAutoRepeat():
+                self.select_all_passed_on.emit()
+        else:
+            super().keyPressEvent(event)
+
+
 class ConcordancePane(Pane):
     def __init__(self, session: Session, change: Change) -> None:
         super().__init__("Concordance", _COLUMNS, session, change)
         self._text, self._hits, self._query = TaggedText(session), np.empty(0, np.int64), Query()
-        self.word = QLineEdit(placeholderText="Type, and press Enter")
+        self.word = _SearchBox(placeholderText="Type, and press Enter")
         self.match, self.order = Choice(_MATCHES), Choice(_ORDERS)
         self.tag, self.no_suggestions = Choice[str | None]({}), QCheckBox("&No suggestions")
         self._add_field("&Word", self.word, 1)
@@ -49,6 +62,7 @@ class ConcordancePane(Pane):
         self._fields.addWidget(self.no_suggestions)
         self._add_button("&Retag the selected…", self._retag)
         self.word.returnPressed.connect(self._search_and_show)
+        self.word.select_all_passed_on.connect(self._search_and_select)
         self.no_suggestions.toggled.connect(self._search)
         for choice in (self.match, self.tag, self.order):
             choice.currentIndexChanged.connect(self._search)
@@ -82,7 +96,9 @@ class ConcordancePane(Pane):
         try:
             if self._query.word.strip() or self._query.tag:
                 self._hits = search(self._text, self._query)
-            advice = "Ctrl+A selects all." if len(self._hits) else "Try another way to match."
+            select_all = QKeySequence(QKeySequence.StandardKey.SelectAll)
+            key = select_all.toString(QKeySequence.SequenceFormat.NativeText)
+            advice = f"{key} selects all." if len(self._hits) else "Try another way to match."
             self.count.setText(f"{counted(len(self._hits), 'hit')}. {advice}")
         except UserError as error:
             self.count.setText(f"⚠ {error}")
@@ -92,6 +108,10 @@ class ConcordancePane(Pane):
         self._search()
         if len(self._hits):
             self.table.setFocus()
+
+    def _search_and_select(self) -> None:
+        self._search()
+        self._select_all()
 
     def _row(self, row: int) -> Row:
         text, word = self._text, int(self._hits[row])

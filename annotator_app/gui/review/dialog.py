@@ -66,6 +66,8 @@ class ReviewDialog(ChoreDialog):
     def _turn_to(self, tab: Tab) -> None:
         self.tabs.setCurrentIndex(tab)
         self._panes[tab].setFocus()
+        if tab is Tab.CONCORDANCE:
+            self.concordance.word.selectAll()
 
     def _choose(self, place: Place) -> None:
         self._chosen = Place(*place)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from annotator_app.gui.chore_dialog import Change
@@ -41,6 +42,7 @@ class Pane(QWidget):
         self._foot.addWidget(self.count, 1)
         self._foot.addWidget(button("&Open  (Enter)", self._open))
         self.table.opened.connect(self._open)
+        QShortcut(QKeySequence.StandardKey.SelectAll, self).activated.connect(self._select_all)
 
     def refresh(self) -> None:
         """Show the project as it now is, at the same place in the list."""
@@ -71,6 +73,11 @@ class Pane(QWidget):
             return None
         retag_words(self._session, dict.fromkeys(places, tag))
         return f"Tagged {extent} as {tag}."
+
+    def _select_all(self) -> None:
+        if self.table.model().rowCount():
+            self.table.setFocus()
+            self.table.selectAll()
 
     def _open(self) -> None:
         if (row := self.table.currentIndex().row()) >= 0:
