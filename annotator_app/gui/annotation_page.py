@@ -128,7 +128,7 @@ class AnnotationPage(QWidget):
             Command.PREVIOUS_DOUBT: partial(editor.jump_to_doubtful, -1),
             Command.ACCEPT: editor.accept,
             Command.ERASE: editor.erase,
-            Command.CANCEL: editor.cancel,
+            Command.CANCEL: editor.escape,
             Command.BROWSE: editor.begin_typing,
             Command.ENTER: editor.enter,
             Command.CONFIRM: editor.confirm,

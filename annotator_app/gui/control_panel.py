@@ -86,6 +86,12 @@ class ControlPanel(QWidget):
         session = editor.session
         can_fill = sentence is not None and _can_fill(session, sentence)
         standing = self._remark_on(session, sentence) if sentence else ""
+        if sentence and editor.is_looking:
+            back = self._keymap.label(Command.CANCEL)
+            standing = f"{back} goes back to where you were. {standing}".strip()
+            self._name(Command.SKIP, "Go back", key_of=Command.CANCEL)
+        else:
+            self._name(Command.SKIP, _BUTTONS[Command.SKIP])
         self.standing.setText(standing)
         self.standing.setVisible(bool(standing))
         for command in (Command.SKIP, Command.PAUSE, Command.CONFIRM):
@@ -97,8 +103,9 @@ class ControlPanel(QWidget):
             self._name(Command.CONFIRM_ALL, f"Confirm all {n_duplicates + 1} copies")
             self.buttons[Command.CONFIRM_ALL].setVisible(n_duplicates > 0)
 
-    def _name(self, command: Command, title: str) -> None:
-        self.buttons[command].setText(menu_text(f" {title}  ({self._keymap.label(command)}) "))
+    def _name(self, command: Command, title: str, key_of: Command | None = None) -> None:
+        key = self._keymap.label(key_of or command)
+        self.buttons[command].setText(menu_text(f" {title}  ({key}) "))
 
     def _remark_on(self, session: Session, sentence: OpenSentence) -> str:
         standing = _standing(sentence.sentence)

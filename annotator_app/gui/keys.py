@@ -79,7 +79,7 @@ BINDINGS: Final = {
     Command.ERASE: Binding(
         "Erase a typed character", ("Backspace", "Shift+Backspace"), repeats=True
     ),
-    Command.CANCEL: Binding("Stop typing", ("Esc",)),
+    Command.CANCEL: Binding("Stop typing, or go back after a look from a list", ("Esc",)),
     Command.BROWSE: Binding("Start typing, for a tag that begins with a digit", ("F2",)),
     Command.ENTER: Binding(
         "Confirm the sentence, or accept the tag being typed", ("Return", "Enter")

@@ -8,6 +8,7 @@ from annotator_app.session import history
 from annotator_app.session.amending import Place, mark_words
 from annotator_app.session.completion import complete
 from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
 
 _STEP_NAMES: Final = {
@@ -44,6 +45,11 @@ class Editor:
         assert self.session.current is not None
         return self.session.current
 
+    @property
+    def is_looking(self) -> bool:
+        """Whether the open sentence was chosen from a list, and not served."""
+        return self.session.current is not None and self._current.prediction.reason == REVIEW
+
     def completions(self) -> list[str]:
         return [] if self.typed is None else list(self._matching(self.typed))
 
@@ -76,6 +82,12 @@ class Editor:
 
     def cancel(self) -> None:
         self.typed, self.highlighted = None, 0
+
+    def escape(self) -> None:
+        """Stop typing; with nothing typed, go back from a sentence that is only looked at."""
+        if self.typed is None and self.is_looking:
+            self._go_back()
+        self.cancel()
 
     def highlight(self, step: int) -> None:
         self.highlighted = (self.highlighted + step) % max(len(self.completions()), 1)
@@ -136,6 +148,9 @@ class Editor:
         self.session.advance()
 
     def skip(self) -> None:
+        if self.is_looking:
+            self._go_back()
+            return
         is_skipped = self.session.skip()
         self.cancel()
         self.session.advance()
@@ -160,6 +175,12 @@ class Editor:
             self.message = "This sentence is to be tagged without suggestions."
         elif self.session.loop.model is None:
             self.message = "There is no model yet."
+        elif self.is_looking:
+            self.cancel()
+            sentence_id = self._current.sentence.id
+            self.session.leave(Action.RETAG)
+            self.session.review(sentence_id)
+            self.session.advance()
         else:
             self.cancel()
             self.session.retag()
@@ -173,6 +194,11 @@ class Editor:
     def redo(self) -> None:
         self.cancel()
         self._replay(Action.REDO, "Restored the")
+
+    def _go_back(self) -> None:
+        self.session.leave()
+        self.cancel()
+        self.session.advance()
 
     def _replay(self, action: Action, done: str) -> None:
         try:
