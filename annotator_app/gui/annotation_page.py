@@ -181,6 +181,11 @@ class AnnotationPage(QWidget):
         # Not `keyPressEvent`, which Tab would never reach.
         if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
             return self._press(event) or super().event(event)
+        # A native menu would act on the key itself, and again for as long as it is held.
+        is_offer = event.type() is QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and self._keymap.command_for(event):
+            event.accept()
+            return True
         return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

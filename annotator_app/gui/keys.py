@@ -1,5 +1,6 @@
 """The keys of the annotation view, as data. Menus, buttons and the help are made from it."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -136,6 +137,8 @@ class Keymap:
     def fault_of(self, command: Command, key: str) -> str | None:
         if not QKeySequence(key).toString():
             return "press a key"
+        if sys.platform == "darwin" and len(key.removeprefix("Alt+").removeprefix("Shift+")) == 1:
+            return f"{key} types a tag, so hold ⌘ with it"
         if len(key.removeprefix("Shift+").removeprefix("Num+")) == 1:
             return f"{key} types a tag, so hold Ctrl or Alt with it"
         other = next((c for c in BINDINGS if c is not command and key in self.keys(c)), None)
@@ -166,11 +169,15 @@ def typed_text(event: QKeyEvent) -> str:
     held = event.modifiers()
     control = bool(held & Qt.KeyboardModifier.ControlModifier)
     alt = bool(held & Qt.KeyboardModifier.AltModifier)
-    # Windows reports AltGr as both. Alt alone opens a menu, unless it composes a character.
-    is_command = (control and not alt) or (alt and not control and event.text().isascii())
+    if sys.platform == "darwin":  # Option opens no menu, and is how many layouts type | or @.
+        is_command = control
+    else:  # Windows reports AltGr as both. Alt alone opens a menu, unless it composes a character.
+        is_command = (control and not alt) or (alt and not control and event.text().isascii())
     return event.text() if event.text().isprintable() and not is_command else ""
 
 
 def fallback_text(event: QKeyEvent) -> str:
     """What it would type on a US layout, unless it types a Latin letter or a digit as it is."""
+    if event.modifiers() & Qt.KeyboardModifier.AltModifier:  # That very character is meant.
+        return ""
     return "" if event.text().isascii() and event.text().isalnum() else latin_text(event)

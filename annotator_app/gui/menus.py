@@ -155,7 +155,8 @@ class Menus(QObject):
 
     def _bind(self) -> None:
         keymap = self._workspace.keymap
-        self._confirm.setText(f"Confirm\t{keymap.label(Command.CONFIRM)}")
+        # macOS would make a shortcut of a key after a tab, and Enter does not always confirm.
+        self._confirm.setText(menu_text(f"Confirm  ({keymap.label(Command.CONFIRM)})"))
         for command, action in self._commands.items():
             action.setShortcuts([QKeySequence(key) for key in keymap.keys(command)])
         # A key that the annotator has given to a command is that command's.
