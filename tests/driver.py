@@ -44,6 +44,8 @@ class Driver:
     def press_in(self, dialog, *keys):
         with self.qtbot.waitActive(dialog):
             dialog.activateWindow()
+        # Its shortcuts work only from then on.
+        self.qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
         for key in keys:
             QTest.keySequence(dialog.focusWidget(), QKeySequence(key))
 

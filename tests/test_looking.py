@@ -95,7 +95,7 @@ def test_select_all_takes_the_rows_from_a_filter_or_the_tabs_too(start):
 
     def select(dialog):
         for widget in (dialog.sentences.status, dialog.tabs.tabBar()):
-            dialog.sentences.table.selectRow(0)
+            dialog.sentences.table.clearSelection()
             widget.setFocus()
             user.press_in(dialog, "Ctrl+A")
             assert len(dialog.sentences.table.selected()) == len(TAGGED)
