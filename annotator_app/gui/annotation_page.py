@@ -7,13 +7,14 @@ from functools import partial
 from typing import Final
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.control_panel import ControlPanel
 from annotator_app.gui.evidence_view import EvidenceView
+from annotator_app.gui.input_method import InputMethod
 from annotator_app.gui.interlude import Interlude
 from annotator_app.gui.keys import BINDINGS, STRIDE, Command, Keymap, fallback_text, typed_text
 from annotator_app.gui.preferences import Preferences
@@ -44,6 +45,8 @@ _NEEDS_NO_SENTENCE: Final = (
     Command.CONCORDANCE,
     Command.SLIPS,
 )
+_END_A_COMPOSITION: Final = (Command.ENTER, Command.ACCEPT, Command.CANCEL, Command.ERASE)
+"""If an input method lets one of their keys through, that is all that it does."""
 
 
 class AnnotationPage(QWidget):
@@ -58,6 +61,7 @@ class AnnotationPage(QWidget):
         self._workbench = Workbench(self, self.editor, keymap, worker)
         self.evidence = EvidenceView(session)
         self.view, self.tag_palette = SentenceView(), TagPalette()
+        self._input = InputMethod(self, self.view, self.editor)
         self.panel = ControlPanel(self.perform, keymap)
         self.paused = Interlude(
             "Paused",
@@ -95,6 +99,7 @@ class AnnotationPage(QWidget):
             self._act(self.session.advance, needs_sentence=False)
 
     def stop(self) -> None:
+        self._input.reset()
         self._save_timer.stop()
         self.evidence.stop()
         self.session.loop.close()
@@ -168,6 +173,7 @@ class AnnotationPage(QWidget):
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
         """For business that has nothing to do with the open sentence."""
+        self._drop_composition()
         was_paused = self.session.paused
         self.session.pause()
         self.save()
@@ -191,6 +197,23 @@ class AnnotationPage(QWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._touch()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drop_composition()
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if self._input.is_listening:
+            self._act(partial(self._input.take, event), is_typing=True)
+
+    def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
+        answer = self._input.answer(query)
+        return super().inputMethodQuery(query) if answer is None else answer
+
+    def _drop_composition(self) -> None:
+        was_shown = bool(self._input.preedit)
+        self._input.reset()
+        if was_shown:
+            self._present()
+
     def _autosave(self) -> None:
         # No key is to wait for a reader of the file, and one short clash is not worth a notice.
         with self.session.store.database.impatient():
@@ -201,18 +224,24 @@ class AnnotationPage(QWidget):
             self.perform(Command.PAUSE)
             return True
         if command := self._keymap.command_for(event):
-            if BINDINGS[command].repeats or not event.isAutoRepeat():
+            if self._input.preedit and command in _END_A_COMPOSITION:
+                self._drop_composition()
+            elif BINDINGS[command].repeats or not event.isAutoRepeat():
                 self.perform(command)
             return True
         if (text := typed_text(event)) and not event.isAutoRepeat():
-            self._act(partial(self.editor.type, text, fallback_text(event)))
+            self._act(partial(self.editor.type, text, fallback_text(event)), is_typing=True)
         return bool(text)
 
-    def _act(self, action: Callable[[], None], *, needs_sentence: bool = True) -> None:
+    def _act(
+        self, action: Callable[[], None], *, needs_sentence: bool = True, is_typing: bool = False
+    ) -> None:
         """While the sentence is hidden by a pause, any action only brings it back."""
         session = self.session
         session.touch()
         self.editor.message = ""
+        if not is_typing:
+            self._drop_composition()
         try:
             if session.paused:
                 session.resume()
@@ -231,7 +260,7 @@ class AnnotationPage(QWidget):
         session, editor = self.session, self.editor
         sentence = None if session.paused else session.current
         if sentence:
-            self.view.present(editor, sentence)
+            self.view.present(editor, sentence, self._input.preedit)
             self._stage.setCurrentWidget(self.view)
             self.setAccessibleName(self.view.spoken())
         elif session.paused or session.is_complete:
@@ -242,6 +271,7 @@ class AnnotationPage(QWidget):
         tag = editor.tag_in_view() if sentence else None
         self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)
         self.evidence.present()
+        self._input.present()
         self.changed.emit()
 
     def _touch(self) -> None:

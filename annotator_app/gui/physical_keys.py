@@ -37,6 +37,11 @@ def latin_text(event: QKeyEvent) -> str:
     return _SHIFTED.get(key, key) if is_shifted else key
 
 
+def latin_of_character(character: str) -> str:
+    """For one that comes with no key, as from an input method."""
+    return _BY_CHARACTER.get(character.lower(), "")
+
+
 def _by_scan_code(event: QKeyEvent) -> str:
     if not (code := event.nativeScanCode()):
         return _by_character(event)
@@ -54,4 +59,4 @@ def _by_mac_code(event: QKeyEvent) -> str:
 def _by_character(event: QKeyEvent) -> str:
     typed = event.text() if event.text().isprintable() else ""
     named = chr(event.key()) if event.key() <= sys.maxunicode else ""
-    return _BY_CHARACTER.get((typed or named).lower(), "")
+    return latin_of_character(typed or named)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFont,
@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextOption,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.glossing import Glossing
@@ -78,7 +78,8 @@ class SentenceView(QAbstractScrollArea):
             self._measure(self._sentence)
             self._arrange()
 
-    def present(self, editor: Editor, sentence: OpenSentence) -> None:
+    def present(self, editor: Editor, sentence: OpenSentence, preedit: str) -> None:
+        """`preedit` is what an input method is composing."""
         old, self.looks = self.looks, [Look.of(sentence, word) for word in range(len(sentence))]
         direction = editor.session.settings.direction
         if sentence is not self._sentence or direction is not self._direction:
@@ -91,7 +92,11 @@ class SentenceView(QAbstractScrollArea):
             self._check_font(sentence.sentence.words)
             self.verticalScrollBar().setValue(0)
         has_grown = self._widen([word for word, look in enumerate(old) if look != self.looks[word]])
-        if editor.typed is not None:
+        if preedit:
+            text = f"{editor.typed or ''}{preedit}"
+            self.looks[sentence.cursor] = Look(text, Emphasis.COMPOSING, False, has_cursor=True)
+            has_grown |= self._widen([sentence.cursor])
+        elif editor.typed is not None:
             emphasis = Emphasis.TYPING if editor.completions() else Emphasis.TYPO
             self.looks[sentence.cursor] = Look(editor.typed, emphasis, False, has_cursor=True)
         if has_grown or not old:
@@ -111,6 +116,11 @@ class SentenceView(QAbstractScrollArea):
     def cell(self, word: int) -> QRectF:
         """Where a word is in the viewport."""
         return self.words.cells[word].translated(0, -self.verticalScrollBar().value())
+
+    def cursor_rectangle(self, ancestor: QWidget) -> QRect:
+        """Where the word at the cursor is in a widget that holds this one."""
+        cell = self.cell(self._sentence.cursor) if self._sentence else QRectF()
+        return cell.toAlignedRect().translated(self.viewport().mapTo(ancestor, QPoint()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -17,6 +17,7 @@ from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.script import for_tags
 from annotator_app.gui.widgets import Choice, button, menu_text, plain_label, scaled, sentence_case
+from annotator_app.session.completion import composed, search_tags
 
 _FOR_THE_LIST = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -46,7 +47,7 @@ class TagList(QTreeWidget):
 
     def fill(self, chosen: str | None = None) -> None:
         names, font = (
-            self.tagset.search(self.search.text()),
+            search_tags(self.search.text(), self.tagset),
             for_tags(scaled(self.font(), 1, bold=True)),
         )
         items = [QTreeWidgetItem(list(self.tagset.tags[name])) for name in names]
@@ -92,7 +93,8 @@ class PartsDialog(FormDialog):
         self._own = self._structure.split(tag)
         self.slots: dict[str, Choice[str]] = {}
         for slot, values in self._structure.values().items():
-            choice = self.slots[slot] = Choice({"": "- none", **{value: value for value in values}})
+            titles = {value: composed(value) for value in values}
+            choice = self.slots[slot] = Choice({"": "- none", **titles})
             choice.select(self._own.get(slot, ""))
             choice.currentIndexChanged.connect(self._check)
             self.form.addRow(f"Part &{slot}" if slot.isdecimal() else menu_text(slot), choice)

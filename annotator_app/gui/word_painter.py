@@ -26,6 +26,7 @@ class Emphasis(Enum):
     CHANGED = " •", "changed"
     REDECODED = " »", "tagged afresh"
     TYPING = "|", "being typed"
+    COMPOSING = "|", "being composed"
     TYPO = "| ", "no such tag"
 
     def colour(self, palette: Colours) -> QColor | None:
@@ -34,6 +35,7 @@ class Emphasis(Enum):
             Emphasis.CHANGED: palette.change,
             Emphasis.REDECODED: palette.accent,
             Emphasis.TYPING: palette.accent,
+            Emphasis.COMPOSING: palette.accent,
             Emphasis.TYPO: palette.fault,
         }.get(self)
 
@@ -153,6 +155,9 @@ class WordPainter:
             painter.setBrush(palette.wash(colour))
             painter.drawRoundedRect(area.adjusted(inset, 0, -inset, 0), 5, 5)
         painter.setPen(colour or palette.wash(palette.ink, 0.75))
+        if look.emphasis is Emphasis.COMPOSING:
+            (font := QFont(self._marked_font)).setUnderline(True)
+            painter.setFont(font)
         painter.drawText(area, look.text, _centred(right_to_left=False))
 
     def _paint_small(

@@ -14,6 +14,7 @@ from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.gui.script import layout_direction
 from annotator_app.gui.widgets import Choice
 from annotator_app.session.amending import Place
+from annotator_app.session.completion import composed
 from annotator_app.session.concordance import Match, Order, Query, search
 from annotator_app.session.session import Session
 from annotator_app.session.tagged_text import TaggedText
@@ -80,7 +81,7 @@ class ConcordancePane(Pane):
     def refresh(self) -> None:
         self._text = TaggedText(self._session)
         self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
-        self.tag.offer({None: "Any", **{name: name for name in self._text.tagset}})
+        self.tag.offer({None: "Any", **{name: composed(name) for name in self._text.tagset}})
         self._search()
 
     def _search(self) -> None:
