@@ -2,19 +2,23 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, Final, TextIO
 
 from annotator_app.corpus.composing import Composer
-from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
+from annotator_app.corpus.sentence import NO_REMARKS, Provenance, Remarks, Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
 
 # JSON allows these unescaped, but many readers of lines break at them.
 _LINE_BREAKS: Final = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-_KEYS: Final = frozenset(("id", "words", "tags", "status", "tag_status", "translation"))
+_KEYS: Final = frozenset(
+    ("id", "words", "tags", "status", "tag_status", "translation", *Remarks._fields)
+)
 
 
 def read(source: Source) -> Iterator[Sentence]:
     composer, others = Composer(source), set()
+    misfits: dict[str, int] = {}
     for number, line in source.lines():
         if not line.strip():
             continue
@@ -32,9 +36,31 @@ def read(source: Source) -> Iterator[Sentence]:
         by_word = record["tag_status"] if _is_list_of(record.get("tag_status"), str) else []
         composer.is_predicted = Provenance.PREDICTED in [record.get("status"), *by_word]
         others |= record.keys() - _KEYS
-        yield from composer.finish()
+        remarks, faults = _remarks(record, len(words))
+        misfits = dict.fromkeys(faults, number) | misfits
+        for sentence in composer.finish():
+            yield sentence if remarks == NO_REMARKS else replace(sentence, remarks=remarks)
+    for fault, number in misfits.items():
+        source.note(f"has values that are left out, first in line {number}: {fault}")
     if others:
         source.note(f"has keys that are not imported: {', '.join(map(ascii, sorted(others)[:10]))}")
+
+
+def _remarks(record: dict[str, Any], n_words: int) -> tuple[Remarks, list[str]]:
+    """And what is wrong with any that are left out. Other programs use these keys too."""
+    flag, unsure, excluded = map(record.get, Remarks._fields)
+    faults = []
+    if not isinstance(flag, str | None):
+        flag = None
+        faults.append('"flag" must be the text of a note')
+    if unsure is not None and not (_is_list_of(unsure, bool) and len(unsure) == n_words):
+        unsure = None
+        faults.append('"unsure" must have true or false for each word')
+    if excluded not in (None, False, True):  # pandas writes 1.0, which equals True.
+        excluded = None
+        faults.append('"excluded" must be true or false')
+    note = flag and flag.encode(errors="replace").decode()  # JSON can spell half a character.
+    return Remarks(note, tuple(unsure) if unsure and any(unsure) else (), bool(excluded)), faults
 
 
 def _record(source: Source, number: int, line: str) -> dict[str, Any]:
@@ -58,14 +84,16 @@ def _is_list_of(value: object, kind: Any) -> bool:
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
     for sentence in sentences:
-        record = {
+        record: dict[str, object] = {
             "id": sentence.name,
             "words": sentence.words,
             "tags": sentence.tags,
             "status": sentence.status,
             "tag_status": sentence.tag_status,
-            **sentence.remarks,
         }
+        for key, value, nothing in zip(Remarks._fields, sentence.remarks, NO_REMARKS, strict=True):
+            if value != nothing:
+                record[key] = value
         out.write(as_line(record))
 
 

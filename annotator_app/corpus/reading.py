@@ -205,7 +205,9 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
         tuple(map(strings.setdefault, column, column))
         for column in (sentence.words, sentence.upos, sentence.xpos)
     )
-    return Sentence(sentence.name, words, upos, xpos, sentence.conllu, sentence.has_own_name)
+    return Sentence(
+        sentence.name, words, upos, xpos, sentence.conllu, sentence.has_own_name, sentence.remarks
+    )
 
 
 def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:

@@ -1,8 +1,8 @@
 """The one in-memory form that every reader gives and every writer takes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Final, NamedTuple
 
 Tags = tuple[str | None, ...]
 
@@ -21,6 +21,19 @@ class Column(StrEnum):
         return Column.XPOS if self is Column.UPOS else Column.UPOS
 
 
+class Remarks(NamedTuple):
+    """What annotators have said of a sentence, besides its tags."""
+
+    flag: str | None = None
+    """Its note, which may be empty."""
+    unsure: tuple[bool, ...] = ()
+    """For each word, or empty if no word is."""
+    excluded: bool = False
+
+
+NO_REMARKS: Final = Remarks()
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     name: str
@@ -31,6 +44,7 @@ class Sentence:
     conllu: str
     """Its CoNLL-U exactly as read, comments and blank lines included."""
     has_own_name: bool = field(default=True, compare=False)
+    remarks: Remarks = NO_REMARKS
 
     def tags(self, column: Column) -> Tags:
         return self.upos if column is Column.UPOS else self.xpos
@@ -57,5 +71,4 @@ class TaggedSentence:
     status: Provenance
     tag_status: tuple[Provenance, ...]
     """Of each word, which is never PARTIAL."""
-    remarks: Mapping[str, object] = field(default_factory=dict)
-    """Such of `flag`, `unsure` and `excluded` as apply."""
+    remarks: Remarks = NO_REMARKS

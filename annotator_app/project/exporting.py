@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from annotator_app.corpus import conllu
 from annotator_app.corpus.digests import digest_of
-from annotator_app.corpus.sentence import Column, Provenance, TaggedSentence, Tags, overlaid
+from annotator_app.corpus.sentence import Column, Provenance, Remarks, TaggedSentence, Tags, overlaid
 from annotator_app.corpus.source import stem_of
 from annotator_app.corpus.unpacking import ZIP
 from annotator_app.corpus.writers import Writer
@@ -183,17 +183,9 @@ def _tagged(
         for own, tag in zip(sentence.tags, tags, strict=True)
     )
     status = _provenance(sentence)
-    remarks = dict(_remarks(sentence))
+    unsure = sentence.unsure if any(sentence.unsure) else ()
+    remarks = Remarks(sentence.flag, unsure, sentence.status is Status.EXCLUDED)
     return TaggedSentence(sentence.name, sentence.words, tags, source, status, by_word, remarks)
-
-
-def _remarks(sentence: StoredSentence) -> Iterator[tuple[str, object]]:
-    if sentence.flag is not None:
-        yield "flag", sentence.flag
-    if any(sentence.unsure):
-        yield "unsure", sentence.unsure
-    if sentence.status is Status.EXCLUDED:
-        yield "excluded", True
 
 
 def _source(sentence: StoredSentence) -> str:

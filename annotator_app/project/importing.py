@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain, count
+from itertools import chain, compress, count
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -14,15 +14,16 @@ from annotator_app.corpus.checks import warnings_about
 from annotator_app.corpus.conllu import is_predicted, renamed
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.reading import Document, tag_counts
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.sentence import NO_REMARKS, Column, Remarks, Sentence
 from annotator_app.corpus.tagset import Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.database import Database
 from annotator_app.project.integrity import checksum
 from annotator_app.project.new_file import creating
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
-from annotator_app.project.records import Settings, Status
+from annotator_app.project.records import Mark, Settings, Status, Subject
 from annotator_app.project.store import Store
+from annotator_app.project.team import claims
 from annotator_app.wording import counted, listed
 
 _LISTED_TAGS: Final = 20
@@ -63,6 +64,14 @@ class Import:
         if tagged := tag_counts(self.documents, self.column).total():
             fate = _WHAT_BECAME_OF_TAGS[self.existing_tags]
             summary += f" The {tagged:,} existing {self.column} tags {fate}."
+        remarks = [s.remarks for document in self.documents for s in document.sentences]
+        counts = {
+            "flag": sum(each.flag is not None for each in remarks),
+            "unsure word": sum(sum(each.unsure) for each in remarks),
+            "excluded sentence": sum(each.excluded for each in remarks),
+        }
+        if kept := [counted(n, noun) for noun, n in counts.items() if n]:
+            summary += f" Also imported: {', '.join(kept)}."
         return summary
 
     def warnings(self, tagset: Tagset) -> list[str]:
@@ -173,6 +182,7 @@ def _add_run(
         trusted, length = trusts and not is_predicted(sentence.conllu), len(sentence.words)
         status = Status.CONFIRMED if trusted and None not in its_tag_ids else Status.PENDING
         text = sentence.name, sentence.conllu
+        status = Status.EXCLUDED if sentence.remarks.excluded else status
         sentence_id = store.database.execute(
             """INSERT INTO sentence (source_id, position, status, name, conllu, checksum)
                VALUES (?, ?, ?, ?, ?, ?)""",
@@ -191,6 +201,24 @@ def _add_run(
     store.database.insert("word", filled, part_of(progress, 0.3, 1))
     tag_ids = ([tag_id or 0 for tag_id in column] for column in words[-2:])
     save_outline(store.database, positions, Outline.of(sentences, words.form, *tag_ids))
+    for (sentence_id, _, _), sentence in zip(sentences, run, strict=True):
+        if sentence.remarks != NO_REMARKS:
+            _add_remarks(store, sentence_id, sentence.remarks)
+
+
+def _add_remarks(store: Store, sentence_id: int, remarks: Remarks) -> None:
+    """They are not logged, since they are no work of this project's annotators."""
+    database, claimed = store.database, dict[claims.Key, object]()
+    if remarks.excluded:
+        claimed[Subject.STATUS, sentence_id] = Status.EXCLUDED
+    if remarks.flag is not None:
+        database.execute("INSERT INTO flag VALUES (?, ?)", (sentence_id, remarks.flag))
+        claimed[Subject.FLAG, sentence_id] = remarks.flag
+    for place in compress(count(), remarks.unsure):
+        word_id = store.word_id(sentence_id, place)
+        database.execute("INSERT INTO mark VALUES (?, ?)", (word_id, Mark.UNSURE))
+        claimed[Subject.MARK, word_id] = Mark.UNSURE
+    claims.save_imported(database, claimed)
 
 
 class _Words(NamedTuple):

@@ -58,8 +58,9 @@ class Autotagger:
         for sentence, tags in zip(sentences, completed, strict=True):
             source = conllu.retagged(sentence.conllu, self.column, tags)
             status = Provenance.PREDICTED
+            by_word = (status,) * len(tags)
             yield TaggedSentence(
-                sentence.name, sentence.words, tags, source, status, (status,) * len(tags)
+                sentence.name, sentence.words, tags, source, status, by_word, sentence.remarks
             )
 
 

@@ -9,6 +9,9 @@ An undo brings claims back, which other files may have seen go. So they return u
 name, and remember their origin: they still give way to whatever was made in their place.
 
 A merge stores the claims. Those made since are read from the log.
+
+A flag, a mark or an exclusion that came with an imported file is a stored claim too. No event made
+it, so no file ever knows that it has gone beyond it: it gives way only to what is made in its place.
 """
 
 import json
@@ -24,6 +27,8 @@ Key = tuple[Subject, int]
 """With the id of a row."""
 
 LAST_MERGE: Final = "(SELECT coalesce(max(id), 0) FROM event WHERE kind = 'merge')"
+_IMPORT: Final = "import"
+"""Stands for the event, the author and the origin of what a file came with."""
 _AMONG: Final = "IN (SELECT value FROM json_each(?))"
 _PRESENT_VALUE: Final = {
     Subject.WORD: "SELECT id, json_array(tag_id, annotator_id) FROM word",
@@ -68,7 +73,8 @@ def joined(
     for key in ours.keys() | theirs.keys():
         shared = {claim.event for claim in theirs.get(key, ())}
         kept = [c for c in ours.get(key, ()) if c.event in shared or c.event not in they_know]
-        new = [c for c in theirs.get(key, ()) if c.event not in we_know]
+        held = {claim.event for claim in kept}
+        new = [c for c in theirs.get(key, ()) if c.event not in we_know and c.event not in held]
         replaced = {origin for claim in kept + new for origin in claim.replaces}
         left = (claim for claim in kept + new if claim.origin not in replaced)
         result[key] = tuple(sorted(left, key=lambda claim: (claim.author, claim.event)))
@@ -92,10 +98,22 @@ def stored_for(database: Database, subject: Subject, row_ids: Iterable[int]) -> 
 
 
 def save(database: Database, claims: Claims) -> None:
+    database.execute("DELETE FROM claim")
+    _insert(database, claims)
+
+
+def save_imported(database: Database, values: Mapping[Key, object]) -> None:
+    """What new rows were imported with, so that a merge does not take it for nobody's."""
+    _insert(
+        database,
+        {key: (Claim(_IMPORT, _IMPORT, v, _IMPORT, frozenset()),) for key, v in values.items()},
+    )
+
+
+def _insert(database: Database, claims: Claims) -> None:
     def lineage(claim: Claim) -> str:
         return " ".join([claim.origin, *sorted(claim.replaces)])
 
-    database.execute("DELETE FROM claim")
     database.execute_many(
         "INSERT INTO claim VALUES (?, ?, ?, ?, ?, ?, ?)",
         (

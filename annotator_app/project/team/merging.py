@@ -27,7 +27,7 @@ from annotator_app.project.team import claims
 from annotator_app.project.team.claims import Claims
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.log_copy import Arrivals, copy_log, event_ids
-from annotator_app.project.team.settling import settle
+from annotator_app.project.team.settling import settle, settle_remarks
 from annotator_app.project.team.translation import Translation
 from annotator_app.wording import counted, duration, listed
 
@@ -114,12 +114,14 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
         if not (arrivals.events or arrivals.visits or to.new_files):
             take_back()
             return Receipt(theirs.path, remarks=list(_left_behind(ours, theirs)))
+    after = claims.joined(before, we_know, their_claims, they_know)
     if we_know or they_know:
-        after = claims.joined(before, we_know, their_claims, they_know)
         after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
         after = settle(ours, _log_merge(ours, now), before, after, part_of(progress, 0.6, 1))
-        claims.save(database, after)
         database.execute("DELETE FROM undo_stack")
+    else:  # Nobody has worked yet, so there is only what the new text was imported with.
+        settle_remarks(ours, after)
+    claims.save(database, after)
     return _receipt(ours, theirs, arrivals, to)
 
 

@@ -144,6 +144,16 @@ def settle(
     return marked
 
 
+def settle_remarks(store: Store, claims: Claims) -> None:
+    """Only the flags and marks, in a corpus that has never been repaired."""
+    verdicts = Verdicts(store, claims)
+    for subject, row_id in claims:
+        if subject is Subject.FLAG:
+            _set_remark(store, Table.FLAG, row_id, verdicts.note([row_id]))
+        elif subject is Subject.MARK:
+            _set_remark(store, Table.MARK, row_id, verdicts.mark(row_id))
+
+
 def _outline_of(claims: Iterable[Claim]) -> set[tuple[str, bool]]:
     return {(claim.event, claim.is_disputed) for claim in claims}
 
