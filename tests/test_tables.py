@@ -3,9 +3,11 @@
 import datetime
 import io
 import re
+import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from annotator_app.corpus.layout import parse_roles
 from annotator_app.corpus.sentence import Column
@@ -198,3 +200,53 @@ def test_a_word_that_the_spreadsheet_has_changed_is_refused(read, value):
 def test_a_damaged_workbook_is_called_so(read):
     with pytest.raises(UserError, match="is damaged"):
         read(workbook(ROWS)[:-300], "a.xlsx")
+
+
+def with_parts(cells, strings="", prolog=""):
+    """A workbook with this XML for the cells of its second row, and for its shared strings."""
+    namespace = f'xmlns="{SHEET_MAIN_NS}"'
+    listed = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook([ROWS[0]]))) as old,
+        zipfile.ZipFile(data := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            text = old.read(name).decode().replace("</Types>", listed)
+            if name.endswith("sheet2.xml"):
+                text = prolog + text.replace("</sheetData>", f"<row>{cells}</row></sheetData>")
+            new.writestr(name, text)
+        new.writestr("xl/strings.xml", f"<sst {namespace}>{strings}</sst>")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("cells", "strings", "word"),
+    [
+        ('<c t="s"><v>1</v></c>', "<si><t>a</t></si><si><t>b</t></si>", "b"),
+        ('<c t="s"><v>0</v></c>', "<si><r><t>ra</t></r><r><rPr/><t>in</t></r></si>", "rain"),
+        ('<c t="s"><v>0</v></c>', "<si><t>雨</t><rPh><t>あめ</t></rPh></si>", "雨"),
+        ('<c t="s"><v>0</v></c>', "<si><t>_x005F_x0041_</t></si>", "_x0041_"),
+        ('<c t="str"><f>LOWER(C2)</f><v>rain</v></c>', "", "rain"),
+        ('<c r="A2"><v>1E3</v></c><c r="XFD2"><v>1</v></c>', "", "1000"),
+    ],
+)
+def test_cells_as_spreadsheets_store_them(read, cells, strings, word):
+    assert split(read(with_parts(cells, strings))) == [word]
+
+
+def test_a_workbook_that_declares_entities_is_refused(read):
+    cells = '<c t="inlineStr"><is><t>&a;</t></is></c>'
+    with pytest.raises(UserError, match="EntitiesForbidden"):
+        read(with_parts(cells, prolog='<!DOCTYPE worksheet [<!ENTITY a "rain">]>'))
+
+
+@pytest.mark.parametrize(
+    ("number_format", "shown"), [("0%", "46085"), ("000000", "46085"), ("d-mmm", "2026-03-04")]
+)
+def test_a_number_that_is_shown_as_something_else_is_refused(read, number_format, shown):
+    book = openpyxl.Workbook()
+    book.active.append(ROWS[0])
+    book.active.cell(5, 1, 46085).number_format = number_format
+    book.save(data := io.BytesIO())
+    with pytest.raises(UserError, match=rf"line 5: the word has become .* \({shown}"):
+        read(data.getvalue())

@@ -5,44 +5,42 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from itertools import islice
+from pathlib import Path
+from tempfile import gettempdir
 from typing import Any, Final, TextIO
 
-from annotator_app.corpus import limits, table
+from annotator_app.corpus import table
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.corpus.source import Source
 from annotator_app.corpus.table_layout import Row, is_remark, names_words
 from annotator_app.corpus.unpacking import check_unpacked_size
-from annotator_app.errors import CancelledError, UserError
+from annotator_app.errors import CancelledError, UserError, file_errors
 
 CHARACTERS_IN_A_CELL: Final = 32_767
 _ROWS_IN_A_SHEET: Final = 1_048_576
-_PLAIN_FORMATS: Final = (None, "General", "@", "0")
-_ADVICE: Final = "Format the column as text, and type it again"
 # A workbook spells what XML cannot hold as _x0001_, and must so spell the _ of such a spelling.
 _TO_ESCAPE: Final = re.compile("[\0-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_ESCAPED: Final = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 def read(source: Source) -> Iterator[Sentence]:
     """Every sheet that has a header, or else the first that has anything."""
-    from openpyxl import load_workbook
+    from annotator_app.corpus.worksheets import Worksheets
 
     with _plain_errors(source):
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_unpacked_size(source.path, len(source.data), unpacked)
-        book = load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
-    with closing(book):
-        heads = {s: [row.cells for row in islice(_rows(source, s), 20)] for s in book.worksheets}
-        filled = [sheet for sheet, head in heads.items() if any(head)]
-        chosen = [sheet for sheet in filled if any(map(names_words, heads[sheet]))] or filled[:1]
-        if others := [sheet.title for sheet in filled if sheet not in chosen]:
-            source.note(f"has sheets that are not imported: {', '.join(others)}")
-        source.found(separator=None)
-        yield from table.read(source, (_rows(source, sheet) for sheet in chosen), is_strict=False)
+        book = Worksheets(source.data)
+    heads = {t: [r.cells for r in islice(_rows(source, book.rows(t)), 20)] for t in book.titles}
+    filled = [title for title, head in heads.items() if any(head)]
+    chosen = [title for title in filled if any(map(names_words, heads[title]))] or filled[:1]
+    if others := [title for title in filled if title not in chosen]:
+        source.note(f"has sheets that are not imported: {', '.join(others)}")
+    source.found(separator=None)
+    yield from table.read(source, (_rows(source, book.rows(t)) for t in chosen), is_strict=False)
 
 
 @contextmanager
@@ -58,31 +56,16 @@ def _plain_errors(source: Source) -> Iterator[None]:
         raise UserError(f"{source.path} is damaged, or is no .xlsx workbook ({cause}).") from error
 
 
-def _rows(source: Source, sheet: Any) -> Iterator[Row]:
+def _rows(source: Source, sheet: Iterable[list[str]]) -> Iterator[Row]:
     with _plain_errors(source):
-        sheet.reset_dimensions()  # Some programs state them wrongly.
-        for number, cells in enumerate(sheet.iter_rows(), 1):
+        for number, cells in enumerate(sheet, 1):
             if number > _ROWS_IN_A_SHEET:
                 raise source.error(number, "there are more rows than a sheet can have")
             if number % 500 == 0:
                 source.progress(0)
-            row = Row.of(number, [_text(cell) for cell in cells[: limits.COLUMNS + 1]])
+            row = Row.of(number, cells)
             is_a_remark = len(row.cells) == 1 and is_remark(row.cells[0])
             yield Row(number, [], row.cells[0]) if is_a_remark else row
-
-
-def _text(cell: Any) -> str:
-    """What was typed, as far as the spreadsheet has kept it."""
-    value = cell.value
-    if value is None:
-        return ""
-    if cell.data_type == "e":
-        return f"{table.UNREADABLE}has become the error {value}. {_ADVICE}"
-    if isinstance(value, str):
-        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
-    if type(value) in (int, float) and cell.number_format in _PLAIN_FORMATS:
-        return str(value).removesuffix(".0")
-    return f"{table.UNREADABLE}has become a date, a number or a truth value ({value}). {_ADVICE}"
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
@@ -105,6 +88,7 @@ def write_sheets(
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)
 
@@ -134,13 +118,30 @@ def write_sheets(
             return as_text(value) if value else None
         return value
 
-    sheet, n_rows = new_sheet(), 1
     try:
-        for rows in groups:
-            if n_rows + len(rows) > _ROWS_IN_A_SHEET:
-                sheet, n_rows = new_sheet(), 1
-            for row in rows:
-                sheet.append(list(map(as_cell, row)))
-            n_rows += len(rows)
-    finally:
-        book.save(out.buffer)  # After a fault too, since only this clears its temporary files.
+        with file_errors("write a temporary file in", Path(gettempdir())):
+            sheet, n_rows = new_sheet(), 1
+            for rows in groups:
+                if n_rows + len(rows) > _ROWS_IN_A_SHEET:
+                    sheet, n_rows = new_sheet(), 1
+                for row in rows:
+                    sheet.append(list(map(as_cell, row)))
+                n_rows += len(rows)
+            for sheet in book.worksheets:
+                sheet.close()
+        # Workbook.save leaves its archive open after a fault, to fail again when it is collected.
+        with zipfile.ZipFile(out.buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).write_data()
+    except BaseException:
+        for sheet in book.worksheets:
+            _discard(sheet)
+        raise
+
+
+def _discard(sheet: Any) -> None:
+    """openpyxl has no way to give up a sheet. Its streams and its temporary file would stay."""
+    for stream in filter(None, (sheet._rows, sheet._writer)):
+        with suppress(Exception):  # The first fault is the one to report.
+            stream.close()
+    if sheet._writer:
+        Path(sheet._writer.out).unlink(missing_ok=True)
