@@ -6,14 +6,13 @@ import sys
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Final
 
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli.terminal import print_error
+from annotator_app.cli.terminal import print_error, standard_output
 from annotator_app.errors import LostFileError, UserError
 from annotator_app.folders import FOLDERS
 from annotator_app.log import log_to_file
@@ -24,11 +23,10 @@ _OWN_OPTIONS: Final = ("--help", "-h", "--version")
 def main(
     arguments: Sequence[str] | None = None, report: Callable[[str], None] = print_error
 ) -> None:
-    if isinstance(sys.stdout, TextIOWrapper):  # The terminal may lack the letters of a name.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app = _load_commands()
-        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name=DISTRIBUTION)
+        with standard_output():
+            _load_commands()(_with_command(arguments), prog_name=DISTRIBUTION)
     except LostFileError as error:
         report(_with_latest_backup(error))
         sys.exit(1)
