@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from annotator_app.cli.terminal import progress_bar
+from annotator_app.corpus.gathering import matching
 from annotator_app.corpus.layout import (
     SEPARATORS,
     Layout,
@@ -40,6 +41,11 @@ Columns = Annotated[
 Tokenizing = Annotated[
     Tokenizer | None, typer.Option(help="For raw text. treebank splits English as in do n't.")
 ]
+
+
+def expand_wildcards(paths: list[Path]) -> list[Path]:
+    """The callback of any argument that takes several files."""
+    return [path for pattern in paths for path in matching(pattern)]
 
 
 def layout_of(

@@ -77,7 +77,12 @@ def take_back(
 
 def merge(
     project: options.Project,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Copies of the project.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="Copies of the project.", callback=options.expand_wildcards
+        ),
+    ],
 ) -> None:
     """Bring in the tags, notes and times of hand-outs. Differences become disputes.
 

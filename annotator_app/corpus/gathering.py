@@ -1,5 +1,6 @@
-"""The files of a folder."""
+"""The files of a folder, or of a pattern."""
 
+import glob
 import os
 import re
 from pathlib import Path
@@ -26,11 +27,27 @@ def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
         for parent, folders, names in os.walk(folder, onerror=refuse):
             folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
             found += [Path(parent, name) for name in names if not name.startswith(".")]
-    found.sort(key=lambda path: [_natural(part) for part in path.parts])
+    found.sort(key=_natural_order)
     is_corpus = {path: path.is_file() and not _NO_CORPUS.fullmatch(path.name) for path in found}
     if not any(is_corpus.values()):
         raise UserError(f"The folder {folder} holds no corpus files.")
     return [p for p in found if is_corpus[p]], [p for p in found if not is_corpus[p]]
+
+
+def matching(pattern: Path) -> list[Path]:
+    """In natural order. Only * and ? are wildcards, as on Windows, whose shells leave them to us.
+
+    A name that exists, or that matches nothing, stands for itself.
+    """
+    text = str(pattern)
+    if os.path.lexists(text) or not {"*", "?"} & set(text):
+        return [pattern]
+    found = glob.glob(text.replace("[", "[[]"))  # noqa: PTH207 - Path.glob takes no absolute pattern
+    return sorted(map(Path, found), key=_natural_order) or [pattern]
+
+
+def _natural_order(path: Path) -> list[tuple[str, str]]:
+    return [_natural(part) for part in path.parts]
 
 
 def _natural(name: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Writing a file: whole or not at all, and never over a project."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,11 +17,39 @@ _DATABASE_HEADER: Final = b"SQLite format 3\0"
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     """A free name on the same drive as `path`. Whatever is left there is removed."""
-    scratch = path.parent / f".{uuid.uuid4().hex}.part"
+    scratch = _free_name(path.parent)
     try:
         yield scratch
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """For files that are to be moved into `parent`. Whatever is left in it is removed.
+
+    On Windows, `tempfile` would make a folder that only its owner may read, and a file keeps the
+    permissions of the folder that it was made in. This one inherits those of its parent.
+    """
+    (scratch := _free_name(parent)).mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _free_name(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.part"
+
+
+def is_writable(folder: Path) -> bool:
+    """By trying. On Windows `os.access` says yes to any folder, and `tempfile` believes it."""
+    try:
+        (probe := _free_name(folder)).touch(exist_ok=False)
+        probe.unlink()
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager

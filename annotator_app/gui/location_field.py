@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
 
-from annotator_app.corpus.writing import PROJECT_SUFFIX
+from annotator_app.corpus.writing import PROJECT_SUFFIX, is_writable
 from annotator_app.errors import UserError
 from annotator_app.gui.widgets import button
 from annotator_app.project.new_file import refuse_existing
@@ -36,7 +36,7 @@ class LocationField(QWidget):
     def suggest(self, folder: Path | None, stem: str) -> None:
         """A free name, in that folder if it can be written."""
         folders = filter(None, (folder, user_documents_path()))
-        folder = next((f for f in folders if os.access(f, os.W_OK)), Path.home())
+        folder = next((f for f in folders if is_writable(f)), Path.home())
         names = (f"{stem}{f'-{n}' if n > 1 else ''}{PROJECT_SUFFIX}" for n in count(1))
         self.setText(str(next(folder / name for name in names if not (folder / name).exists())))
 
