@@ -1,8 +1,8 @@
 """Making a project from documents, and adding more."""
 
 import uuid
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, compress, count
@@ -126,16 +126,32 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
                 raise UserError(
                     f"The project would have more than {limits.TAGS:,} tags, the limit."
                 )
+        _refuse_repeats(store, imported.documents)
+        id_of = {} if imported.existing_tags is ExistingTags.IGNORE else store.tag_ids()
         for document, part in shares(list(_with_free_names(store, imported.documents)), progress):
-            _add(store, document, imported, part)
+            _add(store, document, imported, id_of, part)
+
+
+def _refuse_repeats(store: Store, documents: Sequence[Document]) -> None:
+    name_of = dict(store.database.rows("SELECT sha256, name FROM source"))
+    for document in documents:
+        for digest in sorted(document.digests):
+            if twin := name_of.get(digest):
+                raise UserError(
+                    f"{document.name} would be in the project twice: {twin} has the same text."
+                )
+        name_of[document.digest] = document.name
 
 
 def _with_free_names(store: Store, documents: Sequence[Document]) -> Iterator[Document]:
     """Ids that a file gives stay, even if they clash. Those made from its name are told apart."""
     taken = {name for (name,) in store.database.rows("SELECT name FROM sentence")}
+    untried: defaultdict[str, Iterator[str]] = defaultdict(
+        lambda: chain([""], (f"-{n}" for n in count(2)))
+    )
     for document in documents:
         made = [sentence.name for sentence in document.sentences if not sentence.has_own_name]
-        endings = chain([""], (f"-{n}" for n in count(2)))
+        endings = untried[made[0]] if made else [""]
         ending = next(e for e in endings if taken.isdisjoint(name + e for name in made))
         sentences = (
             [_renamed(s, ending) for s in document.sentences] if ending else document.sentences
@@ -151,28 +167,28 @@ def _renamed(sentence: Sentence, ending: str) -> Sentence:
     return replace(sentence, name=name, conllu=renamed(sentence.conllu, sentence.name, name))
 
 
-def _add(store: Store, document: Document, imported: Import, progress: Progress) -> None:
-    database = store.database
-    for digest in sorted(document.digests):
-        if twin := database.value("SELECT name FROM source WHERE sha256 = ?", (digest,)):
-            raise UserError(
-                f"{document.name} would be in the project twice: {twin} has the same text."
-            )
-    source_id = database.execute(
+def _add(
+    store: Store, document: Document, imported: Import, id_of: Mapping[str, int], progress: Progress
+) -> None:
+    source_id = store.database.execute(
         "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
         (document.name, document.format, document.digest, imported.existing_tags),
     )
     starts = range(0, len(document.sentences), SENTENCES_IN_AN_OUTLINE)
     for start, part in shares(starts, progress):
         run = document.sentences[start : start + SENTENCES_IN_AN_OUTLINE]
-        _add_run(store, source_id, run, imported, part)
+        _add_run(store, source_id, run, imported, id_of, part)
 
 
 def _add_run(
-    store: Store, source_id: int, run: Sequence[Sentence], imported: Import, progress: Progress
+    store: Store,
+    source_id: int,
+    run: Sequence[Sentence],
+    imported: Import,
+    id_of: Mapping[str, int],
+    progress: Progress,
 ) -> None:
     trusts = imported.existing_tags is ExistingTags.CONFIRMED
-    id_of = {} if imported.existing_tags is ExistingTags.IGNORE else store.tag_ids()
     positions = range(first := store.end_position(), first + len(run))
     sentences: list[tuple[int, str, int]] = []
     words = _Words([], [], [], [], [])

@@ -11,7 +11,7 @@ name, and remember their origin: they still give way to whatever was made in the
 A merge stores the claims. Those made since are read from the log.
 
 A flag, a mark or an exclusion that came with an imported file is a stored claim too. No event made
-it, so no file ever knows that it has gone beyond it: it gives way only to what is made in its place.
+it, so it gives way only to what is made in its place.
 """
 
 import json
