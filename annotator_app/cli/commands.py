@@ -20,7 +20,7 @@ from annotator_app.corpus.writers import WRITERS
 from annotator_app.errors import file_errors
 from annotator_app.gui.requirements import system_libraries
 from annotator_app.names import checked_name
-from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.exporting import Only, Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
     Import,
@@ -40,7 +40,10 @@ app = typer.Typer(
 )
 
 _Files = Annotated[
-    list[Path], typer.Argument(metavar="FILE...", help="A file, a folder, or nltk:NAME.")
+    list[Path],
+    typer.Argument(
+        metavar="FILE...", help="A file, a folder, or nltk:NAME.", callback=options.expand_wildcards
+    ),
 ]
 _ExistingTags = Annotated[
     ExistingTags,
@@ -187,6 +190,9 @@ def _export(
         Unconfirmed,
         typer.Option(help="Where nobody set a tag: as imported, the model's, or left out."),
     ] = Unconfirmed.KEEP,
+    only: Annotated[
+        Only | None, typer.Option(help="Write only the sentences that are finished.")
+    ] = None,
     file_format: Annotated[
         str | None,
         typer.Option("--format", help=f"{', '.join(WRITERS)}. By OUT's extension if not given."),
@@ -203,7 +209,7 @@ def _export(
     \b
     Examples:
       roi-annotator export work.roi out.conllu
-      roi-annotator export work.roi done.xlsx --unconfirmed omit
+      roi-annotator export work.roi done.xlsx --only confirmed
       roi-annotator export work.roi all.jsonl --unconfirmed predict
     """
     with Store.open(project) as store, progress_bar("Exporting") as progress:
@@ -215,6 +221,7 @@ def _export(
             unconfirmed,
             file_format,
             progress,
+            only=only,
             per_file=per_file,
             mark_status=mark_status,
         )

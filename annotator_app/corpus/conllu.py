@@ -250,7 +250,12 @@ def _commented(source: str, comment: str) -> str:
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
-    previous, fields = None, STANDARD
+    out.writelines(text for _, text in as_one_file(sentences))
+
+
+def as_one_file(sentences: Iterable[TaggedSentence]) -> Iterator[tuple[TaggedSentence, str]]:
+    """Each with the text that the file has for it."""
+    previous, text, fields = None, "", STANDARD
     for sentence in sentences:
         source = sentence.conllu
         if previous is None:
@@ -265,7 +270,9 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
                 source = _DECLARATION.sub("", source, count=1)
             # Where two files meet, the first may lack its blank line and the second have a BOM.
             source = source.lstrip(BOM)
-            if not _ENDS_IN_BLANK_LINE.search(previous):
-                out.write("\n" if previous.endswith("\n") else "\n\n")
-        out.write(source)
-        previous = source
+            if not _ENDS_IN_BLANK_LINE.search(text):
+                text += "\n" if text.endswith("\n") else "\n\n"
+            yield previous, text
+        previous, text = sentence, source
+    if previous is not None:
+        yield previous, text

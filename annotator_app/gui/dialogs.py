@@ -21,7 +21,7 @@ from annotator_app.corpus.writers import WRITERS
 from annotator_app.gui.preferences import TEXT_SIZES
 from annotator_app.gui.script import in_family
 from annotator_app.gui.widgets import Choice, button, plain_label, sentence_case
-from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.exporting import Only, Unconfirmed
 
 _INPUT: Final = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel)
 
@@ -147,6 +147,7 @@ class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget, usual_format: str) -> None:
         super().__init__(parent, "Export corpus", "Export…")
         self.file_format = Choice({name: writer.title for name, writer in WRITERS.items()})
+        self.only = Choice({None: "All", Only.CONFIRMED: "Only confirmed ones"})
         self.unconfirmed = Choice(
             {
                 Unconfirmed.KEEP: "Keep them as imported",
@@ -155,16 +156,26 @@ class ExportDialog(FormDialog):
             }
         )
         self.form.addRow("&Format", self.file_format)
-        self.form.addRow("&Unconfirmed sentences", self.unconfirmed)
+        self.form.addRow("&Sentences", self.only)
+        self.form.addRow("Words that &nobody tagged", self.unconfirmed)
         self.per_file = QCheckBox("A file for &each imported file, in a folder")
         self.mark_status = QCheckBox("Say in a &comment whether each sentence is confirmed")
         self.form.addRow("", self.per_file)
         self.form.addRow("", self.mark_status)
-        self.file_format.currentIndexChanged.connect(self._enable)
+        self._remark = plain_label(quiet=True)
+        self.form.addRow(self._remark)
+        for choice in (self.file_format, self.only):
+            choice.currentIndexChanged.connect(self._enable)
         if usual_format in WRITERS:
             self.file_format.select(usual_format)
-        self.form.addRow(plain_label("Every tag that a person set is always exported.", quiet=True))
         self.file_format.setFocus()
+        self._enable()
 
     def _enable(self) -> None:
         self.mark_status.setEnabled(WRITERS[self.file_format.value()].keeps_everything)
+        self.unconfirmed.setEnabled(has_all := self.only.value() is None)
+        self._remark.setText(
+            "Every tag that a person set is exported."
+            if has_all
+            else "Partly tagged, skipped and excluded sentences are left out."
+        )

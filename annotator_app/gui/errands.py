@@ -65,6 +65,7 @@ class Errands:
                 export,
                 unconfirmed=dialog.unconfirmed.value(),
                 file_format=file_format,
+                only=dialog.only.value(),
                 per_file=per_file,
                 mark_status=dialog.mark_status.isChecked(),
             )

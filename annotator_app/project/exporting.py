@@ -1,22 +1,30 @@
-"""Writing a project's corpus. Every tag that a person set is always in it."""
+"""Writing a project's corpus: every tag that a person set, or only the confirmed sentences."""
 
 import re
 from codecs import BOM_UTF8
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from annotator_app.corpus import conllu
 from annotator_app.corpus.digests import digest_of
-from annotator_app.corpus.sentence import Column, Provenance, Remarks, TaggedSentence, Tags, overlaid
+from annotator_app.corpus.sentence import (
+    Column,
+    Provenance,
+    Remarks,
+    TaggedSentence,
+    Tags,
+    overlaid,
+)
 from annotator_app.corpus.source import stem_of
 from annotator_app.corpus.unpacking import ZIP
+from annotator_app.corpus.validation import Validation
 from annotator_app.corpus.writers import Writer
-from annotator_app.corpus.writing import check_replaceable, replacing
+from annotator_app.corpus.writing import check_replaceable, replacing, scratch_folder
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
 from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
@@ -32,6 +40,10 @@ class Unconfirmed(StrEnum):
     OMIT = "omit"
 
 
+class Only(StrEnum):
+    CONFIRMED = "confirmed"
+
+
 @dataclass
 class Export:
     """Writes sentences, and keeps account of them and of what the format has left out."""
@@ -40,12 +52,26 @@ class Export:
     column: Column
     mark_status: bool = False
     n_disputes: int = 0
+    only: Only | None = None
     counts: Counter[Provenance] = field(default_factory=Counter)
     _extras: set[str] = field(default_factory=set)
 
     def write(self, path: Path, sentences: Iterator[TaggedSentence]) -> None:
+        sentences = map(self._accounted, sentences)
         with replacing(path) as out:
-            self.writer.write(map(self._accounted, sentences), out)
+            if self.writer.keeps_everything:
+                for sentence, text in conllu.as_one_file(sentences):
+                    self._validation.check(sentence, text)
+                    out.write(text)
+            else:
+                self.writer.write(sentences, out)
+
+    def finished(
+        self, batches: Iterable[Sequence[StoredSentence]], finish: Finisher
+    ) -> Iterator[TaggedSentence]:
+        for batch in batches:
+            wanted = [s for s in batch if self.only is None or s.status is Status.CONFIRMED]
+            yield from finish(wanted, self.column)
 
     def summary(self) -> str:
         counts = self.counts
@@ -59,7 +85,12 @@ class Export:
             f"The project has {counted(self.n_disputes, 'open dispute')}. "
             "A disputed word is exported as if nobody had tagged it."
         )
-        return [lacking] * bool(lost) + [undecided] * bool(self.n_disputes)
+        own = [lacking] * bool(lost) + [undecided] * bool(self.n_disputes)
+        return [*own, *self._validation.warnings()]
+
+    @cached_property
+    def _validation(self) -> Validation:
+        return Validation(self.column)
 
     def _accounted(self, sentence: TaggedSentence) -> TaggedSentence:
         self.counts[sentence.status] += 1
@@ -74,10 +105,9 @@ def export_corpus(
     store: Store, path: Path, export: Export, finish: Finisher, progress: Progress = no_progress
 ) -> None:
     # CoNLL-U over its own source loses nothing. Of any other file, not all may have been imported.
-    is_lossless = export.writer.keeps_everything
-    _spare(path, [s for s in store.sources() if not (is_lossless and s.format == "conllu")])
-    batches = store.batches(progress)
-    export.write(path, (s for batch in batches for s in finish(batch, export.column)))
+    is_lossless = export.writer.keeps_everything and export.only is None
+    _spare([path], [s for s in store.sources() if not (is_lossless and s.format == "conllu")])
+    export.write(path, export.finished(store.batches(progress), finish))
 
 
 def export_by_source(
@@ -86,50 +116,53 @@ def export_by_source(
     """A file for each imported one. None appears until all are complete."""
     sources, total = store.sources(), store.end_position()
     names = _file_names(sources, export.writer.suffix)
-    for name in names:
-        _spare(folder / name, sources)
+    _spare([folder / name for name in names], sources)
     with file_errors("write", folder):
         folder.mkdir(exist_ok=True)
-        with TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as scratch:
+        with scratch_folder(folder) as scratch:
             for source, name in zip(sources, names, strict=True):
                 span = source.positions
                 batches = store.batches(
                     part_of(progress, span.start / total, span.stop / total), span
                 )
-                sentences = (s for batch in batches for s in finish(batch, export.column))
-                export.write(Path(scratch, name), sentences)
+                export.write(scratch / name, export.finished(batches, finish))
             for name in names:
-                Path(scratch, name).replace(folder / name)
+                (scratch / name).replace(folder / name)
 
 
 def _file_names(sources: Sequence[SourceFile], suffix: str) -> list[str]:
     names: dict[str, str] = {}  # By their lower case, which many disks do not tell apart.
+    untried: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for source in sources:
         stem = re.sub(r'[\\:*?"<>|]', "_", stem_of(source.name)).lstrip(".")[:120]
-        choices = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        choices = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in untried[stem.casefold()])
         name = next(choice for choice in choices if choice.casefold() not in names)
         names[name.casefold()] = name
     return list(names.values())
 
 
-def _spare(path: Path, sources: Sequence[SourceFile]) -> None:
+def _spare(paths: Iterable[Path], sources: Sequence[SourceFile]) -> None:
     """Refuse to write over what is, or may be, one of the imported files."""
-    check_replaceable(path)
-    with file_errors("write", path):
-        # Writing goes through a link, and many disks do not tell case apart.
-        names = {path.name.casefold(), path.resolve().name.casefold()}
-        namesakes = [source for source in sources if Path(source.name).name.casefold() in names]
-        if not (namesakes and path.exists()):
-            return
-        data = path.read_bytes()
-    digests = {digest_of(data), digest_of(data.removeprefix(BOM_UTF8))}  # As utf-8-sig reads it.
-    if any(source.digest in digests for source in namesakes):
-        raise UserError(f"Will not write {path}: it is a file that was imported.")
-    # A digest is of the text as UTF-8, and a project does not record how its files were encoded.
-    if not _could_be_an_export(data):
-        raise UserError(
-            f"Will not write {path}: a file of that name was imported, and this is no export."
-        )
+    digests_of: defaultdict[str, set[str]] = defaultdict(set)
+    for source in sources:
+        digests_of[Path(source.name).name.casefold()].add(source.digest)
+    for path in paths:
+        check_replaceable(path)
+        with file_errors("write", path):
+            # Writing goes through a link, and many disks do not tell case apart.
+            names = {path.name.casefold(), path.resolve().name.casefold()}
+            namesakes = [digests_of[name] for name in names if name in digests_of]
+            if not (namesakes and path.exists()):
+                continue
+            data = path.read_bytes()
+        digests = {digest_of(data), digest_of(data.removeprefix(BOM_UTF8))}  # As utf-8-sig has it.
+        if any(digests & imported for imported in namesakes):
+            raise UserError(f"Will not write {path}: it is a file that was imported.")
+        # A digest is of the text as UTF-8, and a project does not record its files' encodings.
+        if not _could_be_an_export(data):
+            raise UserError(
+                f"Will not write {path}: a file of that name was imported, and this is no export."
+            )
 
 
 def _could_be_an_export(data: bytes) -> bool:

@@ -18,7 +18,7 @@ from annotator_app.corpus.tagset import Tag, Tagset
 from annotator_app.corpus.writers import writer_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
-from annotator_app.project.exporting import Export, Unconfirmed
+from annotator_app.project.exporting import Export, Only, Unconfirmed
 from annotator_app.project.integrity import check_log
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
@@ -80,17 +80,18 @@ def export(
     file_format: str | None = None,
     progress: Progress = no_progress,
     *,
+    only: Only | None = None,
     per_file: bool = False,
     mark_status: bool = False,
 ) -> Export:
     """Write the corpus, training a tagger first if its predictions are wanted.
 
-    With `per_file`, `path` is a folder.
+    With `per_file`, `path` is a folder. With `only`, nothing is left for `unconfirmed` to decide.
     """
     check_log(store.database)  # The sentences are checked as they are read.
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
-    account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)))
-    if unconfirmed is Unconfirmed.PREDICT:
+    account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)), only)
+    if unconfirmed is Unconfirmed.PREDICT and only is None:
         finish = exporting.predict(Autotagger.trained(store, part_of(progress, 0, 0.6)).complete)
         progress = part_of(progress, 0.6, 1)
     else:
