@@ -2,34 +2,51 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Final
 
 from annotator_app.corpus.decoding import BOM, decode, line_error, split_lines
 from annotator_app.corpus.formulas import from_cell
 from annotator_app.corpus.unpacking import ZIP, read_bytes
 from annotator_app.errors import UserError
 
+Row = tuple[int, list[str]]
+"""Its line, and its cells."""
+
+TITLE_ROWS: Final = 20
+"""At most so many stand above a table."""
+_CODE_FENCE: Final = re.compile(r"\A\s*```\w*[ \t]*(?=[\r\n])|(?<=[\r\n])```\s*\Z")
+_BEFORE_A_SEPARATOR: Final = re.compile(r'("[^"]+"|[^\s,;]+) ?[,;]')
+_QUOTED_LINES: Final = re.compile(r'(?<=\t)"[^"\s](?:[^"\t]|"")*+"(?![^\t\n])')
+
 
 def is_csv(path: Path) -> bool:
     return path.suffix.lower() == ".csv"
+
+
+def first_cells_if_csv(text: str) -> list[str]:
+    """For text with no tabs, most of whose lines have a comma or a semicolon after one word."""
+    lines = [line for line in split_lines(text) if line.strip()]
+    cells = [found[1] for found in map(_BEFORE_A_SEPARATOR.match, lines) if found]
+    return cells if "\t" not in text and 2 * len(cells) > len(lines) else []
 
 
 def read_text(path: Path) -> str:
     advice = "Save it as CSV or text, in UTF-8"
     if (data := read_bytes(path)).startswith(ZIP):
         raise UserError(f"{path} is a workbook or another archive. {advice}.")
-    return decode(data, path, advice=advice).text
+    return _CODE_FENCE.sub("", decode(data, path, advice=advice).text.lstrip(BOM))
 
 
-def rows_of(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row that holds something, with its line. In all but a .csv file, tabs divide cells."""
-    text = text.lstrip(BOM)
-    rows = _csv_rows(text, path) if is_csv(path) else _tab_rows(text)
+def rows_of(text: str, path: Path, *, as_csv: bool) -> Iterator[Row]:
+    """Each row that holds something. Unless `as_csv`, tabs divide cells."""
+    rows = _csv_rows(text, path) if as_csv else _tab_rows(text)
     return ((line, cells) for line, cells in rows if any(cells))
 
 
-def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+def _csv_rows(text: str, path: Path) -> Iterator[Row]:
     lines = [line for line in split_lines(text) if line.strip()][:50]
     n_skipped = int(bool(lines) and lines[0].startswith("sep=") and len(lines[0]) == len("sep=,"))
     # Descriptions and examples are full of commas, so it goes by the lines that have each.
@@ -48,9 +65,13 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
         raise line_error(path, line, 'a quote is out of place. In CSV, " is written """"') from None
 
 
-def _tab_rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(split_lines(text), 1):
-        yield number, list(map(_unquoted, line.split("\t")))
+def _tab_rows(text: str) -> Iterator[Row]:
+    # A line break in a quoted cell is set aside as a null character, which no text has.
+    text = _QUOTED_LINES.sub(lambda cell: cell[0].replace("\n", "\0"), "\n".join(split_lines(text)))
+    number = 1
+    for line in text.split("\n"):
+        yield number, list(map(_unquoted, line.replace("\0", "\n").split("\t")))
+        number += 1 + line.count("\0")
 
 
 def _unquoted(cell: str) -> str:

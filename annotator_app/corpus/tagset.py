@@ -9,7 +9,14 @@ from typing import Final, NamedTuple, Self
 from annotator_app.corpus import limits
 from annotator_app.corpus.decoding import BOM, line_error
 from annotator_app.corpus.formulas import as_cells
-from annotator_app.corpus.lists import is_csv, read_text, rows_of
+from annotator_app.corpus.lists import (
+    TITLE_ROWS,
+    Row,
+    first_cells_if_csv,
+    is_csv,
+    read_text,
+    rows_of,
+)
 from annotator_app.corpus.writing import replacing
 from annotator_app.errors import UserError
 
@@ -131,18 +138,21 @@ def save_tagset(tagset: Tagset, path: Path) -> None:
 
 
 def _parse(text: str, path: Path) -> Tagset:
-    rows = list(rows_of(text, path))
-    header = _header(rows[0][1], path) if rows else None
-    fields = header or Tag._fields[: None if is_csv(path) else 2]
-    has_header = bool(header) or _has_foreign_header([cells for _, cells in rows])
+    # Tags such as n,sg and n,pl have commas too, but they share their beginnings and lack spaces.
+    firsts = first_cells_if_csv(text)
+    as_csv = is_csv(path) or (bool(firsts) and (" " in text or len(set(firsts)) == len(firsts)))
+    header, rows = _table(list(rows_of(text, path, as_csv=as_csv)), as_csv)
+    fields = header or Tag._fields[: None if as_csv else 2]
     tags: dict[str, Tag] = {}
     by_key: dict[str, str] = {}
-    for line, cells in rows[has_header:]:
-        if is_csv(path) and any(cells[len(fields) :]):
+    for line, cells in rows:
+        if as_csv and any(cells[len(fields) :]):
             raise line_error(path, line, "this row has too many cells. Put quotes around commas")
         given = {field: cell for field, cell in zip(fields, cells, strict=False) if field}
         tag = Tag(**{"name": "", **given})
         if fault := fault_of_new_tag(tag.name, tags) or _fault_of_key(tag.key, by_key, None):
+            if " " in tag.name and not (tags or header):
+                fault += ". The tag comes first in a row, and a title needs an empty row below it"
             raise line_error(path, line, fault)
         tags[tag.name] = tag
         by_key |= {tag.key: tag.name} if tag.key else {}
@@ -153,11 +163,31 @@ def _parse(text: str, path: Path) -> Tagset:
     return Tagset(tags.values())
 
 
-def _header(cells: Sequence[str], path: Path) -> list[str] | None:
-    """The field that each column holds. One heading alone could be a tag, as POS is."""
-    fields = [_FIELD_OF_HEADING.get(cell.casefold(), "") for cell in cells]
-    is_plain = is_csv(path) and cells[0].casefold() == "tag"
-    return fields if "name" in fields and (len(set(fields) - {""}) > 1 or is_plain) else None
+def _table(rows: Sequence[Row], as_csv: bool) -> tuple[list[str] | None, Sequence[Row]]:
+    """The field that each column holds if a header says so, and the rows of tags."""
+    cells = [its_cells for _, its_cells in rows]
+    start, is_all_title = 0, True
+    for at, (line, first) in enumerate(rows[:TITLE_ROWS]):
+        fields = [_FIELD_OF_HEADING.get(cell.casefold(), "") for cell in first]
+        # One heading alone could be a tag, as POS is.
+        is_plain = is_all_title and as_csv and first[0].casefold() == "tag"
+        if "name" in fields and (len(set(fields) - {""}) > 1 or is_plain):
+            return fields, rows[at + 1 :]
+        if is_all_title and any(first[1:]) and _has_foreign_header(cells[at:]):
+            return None, rows[at + 1 :]
+        is_all_title = is_all_title and _could_be_a_title(cells[at:])
+        # With no header, only a gap or a # tells a title from a row that lacks its separator.
+        has_gap = any(below > line + 1 for below, _ in rows[at + 1 : at + 2])
+        if is_all_title and (has_gap or first[0].startswith("#")):
+            start = at + 1
+    # If no row could be a tag, these are no title but rows without their separators.
+    return None, rows if is_all_title else rows[start:]
+
+
+def _could_be_a_title(rows: Sequence[Sequence[str]]) -> bool:
+    """The first: a phrase, or a lone capitalised word above tags that are all in capitals."""
+    text, *others = rows[0]
+    return " " in text or (not any(others) and _has_foreign_header([[text, ""], *rows[1:]]))
 
 
 def _has_foreign_header(rows: Sequence[Sequence[str]]) -> bool:
