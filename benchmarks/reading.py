@@ -3,7 +3,8 @@
     python benchmarks/reading.py CORPORA
 
 The usual size is CORPORA/wsj/train.conllu. Each figure is of one whole `roi-annotator new`, less
-that of a one-sentence file of the same format.
+that of a one-sentence file of the same format. The format `files` is thousands of one-sentence
+files of one name, which are also exported, a file for each.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSe
 from annotator_app.corpus.writers import WRITERS
 from annotator_app.corpus.writing import replacing
 
-FORMATS = [*WRITERS, "mrg", "text"]
+FORMATS = [*WRITERS, "mrg", "text", "files"]
 MEMORY_CAP = 2**30
 
 
@@ -71,6 +72,23 @@ def measure_growth(folder: Path, sentences: Sequence[Sentence], file_format: str
     print(f"{file_format:8}{cells}", flush=True)
 
 
+def measure_many_files(folder: Path) -> None:
+    def seconds(*arguments: object) -> float:
+        started = time.perf_counter()
+        command = [sys.executable, "-m", "annotator_app", *map(str, arguments)]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    paths = [Path(str(n), "a.txt") for n in range(4000)]
+    for n, path in enumerate(paths):
+        (folder / path.parent).mkdir()
+        (folder / path).write_text(f"Rain/NOUN {n}/NUM falls/VERB\n")
+    for n in (1000, 2000, 4000):
+        new = seconds("new", f"{n}.roi", *paths[:n])
+        export = seconds("export", f"{n}.roi", f"out-{n}", "--per-file")
+        print(f"{n:,} files: new {new:.1f} s, export --per-file {export:.1f} s", flush=True)
+
+
 def measure_refusals(folder: Path) -> None:
     megabytes = 50 * 2**20
     cases = {
@@ -101,7 +119,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(f"{'words':8}{document.n_words:19,}{10 * document.n_words:19,}")
         for file_format in (name for name in arguments.formats if name in FORMATS):
-            measure_growth(Path(folder), document.sentences, file_format)
+            if file_format == "files":
+                measure_many_files(Path(folder))
+            else:
+                measure_growth(Path(folder), document.sentences, file_format)
         measure_refusals(Path(folder))
 
 
