@@ -8,6 +8,7 @@ import typer
 from annotator_app.cli import options
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.reading import Document, joined
+from annotator_app.corpus.same_file import is_same_file
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.writers import writer_for
 from annotator_app.corpus.writing import check_replaceable
@@ -41,7 +42,7 @@ def tag(
     writer = writer_for(out)
     check_replaceable(out)
     with file_errors("write", out):
-        if out.exists() and model.exists() and out.samefile(model):
+        if is_same_file(out, model):
             raise UserError(f"Will not write {out}: it is the model.")
     from annotator_app.session import model_files
     from annotator_app.session.autotagging import Autotagger

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Final, NamedTuple, Self
+from unicodedata import normalize
 
 from annotator_app.corpus import limits
 from annotator_app.corpus.decoding import BOM, line_error
@@ -31,6 +32,16 @@ _FEWEST_TO_COMPARE: Final = 4
 _FIELD_OF_HEADING: Final = {text: field for field, texts in _HEADINGS.items() for text in texts}
 
 
+def composed(text: str) -> str:
+    """For comparing what is typed. Tags are stored as they were written."""
+    return normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """In no case, and with accents apart, so that a letter also finds its accented forms."""
+    return normalize("NFD", normalize("NFD", text).casefold())
+
+
 class Tag(NamedTuple):
     name: str
     description: str = ""
@@ -51,7 +62,9 @@ class Tagset:
         self.tags: Mapping[str, Tag] = {tag.name: tag for tag in tags}
         self.names = tuple(self.tags)
         self.index: Mapping[str, int] = {name: index for index, name in enumerate(self.names)}
-        self.by_key: Mapping[str, str] = {t.key: t.name for t in self.tags.values() if t.key}
+        self.by_key: Mapping[str, str] = {
+            composed(tag.key): tag.name for tag in self.tags.values() if tag.key
+        }
 
     @classmethod
     def of(cls, names: Iterable[str]) -> Self:
@@ -80,19 +93,19 @@ class Tagset:
 
     def search(self, query: str) -> list[str]:
         """The tags whose name or explanation holds every word of the query, names first."""
-        terms = query.casefold().split()
+        terms = folded(query).split()
 
         def order(tag: Tag) -> tuple[bool, ...]:
-            name, whole = tag.name.casefold(), "".join(terms)
-            words = f" {tag.explanation.casefold()}"
+            name, whole = folded(tag.name), "".join(terms)
+            words = f" {folded(tag.explanation)}"
             return (
-                tag.name != query.strip(),
+                composed(tag.name) != composed(query.strip()),
                 name != whole,
                 not name.startswith(whole),
                 not all(term in name or f" {term}" in words for term in terms),
             )
 
-        texts = ((tag, f"{tag.name} {tag.explanation}".casefold()) for tag in self.tags.values())
+        texts = ((tag, folded(f"{tag.name} {tag.explanation}")) for tag in self.tags.values())
         found = (tag for tag, text in texts if all(term in text for term in terms))
         return [tag.name for tag in sorted(found, key=order)]
 
@@ -110,7 +123,7 @@ def fault_of_new_tag(name: str, existing: Collection[str]) -> str | None:
 
 
 def _fault_of_key(key: str, by_key: Mapping[str, str], owner: str | None) -> str | None:
-    if key and (len(key) > 1 or key.isspace() or not key.isprintable()):
+    if (key := composed(key)) and (len(key) > 1 or key.isspace() or not key.isprintable()):
         return f"a tag's key is one character, and not {key[:20]!r}"
     if by_key.get(key, owner) != owner:
         return f"the key {key} already belongs to {by_key[key]}"

@@ -45,6 +45,7 @@ _NEEDS_NO_SENTENCE: Final = (
     Command.CONCORDANCE,
     Command.SLIPS,
 )
+_BEGIN_NOTHING: Final = (Command.PAUSE, Command.ENTER, Command.CONFIRM, Command.CANCEL)
 _END_A_COMPOSITION: Final = (Command.ENTER, Command.ACCEPT, Command.CANCEL, Command.ERASE)
 """If an input method lets one of their keys through, that is all that it does."""
 
@@ -147,7 +148,8 @@ class AnnotationPage(QWidget):
             Command.EXCLUDE: editor.exclude,
             **self._workbench.actions(),
         }
-        self._act(actions[command], needs_sentence=command not in _NEEDS_NO_SENTENCE)
+        needs_sentence, begins = command not in _NEEDS_NO_SENTENCE, command not in _BEGIN_NOTHING
+        self._act(actions[command], needs_sentence=needs_sentence, begins=begins)
 
     def save(self, *, quietly: bool = False) -> bool:
         """Write the open sentence's edits, or keep trying. Says whether they are written now."""
@@ -165,9 +167,12 @@ class AnnotationPage(QWidget):
         self.saved.emit()
         return True
 
-    def present_offers(self) -> None:
-        """After training, which changes nothing else on this page."""
-        if not self.session.paused:
+    def present_model(self) -> None:
+        """A new model changes nothing in a sentence that has been begun, or had a model's tags."""
+        if self.session.fill_in():
+            self._present()
+            self._save_timer.start()
+        elif not self.session.paused:
             self.panel.present(self.editor, self.session.current)
 
     @contextmanager
@@ -234,7 +239,12 @@ class AnnotationPage(QWidget):
         return bool(text)
 
     def _act(
-        self, action: Callable[[], None], *, needs_sentence: bool = True, is_typing: bool = False
+        self,
+        action: Callable[[], None],
+        *,
+        needs_sentence: bool = True,
+        begins: bool = True,
+        is_typing: bool = False,
     ) -> None:
         """While the sentence is hidden by a pause, any action only brings it back."""
         session = self.session
@@ -246,7 +256,10 @@ class AnnotationPage(QWidget):
             if session.paused:
                 session.resume()
             elif session.current or not needs_sentence:
+                if session.current and needs_sentence and begins:
+                    session.current.is_begun = True
                 action()
+                session.fill_in()
             else:
                 session.advance()  # In case the file could not be read the last time.
         except UserError as error:

@@ -117,6 +117,8 @@ class ControlPanel(QWidget):
             return standing
         if not session.loop.queue.n_finished and _is_by_roi(session):
             return _ABOUT_ORDER
+        if session.awaits_model:
+            return "The model's tags will appear in a moment, unless you begin first."
         if _can_fill(session, sentence):
             return f"The model is ready now. {self._keymap.label(Command.RETAG)} fills in its tags."
         return ""
@@ -144,7 +146,7 @@ def _standing(sentence: StoredSentence) -> str:
 
 
 def _can_fill(session: Session, sentence: OpenSentence) -> bool:
-    """A sentence that was opened before the first model was ready never changes by itself."""
+    """For a sentence that was opened before the first model was ready, and has been begun."""
     has_model = session.loop.model is not None
     return has_model and None in sentence.tags and not session.opener.withholds(sentence)
 

@@ -77,9 +77,7 @@ class Errands:
                 written = self._workspace.run_on_file(
                     "Exporting", lambda s, p: write(s, path, progress=p)
                 )
-                self._workspace.news.emit(
-                    " ".join([f"Wrote {written.summary()} to {path}.", *written.warnings()])
-                )
+                self._report(f"Wrote {written.summary()} to {path}.", written.warnings())
 
     def export_timings(self) -> None:
         with self._workspace.errand():
@@ -101,9 +99,7 @@ class Errands:
                 written = self._workspace.run_on_file(
                     "Exporting", lambda s, p: export_timings(s, path, p, request)
                 )
-                self._workspace.news.emit(
-                    " ".join([f"Wrote {written.summary()} to {path}.", *written.warnings])
-                )
+                self._report(f"Wrote {written.summary()} to {path}.", written.warnings)
 
     def save_model(self) -> None:
         with self._workspace.errand():
@@ -131,6 +127,11 @@ class Errands:
             self._workspace.news.emit(
                 f"Every change is saved automatically, in {page.session.store.path}."
             )
+
+    def _report(self, news: str, warnings: list[str]) -> None:
+        """Warnings stay until they are dismissed."""
+        signal = self._workspace.warning if warnings else self._workspace.news
+        signal.emit(" ".join([news, *warnings]))
 
     def _choose_output(self, title: str, label: str, suffix: str) -> Path | None:
         return choose_output(self._window, title, self._workspace.session.store.path, label, suffix)

@@ -168,8 +168,8 @@ class MainWindow(QMainWindow):
     def _present_training(self) -> None:
         if (page := self.workspace.page) is None:
             return
+        page.present_model()
         self._present_plan()
-        page.present_offers()
         if failure := page.session.loop.failure:
             self.report_bug(_TRAINING_FAILED, failure)
         else:

@@ -13,11 +13,10 @@ from PySide6.QtWidgets import (
 )
 
 from annotator_app.corpus.tag_parts import structure_of
-from annotator_app.corpus.tagset import Tag, Tagset
+from annotator_app.corpus.tagset import Tag, Tagset, composed
 from annotator_app.gui.dialogs import FormDialog
 from annotator_app.gui.script import for_tags
 from annotator_app.gui.widgets import Choice, button, menu_text, plain_label, scaled, sentence_case
-from annotator_app.session.completion import composed, search_tags
 
 _FOR_THE_LIST = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -47,7 +46,7 @@ class TagList(QTreeWidget):
 
     def fill(self, chosen: str | None = None) -> None:
         names, font = (
-            search_tags(self.search.text(), self.tagset),
+            self.tagset.search(self.search.text()),
             for_tags(scaled(self.font(), 1, bold=True)),
         )
         items = [QTreeWidgetItem(list(self.tagset.tags[name])) for name in names]

@@ -2,11 +2,12 @@
 
 from typing import Final
 
+from annotator_app.corpus.tagset import composed
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
 from annotator_app.session import history
 from annotator_app.session.amending import Place, mark_words
-from annotator_app.session.completion import complete, tag_of_key
+from annotator_app.session.completion import complete
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
@@ -67,7 +68,7 @@ class Editor:
         """
         if fallback and not self._means_something(text) and self._means_something(fallback):
             text = fallback
-        if self.typed is None and (tag := tag_of_key(text, self.session.loop.tagset)):
+        if self.typed is None and (tag := self.session.loop.tagset.by_key.get(composed(text))):
             self.choose(tag)
         elif self.typed is None and len(text) == 1 and text.isdecimal():
             self._pick(int(text))
@@ -215,7 +216,7 @@ class Editor:
         return complete(typed, loop.tagset, (*likeliest, *(loop.tagset.names[n] for n in listed)))
 
     def _means_something(self, text: str) -> bool:
-        is_shortcut = bool(tag_of_key(text, self.session.loop.tagset)) or text.isdecimal()
+        is_shortcut = composed(text) in self.session.loop.tagset.by_key or text.isdecimal()
         return (self.typed is None and is_shortcut) or bool(
             self._matching((self.typed or "") + text)
         )

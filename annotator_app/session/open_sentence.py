@@ -64,7 +64,7 @@ class OpenSentence:
         return self.sentence.tags[word] not in (None, self.proposal.tags[word])
 
     def set_tag(self, tag: str) -> None:
-        tags, self.is_begun = list(self.sentence.tags), True
+        tags = list(self.sentence.tags)
         tags[self.cursor] = tag
         self.sentence = replace(self.sentence, tags=tuple(tags))
 

@@ -73,9 +73,10 @@ class Opener:
         sentence = self._read(sentence_id)
         return self._claim(self._open(sentence, self.proposal(sentence), REVIEW, Turn("")), earlier)
 
-    def can_fill_in(self, visit: OpenSentence) -> bool:
-        is_early = self.loop.model is not None and not visit.prediction.model_version
-        return is_early and not visit.is_begun and not self.withholds(visit)
+    def may_change(self, visit: OpenSentence) -> bool:
+        """Whether it came before any model, and nobody has touched it."""
+        is_untouched = not (visit.is_begun or any(visit.sentence.tags))
+        return is_untouched and not visit.prediction.model_version and not self.withholds(visit)
 
     def filled_in(self, early: OpenSentence) -> OpenSentence:
         """The same visit with the model's tags. If they differ, the wait for them is not timed."""

@@ -111,6 +111,15 @@ class Session:
         return self.loop.model is None and len(self.loop.project.tagged) > 0 and not is_ready
 
     @property
+    def awaits_model(self) -> bool:
+        """Whether the open sentence has blanks that the training under way will fill in."""
+        current, loop = self.current, self.loop
+        is_coming = loop.busy and loop.model is None and loop.queue.n_finished > 0
+        return bool(
+            is_coming and current and None in current.tags and self.opener.may_change(current)
+        )
+
+    @property
     def opener(self) -> Opener:
         return Opener(self.store, self.loop, self.clock, self.annotator, self.settings)
 
@@ -121,10 +130,11 @@ class Session:
     def fill_in(self) -> bool:
         """Give the model's tags to a sentence that came before the model, if it is untouched."""
         current = self.current
-        if current is None or self._chore or not self.opener.can_fill_in(current):
+        if self._chore or not (current and self.loop.model and self.opener.may_change(current)):
             return False
-        self.current = self.opener.filled_in(current)
-        return True
+        with suppress(UserError):  # The owner's next `save` will tell.
+            self.current = self.opener.filled_in(current)
+        return self.current is not current
 
     def start(self) -> None:
         """Go on with the sentence that was left open, else take the next."""

@@ -7,7 +7,7 @@ from typing import Final
 
 from annotator_app.corpus.lexicon import Lexicon
 from annotator_app.corpus.limits import fault_of_tagset
-from annotator_app.corpus.tagset import Tag, Tagset
+from annotator_app.corpus.tagset import Tag, Tagset, composed
 from annotator_app.errors import ConflictError, UserError
 from annotator_app.project.records import Action, RowChange, Table
 from annotator_app.project.row_changes import merging, next_tag_id
@@ -52,7 +52,7 @@ def adopt(session: Session, other: Tagset) -> None:
     """Add another tagset's tags, and take whatever it says of those that both have."""
     own = session.loop.tagset
     tags = {
-        name: tag._replace(key="") if tag.key in other.by_key else tag
+        name: tag._replace(key="") if composed(tag.key) in other.by_key else tag
         for name, tag in own.tags.items()
     }
     for name, tag in other.tags.items():

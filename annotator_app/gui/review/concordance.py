@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from annotator_app.corpus.tagset import composed
 from annotator_app.errors import UserError
 from annotator_app.gui.chore_dialog import Change
 from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
@@ -14,7 +15,6 @@ from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.gui.script import layout_direction
 from annotator_app.gui.widgets import Choice
 from annotator_app.session.amending import Place
-from annotator_app.session.completion import composed
 from annotator_app.session.concordance import Match, Order, Query, search
 from annotator_app.session.session import Session
 from annotator_app.session.tagged_text import TaggedText
