@@ -38,6 +38,7 @@ def test_it_measures_only_when_asked_off_the_clock_and_off_the_thread(start, clo
     monkeypatch.setattr(measuring, "survey", spy)
     user = start()
     confirm(user, clock, 1)
+    user.await_model()
     sentence = user.current
     assert not threads
     with user.answering(look):

@@ -82,7 +82,7 @@ def test_reading_time_stays_if_the_model_changes_no_tag(make_desk):
     desk.work(7)
     desk.runner.finish_all()
     assert desk.session.fill_in()
-    assert (desk.current.stopwatch.active_seconds, desk.current.prediction.model_version) == (7, 2)
+    assert (desk.current.stopwatch.active_seconds, desk.current.prediction.model_version) == (7, 1)
 
 
 def test_the_next_opening_has_the_last_model_and_ranking_before_any_training(
@@ -102,8 +102,10 @@ def test_the_next_opening_has_the_last_model_and_ranking_before_any_training(
 
 
 def test_a_damaged_cache_is_dropped_with_a_notice(launch, project, training):
+    training.set()
     desk = trained_desk(project)
     desk.store.close()
+    training.clear()
     cache = desk.session.model_cache.path
     cache.write_bytes(cache.read_bytes()[:-900])
     user = launch(project)

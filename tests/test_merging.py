@@ -223,11 +223,11 @@ def test_two_projects_that_were_made_apart_from_one_file_can_be_merged(team, tmp
 
 def test_what_is_undone_gives_way_to_a_change_that_was_made_meanwhile(team):
     confirm(lead := team.open(), left="ADJ")
+    lead.session.save()
     a, b = team.hand_out("A", "B")
     for desk, tag in ((a, "X"), (b, "VERB")):
         amending.retag_words(desk.session, {Place(1, 2): tag})
     a.editor.undo()
-    lead.session.save()
     team.merge(a, b)
     assert (team.versions(), team.exported()[0]["tags"]) == ([], FIRST)
 

@@ -70,6 +70,7 @@ def test_the_window_and_the_simulator_write_the_same_log(strategy, launch, clock
     project = make_project(tmp_path, map(untagged, SENTENCES), strategy=strategy, idle_seconds=3600)
     user = launch(project, "simulated")  # The random share's draws go by the name.
     for _ in range(n_served):
+        user.press("Home")  # The simulated annotator begins at once.
         user.await_model()
         gold, shown = POOL.tags[int(user.current.sentence.name[1:])], user.current.tags
         wrong = [a != b for a, b in zip(gold, shown, strict=True)]

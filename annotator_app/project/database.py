@@ -45,7 +45,9 @@ class Database:
         self.recovery = recovery or RecoveryLog(keeps_statements=False)
         self._file = path.resolve() if path else None
         self._inode = _inode(self._file)
-        self._written: list[Statement] | None = None
+        self._written: list[Statement] = []
+        """In the open transaction."""
+        self._has_written = False
         with self._plain_errors():
             self._connection = connect(self._file, "rwc" if becoming else "rw")
         try:
@@ -92,15 +94,13 @@ class Database:
                 return self.execute(sql, parameters)
         with self._plain_errors():
             row_id = self._connection.execute(sql, parameters).lastrowid or 0
-        if self._written is not None:
-            self._written.append((sql, [parameters]))
+        self._note(sql, [parameters])
         return row_id
 
     def execute_many(self, sql: str, parameters: Iterable[Parameters]) -> None:
         with self.transaction(), self._plain_errors():
             self._connection.executemany(sql, each := list(parameters))
-            if self._written is not None:
-                self._written.append((sql, each))
+            self._note(sql, each)
 
     def insert(
         self, table: str, columns: Mapping[str, Sequence[object]], progress: Progress
@@ -127,10 +127,8 @@ class Database:
         self.rows("BEGIN IMMEDIATE")
         try:
             self.check_unchanged()
-            self._written = [] if self.recovery.keeps_statements else None
-            n_changes = self._connection.total_changes
             yield
-            if stamped and self._file and self._connection.total_changes > n_changes:
+            if stamped and self._file and self._has_written:
                 self._commit_with_stamp()
             else:
                 self.rows("COMMIT")
@@ -144,9 +142,15 @@ class Database:
     @contextmanager
     def savepoint(self) -> Iterator[Callable[[], object]]:
         """Within a transaction. Gives a function that takes back what has been written since."""
-        self.execute("SAVEPOINT attempt")
-        yield lambda: self.execute("ROLLBACK TO attempt")
-        self.execute("RELEASE attempt")
+        n_written, had_written = len(self._written), self._has_written
+
+        def take_back() -> None:
+            self.rows("ROLLBACK TO attempt")
+            self._written, self._has_written = self._written[:n_written], had_written
+
+        self.rows("SAVEPOINT attempt")
+        yield take_back
+        self.rows("RELEASE attempt")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -173,12 +177,13 @@ class Database:
     def check_unchanged(self) -> None:
         """Raises `LostFileError` unless the file is as it was opened or last written."""
         with self.recovery.lock:
-            expected = self.recovery.stamp
+            if not (self._file and (expected := self.recovery.stamp)):
+                return
             try:
-                is_other = self._file and expected and self.stamp() != expected
+                found = self.stamp()
             except DamagedError:
                 raise LostFileError(self.path, "it has been overwritten or damaged") from None
-        if is_other:
+        if found.tokens != expected.tokens or (found != expected and not self._has_written):
             raise LostFileError(self.path, _REPLACED)
 
     def catch_up(self, recovery: RecoveryLog) -> None:
@@ -197,19 +202,21 @@ class Database:
         with self._plain_errors(path.parent):
             copy_database(self._connection, path, progress)
 
+    def _note(self, sql: str, each: Sequence[Parameters]) -> None:
+        self._has_written = True
+        if self.recovery.keeps_statements:
+            self._written.append((sql, each))
+
     def _commit_with_stamp(self) -> None:
-        found, expected = self.stamp(), self.recovery.stamp
-        if expected and found.tokens != expected.tokens:
-            raise LostFileError(self.path, _REPLACED)
-        self.execute(*found.renewal())
-        with self._plain_errors():
-            stamp = read_stamp(self._connection)
+        self.check_unchanged()
+        self.execute(*(self.recovery.stamp or self.stamp()).renewal())
+        stamp = self.stamp()
         with self.recovery.lock:
             self.rows("COMMIT")
-            self.recovery.add(self._written or (), stamp)
+            self.recovery.add(self._written, stamp)
 
     def _roll_back(self) -> None:
-        self._written = None
+        self._written, self._has_written = [], False
         with self._plain_errors():
             self._connection.rollback()
 
