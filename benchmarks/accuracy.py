@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from corpora import COLUMNS, read
 
-from annotator_app.cli.evaluation import evaluate
+from annotator_app.cli.research.evaluate import evaluate
 from annotator_app.errors import no_progress
 
 SIZES = [25, 100, 400, None]

@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from corpora import COLUMNS, FIVE, read
 
-from annotator_app.insight.survey import Depth, survey
-from annotator_app.project.database import Database
+from annotator_app.analytics.survey import Depth, survey
 from annotator_app.project.records import Settings
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
-from annotator_app.session.encoding import encode_project
+from annotator_app.session.learning.encoded_project import encode_project
 from annotator_app.simulation.design import Design, Paper
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.run import Run

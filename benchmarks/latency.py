@@ -28,11 +28,11 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import Tagset
-from annotator_app.gui.application import create_application
+from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.dashboard.dialog import Dashboard
-from annotator_app.gui.main_window import MainWindow
-from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.shell.application import create_application
+from annotator_app.gui.shell.main_window import MainWindow
 from annotator_app.project.importing import ExistingTags, Import, add_documents, create_project
 from annotator_app.project.store import Store
 from annotator_app.session.stopwatch import SystemClock
@@ -50,7 +50,7 @@ TYPING = [
 EXIT_AT_FIRST_PAINT = """
 import os, sys
 from annotator_app.cli import main
-from annotator_app.gui.sentence_view import SentenceView
+from annotator_app.gui.annotate.sentence_view import SentenceView
 
 def paint_and_exit(view, event, paint=SentenceView.paintEvent):
     paint(view, event)

@@ -11,11 +11,11 @@ from pathlib import Path
 import corpora
 import numpy as np
 
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.project.store import Store
-from annotator_app.session import model_files
-from annotator_app.session.autotagging import Autotagger
+from annotator_app.session.learning import model_files
+from annotator_app.session.learning.autotagging import Autotagger
 from tagger import Text
 
 

@@ -15,9 +15,9 @@ import pycrfsuite
 from corpora import COLUMNS, read
 from nltk.tag.perceptron import PerceptronTagger
 
-from annotator_app.corpus.tagset import Tagset
-from annotator_app.session.encoding import decode, encode
-from annotator_app.session.learning_job import compile_kernels
+from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.session.learning.encoded_project import decode, encode
+from annotator_app.session.learning.learning_job import compile_kernels
 from tagger import Text, train
 
 Sentences = Sequence[Sequence[str]]

@@ -14,7 +14,7 @@ from corpora import COLUMNS, FIVE, read
 from annotator_app.project.records import Settings
 from annotator_app.simulation.design import Design, Pay
 from annotator_app.simulation.gold import Gold
-from annotator_app.simulation.measures import Comparison, Curve
+from annotator_app.simulation.output.measures import Comparison, Curve
 from annotator_app.simulation.run import simulate
 from selection import Strategy
 

@@ -17,11 +17,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotator_app.corpus import conllu, limits
+from annotator_app import limits
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.registry import WRITERS
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence
-from annotator_app.corpus.writers import WRITERS
-from annotator_app.corpus.writing import replacing
+from annotator_app.files.atomic_write import replacing
 
 FORMATS = [*WRITERS, "mrg", "text", "files"]
 MEMORY_CAP = 2**30

@@ -16,8 +16,8 @@ import numpy as np
 from corpora import COLUMNS, FIVE
 
 from annotator_app.simulation.design import Pay
-from annotator_app.simulation.measures import Curve
-from annotator_app.simulation.results import Point
+from annotator_app.simulation.output.measures import Curve
+from annotator_app.simulation.output.results import Point
 
 STRATEGIES = ["default", "nmlp/ehc"]
 PROTOCOLS = {

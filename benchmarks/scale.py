@@ -103,7 +103,7 @@ def measure_idleness(project: Path) -> None:
 
 
 if __name__ == "__main__":
-    from annotator_app.gui.application import create_application
+    from annotator_app.gui.shell.application import create_application
 
     application = create_application()
     measure_window(Path(sys.argv[1]))

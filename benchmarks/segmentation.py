@@ -14,8 +14,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from annotator_app.corpus.conllu import running_text
-from annotator_app.corpus.layout import Layout, Tokenizer
+from annotator_app.corpus.formats.conllu import running_text
+from annotator_app.corpus.formats.read_options import Layout, Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Sentence
 

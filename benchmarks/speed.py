@@ -28,7 +28,7 @@ def run(folder: Path) -> None:
     import peers
     import scale
 
-    from annotator_app.gui.application import create_application
+    from annotator_app.gui.shell.application import create_application
 
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("corpora", type=Path)

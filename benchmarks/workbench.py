@@ -23,15 +23,15 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.reading import Document, read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import Tagset
-from annotator_app.gui.annotation_page import AnnotationPage
-from annotator_app.gui.application import create_application
-from annotator_app.gui.keys import STRIDE, Command
+from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.gui.annotate.annotation_page import AnnotationPage
+from annotator_app.gui.common.keys import STRIDE, Command
+from annotator_app.gui.shell.application import create_application
 from annotator_app.project.importing import ExistingTags, Import, create_project
-from annotator_app.session.concordance import Match, Order
 from annotator_app.session.editor import Editor
-from annotator_app.session.slips import find_slips
-from annotator_app.session.tagged_text import TaggedText
+from annotator_app.session.search.concordance import Match, Order
+from annotator_app.session.search.slips import find_slips
+from annotator_app.session.search.tagged_text import TaggedText
 
 PARTS = ["keystrokes", "slips", "concordance"]
 QUERIES = [

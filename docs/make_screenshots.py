@@ -17,20 +17,20 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Tags
-from annotator_app.corpus.tagset import load_tagset
-from annotator_app.gui.application import create_application
-from annotator_app.gui.keys import Command
-from annotator_app.gui.main_window import MainWindow
-from annotator_app.gui.preferences import Preferences
+from annotator_app.corpus.tags.tagset import load_tagset
+from annotator_app.gui.common.keys import Command
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.shell.application import create_application
+from annotator_app.gui.shell.main_window import MainWindow
 from annotator_app.project.demo import create_demo
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
-from annotator_app.session.autotagging import export
-from annotator_app.session.dealing import Deal, hand_out
+from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import SystemClock
+from annotator_app.session.team.handing_out import Deal, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
 from selection import CostModel
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from annotator_app import DISTRIBUTION, NAME
-from annotator_app.corpus.writing import PROJECT_SUFFIX
+from annotator_app.files.atomic_write import PROJECT_SUFFIX
 from shipping.contents import PROJECT, ROOT
 
 VERSION: Final[str] = PROJECT["version"]

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import Any, Self
 
 from annotator_app import DISTRIBUTION
-from annotator_app.folders import USUAL_FOLDERS
+from annotator_app.files.user_folders import USUAL_FOLDERS
 
 
 class Locator:

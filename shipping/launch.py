@@ -9,7 +9,7 @@ from pathlib import Path
 
 from annotator_app import NAME
 from annotator_app.errors import UserError
-from annotator_app.folders import FOLDERS
+from annotator_app.files.user_folders import FOLDERS
 
 
 def launch() -> None:
@@ -34,14 +34,14 @@ def _provide_streams() -> None:
 
 def _report_without_terminal(message: str) -> None:
     from annotator_app.cli.terminal import print_error
-    from annotator_app.gui.requirements import system_libraries
-    from annotator_app.log import log_to_file
+    from annotator_app.files.error_log import log_to_file
+    from annotator_app.gui.shell.requirements import system_libraries
 
     print_error(message)
     log_to_file()
     logging.getLogger(__name__).error(message)
     with suppress(UserError), system_libraries():
-        from annotator_app.gui.application import show_error
+        from annotator_app.gui.shell.application import show_error
 
         show_error(message)
 

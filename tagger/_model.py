@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._decoding import beam_viterbi
 from tagger._dictionary import NO_DICTIONARY, TagDictionary
-from tagger._lexicon import Lexicon
 from tagger._model_file import Contents, read_model, write_model
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
 from tagger._text import Text
+from tagger._vocabulary import Lexicon
 
 _WORDS_IN_TWO_SHARES: Final = 200_000
 

@@ -16,7 +16,6 @@ from tagger._dictionary import TagDictionary
 from tagger._features import N_REAL_VALUED
 from tagger._hashing import KeyTable
 from tagger._labels import MOST_PARTS, Labels, labels_with_parts
-from tagger._lexicon import Lexicon, Vectors, with_blank
 from tagger._packing import (
     Packed,
     is_evenly_filled,
@@ -27,6 +26,7 @@ from tagger._packing import (
 )
 from tagger._scoring import Parameters
 from tagger._vectors import DIMENSIONS
+from tagger._vocabulary import Lexicon, Vectors, with_blank
 
 _MOST_TAGS: Final = 5000
 _LARGEST_NUMBER: Final = 1e4

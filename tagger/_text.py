@@ -14,7 +14,7 @@ from tagger._arrays import Floats, Ids, Keys, Offsets, Weights
 from tagger._attributes import KINDS, LOWER, MISSING, N_SUFFIXES, SUFFIX, describe
 from tagger._dictionary import TagDictionary
 from tagger._features import Words
-from tagger._lexicon import Lexicon, learn_lexicon
+from tagger._vocabulary import Lexicon, learn_lexicon
 
 _MOST_WORDS_STUDIED: Final = 1_200_000
 """A lexicon is learnt from about so many at most, in sentences spread evenly over the text."""

@@ -9,11 +9,11 @@ from hypothesis import settings
 from PySide6.QtCore import QThread
 
 from annotator_app.cli import main
-from annotator_app.corpus.layout import Layout
+from annotator_app.corpus.formats.read_options import Layout
 from annotator_app.corpus.reading import read_documents
-from annotator_app.gui.main_window import MainWindow
-from annotator_app.gui.preferences import Preferences
-from annotator_app.gui.rescue_dialogs import Rescue
+from annotator_app.gui.backups.rescue_dialogs import Rescue
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.shell.main_window import MainWindow
 from selection import BENEFITS, COSTS
 from tests.desk import Desk
 from tests.driver import Driver
@@ -86,7 +86,7 @@ def launch(qtbot, clock, monkeypatch):
     yield launch
     unsaved = []  # Nobody is there to answer a dialog now.
     monkeypatch.setattr(
-        "annotator_app.gui.workspace.ask_before_closing",
+        "annotator_app.gui.shell.workspace.ask_before_closing",
         lambda _, error, *rest: unsaved.append(error) or Rescue.CLOSE_ANYWAY,
     )
     for window in windows:

@@ -3,8 +3,8 @@
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Request, export_timings
-from annotator_app.session.autotagging import export
 from annotator_app.session.editor import Editor
+from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
 from tests.fakes import FakeClock, ManualRunner
 from tests.samples import GOLD, UNTAGGED, make_project, read_csv, read_jsonl

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
 from annotator_app.project.timings.exporting import export_timings
-from annotator_app.session.autotagging import export
+from annotator_app.session.learning.autotagging import export
 from tests.samples import read_csv, read_jsonl
 
 

@@ -8,14 +8,14 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from annotator_app.corpus.lexicon import Lexicon
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.lexicon import Lexicon
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.project.integrity import check_project
 from annotator_app.project.records import Action, Status
-from annotator_app.session import amending, history, repairing, tagset_editing
-from annotator_app.session.encoding import decode, encode_project
-from annotator_app.session.tagged_text import TaggedText
+from annotator_app.project.storage.integrity import check_project
+from annotator_app.session.editing import batch_edits, tagset_editing, token_repair, undo_redo
+from annotator_app.session.learning.encoded_project import decode, encode_project
+from annotator_app.session.search.tagged_text import TaggedText
 from tests.desk import Desk
 from tests.samples import TREEBANK, treebank
 
@@ -76,7 +76,7 @@ class Edits(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(["undo", "undo", "redo"]))
     def replay(self, action):
-        history.replay(self.session, Action(action))
+        undo_redo.replay(self.session, Action(action))
         self.session.advance()
 
     @rule(sentence=numbers)
@@ -87,15 +87,15 @@ class Edits(RuleBasedStateMachine):
     def retag(self, words, tag):
         text = TaggedText(self.session)
         places = text.places(np.array(words) % text.text.n_words)
-        self.attempt(amending.retag_words, dict.fromkeys(places, self.tag(tag)))
+        self.attempt(batch_edits.retag_words, dict.fromkeys(places, self.tag(tag)))
 
-    @rule(sentence=numbers, change=st.sampled_from([amending.exclude, amending.restore]))
+    @rule(sentence=numbers, change=st.sampled_from([batch_edits.exclude, batch_edits.restore]))
     def exclude_or_restore(self, sentence, change):
         self.attempt(change, [pick(self.session.loop.sentence_ids, sentence)])
 
     @rule(sentence=numbers, note=st.sampled_from([None, "", "why?"]))
     def flag(self, sentence, note):
-        self.attempt(amending.flag, pick(self.session.loop.sentence_ids, sentence), note)
+        self.attempt(batch_edits.flag, pick(self.session.loop.sentence_ids, sentence), note)
 
     @rule(kind=st.integers(0, 4), one=numbers, other=numbers, name=names)
     def edit_the_tagset(self, kind, one, other, name):
@@ -113,11 +113,11 @@ class Edits(RuleBasedStateMachine):
     def repair(self, kind, word):
         self.desk.editor.move_to(word % len(self.desk.current))
         repairs = [
-            (repairing.edit_word, "other"),
-            (repairing.split_word, 1),
-            (repairing.merge_words, "merged"),
-            (repairing.split_sentence,),
-            (repairing.join_sentences,),
+            (token_repair.edit_word, "other"),
+            (token_repair.split_word, 1),
+            (token_repair.merge_words, "merged"),
+            (token_repair.split_sentence,),
+            (token_repair.join_sentences,),
         ]
         self.attempt(*repairs[kind])
 

@@ -23,16 +23,16 @@ from datetime import timedelta
 from pathlib import Path
 
 from annotator_app.errors import LostFileError, UserError
-from annotator_app.project.backups import (
+from annotator_app.project.storage.backups import (
     back_up,
     backup_ahead_of,
     backups_of,
     check_and_back_up,
     copy_all_work,
 )
-from annotator_app.project.integrity import check_project
-from annotator_app.project.lock import AlreadyOpenError, locked
-from annotator_app.project.recovery_log import RecoveryLog
+from annotator_app.project.storage.integrity import check_project
+from annotator_app.project.storage.lock import AlreadyOpenError, locked
+from annotator_app.project.storage.recovery_log import RecoveryLog
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
 from tests.fakes import FakeClock, ManualRunner

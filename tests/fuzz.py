@@ -17,11 +17,11 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from annotator_app.corpus import conllu
-from annotator_app.corpus.layout import Layout, Tokenizer
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.read_options import Layout, Tokenizer
+from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.reading import READERS, read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.source import Source
 from annotator_app.errors import UserError
 from tests.test_reading import PLUS, TWO_SENTENCES
 from tests.test_tables import CSV, ROWS, TSV, workbook

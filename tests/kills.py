@@ -22,12 +22,12 @@ from pathlib import Path
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.project.importing import Import, add_documents
-from annotator_app.project.schema import MIGRATIONS
+from annotator_app.project.storage.schema import MIGRATIONS
 from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
-from annotator_app.session.amending import Place, retag_words
-from annotator_app.session.encoding import encode_project
-from annotator_app.session.repairing import split_sentence
+from annotator_app.session.editing.batch_edits import Place, retag_words
+from annotator_app.session.editing.token_repair import split_sentence
+from annotator_app.session.learning.encoded_project import encode_project
 from annotator_app.session.session import Session
 from tests.fakes import FakeClock, ManualRunner
 from tests.samples import invented_language, make_project, write_conllu

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import Tagset, load_tagset
+from annotator_app.corpus.tags.tagset import Tagset, load_tagset
 from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.project.store import Store
 

@@ -5,10 +5,10 @@ from contextlib import closing
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
-from annotator_app.gui.keys import Command
+from annotator_app.gui.common.keys import Command
 from annotator_app.project.store import Store
-from annotator_app.session import learning_job
 from annotator_app.session.completion import complete
+from annotator_app.session.learning import learning_job
 from tests.samples import TAGGED, UNTAGGED
 
 

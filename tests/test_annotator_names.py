@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import pytest
 
-from annotator_app.gui.preferences import Preferences
-from annotator_app.project.integrity import check_project
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.project.storage.integrity import check_project
 from annotator_app.project.store import Store
 from tests.driver import click_button
 from tests.samples import read_csv

@@ -3,7 +3,7 @@
 from hypothesis import settings
 
 from annotator_app.project.records import Action
-from annotator_app.session import history
+from annotator_app.session.editing import undo_redo
 from tests.edits import Edits
 
 
@@ -15,11 +15,11 @@ class Workbench(Edits):
     def teardown(self):
         try:
             final, n_steps = self.state(), 0
-            while history.replay(self.session, Action.UNDO):
+            while undo_redo.replay(self.session, Action.UNDO):
                 n_steps += 1
             assert self.state() == self.original
             for _ in range(n_steps):
-                history.replay(self.session, Action.REDO)
+                undo_redo.replay(self.session, Action.REDO)
             assert self.state() == final
         finally:
             self.desk.store.close()

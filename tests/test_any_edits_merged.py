@@ -16,8 +16,8 @@ from annotator_app.project.records import Action, Subject
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings.exporting import Kind
-from annotator_app.session import history
-from annotator_app.session.teamwork import clock_off, decide
+from annotator_app.session.editing import undo_redo
+from annotator_app.session.team.teamwork import clock_off, decide
 from tests.desk import Desk
 from tests.edits import Edits, numbers, pick
 from tests.samples import dump
@@ -84,7 +84,7 @@ class Team(Edits):
         else:
             assert dispute.name not in [each.name for each in open_disputes(self.desk.store)]
             if takes_it_back:
-                history.replay(self.session, Action.UNDO)
+                undo_redo.replay(self.session, Action.UNDO)
                 assert (open_disputes(self.desk.store), self.state()) == (before, state)
         self.session.advance()
 

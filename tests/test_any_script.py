@@ -9,12 +9,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.glossing import Glossing
-from annotator_app.gui.keys import BINDINGS, Command, Keymap
-from annotator_app.gui.physical_keys import latin_text
-from annotator_app.gui.preferences import Preferences
-from annotator_app.gui.script import RIGHT_TO_LEFT
-from annotator_app.gui.theme import colours
-from annotator_app.gui.word_painter import Emphasis, Look, WordPainter
+from annotator_app.gui.annotate.word_painter import Emphasis, Look, WordPainter
+from annotator_app.gui.common.keys import BINDINGS, Command, Keymap
+from annotator_app.gui.common.physical_keys import latin_text
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.common.script import RIGHT_TO_LEFT
+from annotator_app.gui.common.theme import colours
 from tests.driver import accept_when_ready, close
 from tests.samples import TREEBANK
 

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from annotator_app.corpus.lexicon import read_lexicon
-from annotator_app.corpus.tag_parts import structure_of
-from annotator_app.corpus.tagset import Tag, Tagset, load_tagset, save_tagset, tagset_for
+from annotator_app.corpus.tags.lexicon import read_lexicon
+from annotator_app.corpus.tags.tag_parts import structure_of
+from annotator_app.corpus.tags.tagset import Tag, Tagset, load_tagset, save_tagset, tagset_for
 from annotator_app.errors import UserError
-from annotator_app.session import tagset_editing as editing
+from annotator_app.session.editing import tagset_editing as editing
 from tests.driver import choose_file, close, fill_in, pick_tag
 from tests.samples import TAGGED, UNTAGGED
 

@@ -9,11 +9,11 @@ from datetime import timedelta
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.gui import application
-from annotator_app.project import backups
-from annotator_app.project.backups import back_up, backups_of
+from annotator_app.gui.shell import application
+from annotator_app.project.storage import backups
+from annotator_app.project.storage.backups import back_up, backups_of
 from annotator_app.project.store import Store
 from tests import kills
 from tests.driver import accept_when_ready, choose_file, read_message

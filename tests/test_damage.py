@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from annotator_app.project.backups import backups_of
+from annotator_app.project.storage.backups import backups_of
 from annotator_app.project.store import Store
 from tests.driver import accept_when_ready, click_button
 from tests.samples import TAGGED, make_project

@@ -3,9 +3,9 @@ import threading
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from annotator_app.gui.dashboard import measuring
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.dashboard import menu_actions
 from annotator_app.gui.dashboard.views import ChartView
-from annotator_app.gui.theme import colours
 from annotator_app.project.store import Store
 from tests.driver import choose_file, close, read_message
 from tests.samples import TAGGED, invented_language, write_conllu
@@ -24,7 +24,7 @@ def confirm(user, clock, n):
 
 
 def test_it_measures_only_when_asked_off_the_clock_and_off_the_thread(start, clock, monkeypatch):
-    threads, survey = [], measuring.survey
+    threads, survey = [], menu_actions.survey
 
     def spy(*arguments):
         threads.append(threading.current_thread())
@@ -35,7 +35,7 @@ def test_it_measures_only_when_asked_off_the_clock_and_off_the_thread(start, clo
         clock.wait(60)
         close(dialog)
 
-    monkeypatch.setattr(measuring, "survey", spy)
+    monkeypatch.setattr(menu_actions, "survey", spy)
     user = start()
     confirm(user, clock, 1)
     user.await_model()

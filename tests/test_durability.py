@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.project.exporting import Unconfirmed
-from annotator_app.session.tagset_editing import add_tag
+from annotator_app.session.editing.tagset_editing import add_tag
 
 
 def test_a_confirm_is_in_the_file_before_the_next_sentence(desk):

@@ -1,8 +1,8 @@
 import pytest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.session.tagset_editing import add_tag
+from annotator_app.session.editing.tagset_editing import add_tag
 from tests.samples import TAGGED
 
 

@@ -10,10 +10,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from annotator_app.project.log.reader import open_seconds
 from annotator_app.project.records import Action
-from annotator_app.project.timings.entries import open_seconds
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
-from annotator_app.session import amending, repairing
+from annotator_app.session.editing import batch_edits, token_repair
 from tests.desk import Desk
 from tests.samples import TAGGED, read_csv
 
@@ -83,11 +83,11 @@ class Payroll(RuleBasedStateMachine):
         with self.session.chore(Action.REVIEW):
             self.work(before, in_a_dialog=True)
             if change == "flag":
-                amending.flag(self.session, sentence.id, f"{sentence.flag}?")
+                batch_edits.flag(self.session, sentence.id, f"{sentence.flag}?")
             elif change == "exclude":
-                amending.exclude(self.session, [sentence.id])
+                batch_edits.exclude(self.session, [sentence.id])
             elif change == "repair":
-                repairing.edit_word(self.session, f"{sentence.words[self.desk.current.cursor]}s")
+                token_repair.edit_word(self.session, f"{sentence.words[self.desk.current.cursor]}s")
             self.work(after, in_a_dialog=True)
         self.session.advance()
 

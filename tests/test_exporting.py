@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from annotator_app.corpus import writing
+from annotator_app.corpus.formats.registry import WRITERS
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.writers import WRITERS
-from annotator_app.gui import location_field
+from annotator_app.files import atomic_write
+from annotator_app.gui.common import location_field
 from annotator_app.project.exporting import Only
-from annotator_app.session import amending
+from annotator_app.session.editing import batch_edits
 from tests.driver import choose_file
 from tests.samples import TAGGED, invented_language, make_project, read_jsonl, tagged, write_conllu
 
@@ -26,7 +26,7 @@ def half_done(make_desk):
     desk = make_desk(TAGGED[:4])
     desk.finish()
     desk.finish()
-    amending.exclude(desk.session, [2])
+    batch_edits.exclude(desk.session, [2])
     desk.editor.choose("X")
     desk.session.save()
     return desk.path
@@ -108,7 +108,7 @@ def test_a_folder_that_only_seems_writable_is_not_suggested(qtbot, tmp_path, mon
     field.suggest(locked, "story")
     assert field.path() == documents / "story.roi"
     assert not list(documents.iterdir())
-    assert not writing.is_writable(tmp_path / "missing")
+    assert not atomic_write.is_writable(tmp_path / "missing")
 
 
 def run(*arguments, setup="", **options):
@@ -134,7 +134,7 @@ def test_a_full_disk_gets_one_message_and_spoils_nothing(
     (folder := tmp_path / "out").mkdir()
     (out := folder / name).write_text("earlier")
     setup = (
-        "import atexit, os, resource, sys, openpyxl, annotator_app.session.autotagging\n"
+        "import atexit, os, resource, sys, openpyxl, annotator_app.session.learning.autotagging\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))\n"
         "atexit.register(lambda: print(os.listdir(os.environ['TMPDIR'])))"
     )

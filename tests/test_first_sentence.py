@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
-from annotator_app.gui import workspace
-from annotator_app.session import learning_loop, tagset_editing
+from annotator_app.gui.shell import workspace
+from annotator_app.session.editing import tagset_editing
+from annotator_app.session.learning import learning_loop
 from tests.desk import Desk
 from tests.samples import invented_language, make_project, untagged
 

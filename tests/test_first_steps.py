@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import load_tagset
-from annotator_app.session import repairing
-from annotator_app.session.teamwork import clock_off
+from annotator_app.corpus.tags.tagset import load_tagset
+from annotator_app.session.editing import token_repair
+from annotator_app.session.team.teamwork import clock_off
 from tests.driver import accept_when_ready, choose_file, close
 from tests.samples import TAGGED, UNTAGGED
 from tests.team import confirm
@@ -60,7 +60,7 @@ def test_words_with_no_tag_get_none_by_a_repair_or_by_closing_a_hand_out(make_de
     desk.runner.finish_all()
     desk.work(3)
     clock_off(desk.session)
-    repairing.edit_word(desk.session, "none")
+    token_repair.edit_word(desk.session, "none")
     assert desk.current.tags[1] is None
 
 

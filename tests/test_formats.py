@@ -11,10 +11,11 @@ import pytest
 from nltk.corpus import reader
 from nltk.corpus.util import LazyCorpusLoader
 
-from annotator_app.corpus import digests, nltk_data
-from annotator_app.corpus.layout import Tokenizer
+from annotator_app.corpus import nltk_data
+from annotator_app.corpus.formats.read_options import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
+from annotator_app.files import digests
 from tests.samples import TAGGED, make_project, read_jsonl, split, tagged
 
 LEGACY = {

@@ -13,8 +13,8 @@ from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.project.team.agreement import Agreement
 from annotator_app.project.team.shares import shared_out
-from annotator_app.session import amending
-from annotator_app.session.amending import Place
+from annotator_app.session.editing import batch_edits
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.session import timings_of
 from selection import CostModel, fit_cost_model
 from tests.samples import TAGGED, invented_language, untagged
@@ -138,7 +138,7 @@ def test_agreement_counts_first_readings_whatever_is_corrected_later(team):
     a, b = team.hand_out("A", "B")
     confirm(a, left="ADJ")
     confirm(b)
-    amending.retag_words(b.session, {Place(1, 0): "X"})
+    batch_edits.retag_words(b.session, {Place(1, 0): "X"})
     team.merge(a, b)
     confirm(team.open(), 1)
     assert team.disputes() == []

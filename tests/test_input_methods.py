@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QInputMethod, QInputMethodEvent, QInputMethodQueryEvent
 from PySide6.QtWidgets import QApplication
 
-from annotator_app.corpus.tagset import Tag
-from annotator_app.gui.keys import Command
-from annotator_app.session.tagset_editing import add_tag
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.gui.common.keys import Command
+from annotator_app.session.editing.tagset_editing import add_tag
 from tests.driver import close
 
 FORMS = list(product(["NFC", "NFD"], repeat=2))

@@ -8,21 +8,21 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
+from annotator_app.analytics import rest
+from annotator_app.analytics.anchoring import Anchoring
+from annotator_app.analytics.presentation.chart import ticks
+from annotator_app.analytics.sample import Sample
+from annotator_app.analytics.survey import Depth, survey
 from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import Tag
-from annotator_app.insight import rest
-from annotator_app.insight.anchoring import Anchoring
-from annotator_app.insight.chart import ticks
-from annotator_app.insight.sample import Sample
-from annotator_app.insight.survey import Depth, survey
-from annotator_app.project.database import Database
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.exporting import Unconfirmed
+from annotator_app.project.log.work_log import LoggedVisit, logged_visits
 from annotator_app.project.records import Action
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
-from annotator_app.project.work_log import LoggedVisit, logged_visits
-from annotator_app.session.autotagging import export
-from annotator_app.session.tagset_editing import add_tag
+from annotator_app.session.editing.tagset_editing import add_tag
+from annotator_app.session.learning.autotagging import export
 from annotator_app.simulation.design import Design
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.run import Run

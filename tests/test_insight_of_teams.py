@@ -6,9 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from annotator_app.corpus.tagset import Tag
-from annotator_app.insight.survey import Depth, survey
-from annotator_app.session.tagset_editing import edit_tag, merge_tags
+from annotator_app.analytics.survey import Depth, survey
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.session.editing.tagset_editing import edit_tag, merge_tags
 from tests.samples import TAGGED, invented_language, write_conllu
 from tests.team import confirm
 

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from annotator_app.corpus import limits
+from annotator_app import limits
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
 

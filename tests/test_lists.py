@@ -2,8 +2,8 @@
 
 import pytest
 
-from annotator_app.corpus.lexicon import read_lexicon
-from annotator_app.corpus.tagset import load_tagset
+from annotator_app.corpus.tags.lexicon import read_lexicon
+from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.errors import UserError
 
 TAGS = "N|Common noun\nV|Verb\nADJ|Adjective\nP|Mark\n"

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from annotator_app.gui.keys import Command
+from annotator_app.gui.common.keys import Command
 from annotator_app.project.records import Status
 from tests.driver import cells
 from tests.samples import TAGGED, UNTAGGED

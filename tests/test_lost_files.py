@@ -13,11 +13,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import LostFileError
-from annotator_app.project.backups import back_up, backups_of
-from annotator_app.project.connection import connect
-from annotator_app.project.lock import AlreadyOpenError, locked
+from annotator_app.project.storage.backups import back_up, backups_of
+from annotator_app.project.storage.connection import connect
+from annotator_app.project.storage.lock import AlreadyOpenError, locked
 from annotator_app.project.store import Store
 from tests.desk import Desk
 from tests.driver import choose_file, click_button, read_message
@@ -157,7 +157,7 @@ def test_backups_named_by_version_0_5_come_after_new_ones(project, clock):
 
 def test_the_lock_binds_another_account_names_its_holder_and_ends_with_a_crash(project, tmp_path):
     script = (
-        "import sys, pathlib; from annotator_app.project.lock import locked\n"
+        "import sys, pathlib; from annotator_app.project.storage.lock import locked\n"
         "with locked(pathlib.Path(sys.argv[1]), 'a window of A'): print(flush=True); input()"
     )
     elsewhere = {name: str(tmp_path / "b") for name in ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")}

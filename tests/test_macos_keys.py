@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from annotator_app.gui.keys import Command, Keymap, fallback_text, typed_text
+from annotator_app.gui.common.keys import Command, Keymap, fallback_text, typed_text
 
 OPTION, COMMAND = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ControlModifier
 

@@ -13,7 +13,7 @@ from contextlib import closing
 import conllu
 import pytest
 
-from annotator_app.corpus.conllu import retagged
+from annotator_app.corpus.formats.conllu import retagged
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
 from tests.conftest import skip_outside_ci

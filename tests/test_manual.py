@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMenu
 from typer.main import get_command
 
 from annotator_app.cli.commands import app
-from annotator_app.gui.manual import anchor_of
+from annotator_app.gui.help.manual import anchor_of
 from tests.driver import read_message
 from tests.samples import invented_language, write_conllu
 from tests.team import confirm

@@ -6,8 +6,8 @@ from scipy import stats
 
 from annotator_app.simulation.design import Pay
 from annotator_app.simulation.diagnosis import correlation, pomas, r_squared
-from annotator_app.simulation.measures import Comparison, Curve, mean_of
-from annotator_app.simulation.results import Point
+from annotator_app.simulation.output.measures import Comparison, Curve, mean_of
+from annotator_app.simulation.output.results import Point
 
 RANDOM = {1: 0.5, 2: 0.6, 4: 0.7, 8: 0.8, 16: 0.9}
 

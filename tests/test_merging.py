@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.project.backups import backups_of
-from annotator_app.project.lock import locked
 from annotator_app.project.records import Mark
+from annotator_app.project.storage.backups import backups_of
+from annotator_app.project.storage.lock import locked
 from annotator_app.project.timings.exporting import Kind
-from annotator_app.session import amending, repairing, tagset_editing
-from annotator_app.session.amending import Place
+from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.session import timings_of
 from tagger import NO_TAG
 from tests.samples import TAGGED, dump, make_project, write_conllu
@@ -25,9 +25,9 @@ FIRST = ["DET", "NOUN", "VERB", "ADV", "PUNCT"]
 
 def test_tags_notes_and_times_arrive_and_a_second_merge_changes_nothing(team):
     a, b = team.hand_out("A", "B")
-    amending.flag(a.session, 2, "odd")
-    amending.flag(b.session, 2, "check")
-    amending.mark_words(b.session, [Place(1, 1)], Mark.UNSURE)
+    batch_edits.flag(a.session, 2, "odd")
+    batch_edits.flag(b.session, 2, "check")
+    batch_edits.mark_words(b.session, [Place(1, 1)], Mark.UNSURE)
     confirm(a, seconds=11)
     confirm(b, seconds=17)
     assert "work-A-1.roi: 1 sentence confirmed" in team.merge(a, b)
@@ -82,7 +82,7 @@ def test_a_decision_stands_through_later_merges_but_a_change_made_without_it_is_
     confirm(a)
     team.merge(a, b)
     assert (team.versions(), team.exported()[0]["tags"][2]) == ([], "AUX")
-    amending.retag_words(a.session, {Place(1, 2): "NOUN"})
+    batch_edits.retag_words(a.session, {Place(1, 2): "NOUN"})
     team.merge(a)
     assert team.versions() == [{"NOUN": ["A"], "AUX": ["judge"]}]
 
@@ -90,8 +90,8 @@ def test_a_decision_stands_through_later_merges_but_a_change_made_without_it_is_
 def test_a_correction_or_an_undo_follows_the_work_that_it_changes(make_team):
     team = make_team([TAGGED[0], "the tide"], existing_tags="confirmed")
     a, b = team.hand_out("A", "B")
-    amending.retag_words(a.session, {Place(1, 0): "PRON"})
-    amending.retag_words(b.session, {Place(1, 3): "ADJ"})
+    batch_edits.retag_words(a.session, {Place(1, 0): "PRON"})
+    batch_edits.retag_words(b.session, {Place(1, 3): "ADJ"})
     confirm(b)
     team.merge(a, b)
     assert [s["tags"] for s in team.exported()] == [
@@ -109,7 +109,7 @@ def test_a_correction_or_an_undo_follows_the_work_that_it_changes(make_team):
 
 def split_ferry(desk):
     desk.editor.move_to(1)
-    repairing.split_word(desk.session, 3)
+    token_repair.split_word(desk.session, 3)
 
 
 def test_the_same_repair_is_no_dispute_and_its_new_words_tags_are_compared(team):
@@ -135,7 +135,7 @@ def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version
     assert team.exported()[0]["tags"] == ["DET", None, None, *FIRST[2:]]
     (lead := team.open()).session.review(1)
     with pytest.raises(UserError, match="disputed"):
-        repairing.edit_word(lead.session, "a")
+        token_repair.edit_word(lead.session, "a")
     assert "choose one of its versions" in team.decide("--tag", "X", fails=True)
     team.decide("--version", version)
     confirm(b)
@@ -150,7 +150,7 @@ def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version
 
 def test_joining_a_sentence_that_another_has_confirmed_is_disputed(team):
     a, b = team.hand_out("A", "B")
-    repairing.join_sentences(a.session)
+    token_repair.join_sentences(a.session)
     confirm(a)
     confirm(b, 2)
     team.merge(a, b)
@@ -226,7 +226,7 @@ def test_what_is_undone_gives_way_to_a_change_that_was_made_meanwhile(team):
     lead.session.save()
     a, b = team.hand_out("A", "B")
     for desk, tag in ((a, "X"), (b, "VERB")):
-        amending.retag_words(desk.session, {Place(1, 2): tag})
+        batch_edits.retag_words(desk.session, {Place(1, 2): tag})
     a.editor.undo()
     team.merge(a, b)
     assert (team.versions(), team.exported()[0]["tags"]) == ([], FIRST)
@@ -261,9 +261,9 @@ def test_a_note_follows_its_sentence_into_a_join_and_an_exclusion_disputes_one(t
     a, b = team.hand_out("A", "B")
     for sentence_id in (1, 3):
         a.session.review(sentence_id)
-        repairing.join_sentences(a.session)
-    amending.flag(b.session, 2, "odd")
-    amending.exclude(b.session, [4])
+        token_repair.join_sentences(a.session)
+    batch_edits.flag(b.session, 2, "odd")
+    batch_edits.exclude(b.session, [4])
     team.merge(*[a, b][::order])
     assert team.exported()[0]["flag"] == "odd"
     assert [dispute["subject"] for dispute in team.disputes()] == ["text"]

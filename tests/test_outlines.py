@@ -7,8 +7,8 @@ import pytest
 
 from annotator_app.project import importing
 from annotator_app.project.records import Action, Status
-from annotator_app.session import history
-from annotator_app.session.encoding import decode, encode_project
+from annotator_app.session.editing import undo_redo
+from annotator_app.session.learning.encoded_project import decode, encode_project
 from tagger import Text
 from tests.desk import Desk
 from tests.samples import TAGGED, UNTAGGED, write_conllu
@@ -31,7 +31,7 @@ def test_a_project_loads_as_its_tables_have_it(harm, tmp_path, cli, monkeypatch)
     desk.editor.choose("X")
     desk.editor.skip()
     desk.finish()
-    history.replay(desk.session, Action.UNDO)
+    undo_redo.replay(desk.session, Action.UNDO)
     desk.session.save()
     cli("add", desk.store.path, write_conllu(tmp_path / "more.conllu", ["the/DET naïve/ADJ"]))
     with closing(sqlite3.connect(desk.store.path)) as connection, connection:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from annotator_app.gui.strategy_picker import StrategyPicker
+from annotator_app.gui.settings.strategy_picker import StrategyPicker
 from selection import BENEFITS, COSTS, Estimator, Parameter, Pool, Snapshot, Strategy, learn
 from tagger import NO_TAG, Text
 from tests.driver import accept_when_ready

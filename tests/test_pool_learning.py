@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from annotator_app.cli.evaluation import evaluate
+from annotator_app.cli.research.evaluate import evaluate
 from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.errors import no_progress

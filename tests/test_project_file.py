@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import Tag, load_tagset
+from annotator_app.corpus.tags.tagset import Tag, load_tagset
 from annotator_app.errors import CancelledError, UserError
-from annotator_app.project import schema
 from annotator_app.project.importing import Import, add_documents, create_project
+from annotator_app.project.storage import schema
 from annotator_app.project.store import Store
-from annotator_app.session.autotagging import export
+from annotator_app.session.learning.autotagging import export
 from tests.samples import TAGGED, make_project, write_conllu
 
 
@@ -31,7 +31,7 @@ def cancel_midway(share):
 
 def test_an_older_file_climbs_the_steps_that_it_lacks(project, monkeypatch):
     migrations = [*schema.MIGRATIONS, ("ALTER TABLE tag ADD COLUMN colour TEXT DEFAULT 'k'",)]
-    monkeypatch.setattr("annotator_app.project.database.MIGRATIONS", migrations)
+    monkeypatch.setattr("annotator_app.project.storage.database.MIGRATIONS", migrations)
     for _ in range(2):
         with Store.open(project) as store:
             assert store.counts().sentences == 6
@@ -42,7 +42,7 @@ def test_an_older_file_climbs_the_steps_that_it_lacks(project, monkeypatch):
 def test_a_migration_that_fails_leaves_the_file_as_it_was(project, monkeypatch):
     before = project.read_bytes()
     migrations = [*schema.MIGRATIONS, ("DROP TABLE draft", "no such statement")]
-    monkeypatch.setattr("annotator_app.project.database.MIGRATIONS", migrations)
+    monkeypatch.setattr("annotator_app.project.storage.database.MIGRATIONS", migrations)
     with pytest.raises(sqlite3.OperationalError):
         Store.open(project)
     assert project.read_bytes() == before

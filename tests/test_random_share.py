@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from annotator_app.corpus.tagset import Tag
-from annotator_app.insight.survey import Depth, survey
-from annotator_app.project.timing_log import ordinary_timings
-from annotator_app.project.work_log import logged_visits
-from annotator_app.session.tagset_editing import edit_tag
+from annotator_app.analytics.survey import Depth, survey
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.project.log.timing_log import ordinary_timings
+from annotator_app.project.log.work_log import logged_visits
+from annotator_app.session.editing.tagset_editing import edit_tag
 from selection import Pool, Queue, Strategy
 from tagger import Text
 from tests.samples import invented_language, read_csv, untagged

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator_app.corpus import conllu
-from annotator_app.corpus.checks import warnings_about
-from annotator_app.corpus.layout import Tokenizer
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.read_options import Tokenizer
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.import_warnings import warnings_about
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.source import Source
 from annotator_app.errors import UserError
 from tests.samples import read_jsonl, split
 

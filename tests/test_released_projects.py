@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from annotator_app.project import database
-from annotator_app.project.schema import MIGRATIONS
+from annotator_app.project.storage import database
+from annotator_app.project.storage.schema import MIGRATIONS
 from tests.samples import read_csv, read_jsonl, write_conllu
 
 PROJECTS = Path(__file__).with_name("projects")

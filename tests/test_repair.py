@@ -8,11 +8,11 @@ import pytest
 from udtools import Validator
 
 from annotator_app.corpus import repair
+from annotator_app.corpus.formats.conllu_tree import Tree
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.treebank import Tree
 from annotator_app.errors import UserError
 from annotator_app.project.records import Action
-from annotator_app.session import history, repairing
+from annotator_app.session.editing import token_repair, undo_redo
 from tests.samples import TREEBANK, treebank
 
 FIRST, SECOND = (part + "\n\n" for part in TREEBANK.strip().split("\n\n"))
@@ -149,13 +149,13 @@ def test_random_repairs_of_a_treebank_leave_it_valid(shared, make_desk, tmp_path
     desk = make_desk(source)
     session = desk.session
     repairs = {
-        "edit": lambda: repairing.edit_word(session, draw.choice(["e\u0301", "a b", "_"])),
-        "split": lambda: repairing.split_word(session, 1, as_multiword=draw.random() < 0.3),
-        "merge": lambda: repairing.merge_words(
+        "edit": lambda: token_repair.edit_word(session, draw.choice(["e\u0301", "a b", "_"])),
+        "split": lambda: token_repair.split_word(session, 1, as_multiword=draw.random() < 0.3),
+        "merge": lambda: token_repair.merge_words(
             session, repair.merged_form(desk.current.sentence.conllu, desk.current.cursor)
         ),
-        "split sentence": lambda: repairing.split_sentence(session),
-        "join": lambda: repairing.join_sentences(session),
+        "split sentence": lambda: token_repair.split_sentence(session),
+        "join": lambda: token_repair.join_sentences(session),
     }
     for kind in draw.choices(list(repairs), [1, 2, 3, 5, 1], k=100):
         session.review(draw.choice(session.loop.sentence_ids))
@@ -168,6 +168,6 @@ def test_random_repairs_of_a_treebank_leave_it_valid(shared, make_desk, tmp_path
     assert done.keys() == repairs.keys()
     desk.conllu()
     assert faults(tmp_path / "out.conllu").keys() <= faults(source).keys()
-    while history.replay(session, Action.UNDO):
+    while undo_redo.replay(session, Action.UNDO):
         pass
     assert desk.conllu() == source.read_bytes()

@@ -8,7 +8,8 @@ import pytest
 from distributed import LocalCluster
 from PySide6.QtGui import QImage
 
-from annotator_app.simulation import grid, plots
+from annotator_app.simulation import grid
+from annotator_app.simulation.output import plots
 from tests.samples import invented_language, make_project, read_csv, untagged, write_conllu
 from tests.test_estimators import PUBLISHED
 

@@ -8,12 +8,13 @@ from PySide6.QtTest import QTest
 from annotator_app.errors import UserError
 from annotator_app.project.browsing import Attention, Filter, sentence_ids
 from annotator_app.project.records import Action, Status
-from annotator_app.session import amending, concordance, history
-from annotator_app.session.amending import Place
-from annotator_app.session.concordance import Match, Order, Query, search
+from annotator_app.session.editing import batch_edits, undo_redo
+from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.search import concordance
+from annotator_app.session.search.concordance import Match, Order, Query, search
+from annotator_app.session.search.slips import find_slips
+from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import timings_of
-from annotator_app.session.slips import find_slips
-from annotator_app.session.tagged_text import TaggedText
 from tests.driver import cells, close, fill_in, pick_tag
 from tests.samples import TAGGED, UNTAGGED
 
@@ -124,13 +125,13 @@ def test_a_skipped_sentence_returns_and_an_excluded_one_only_once_restored(start
 
 def test_an_excluded_sentence_is_neither_learnt_from_nor_ranked(make_desk):
     desk = make_desk([TAGGED[0], *UNTAGGED[1:]], "default", existing_tags="confirmed")
-    amending.exclude(desk.session, [2, 3])
+    batch_edits.exclude(desk.session, [2, 3])
     desk.runner.finish_all()
     assert sorted(desk.session.loop.snapshot().previous.ranking.sentences) == [3, 4, 5]
-    amending.exclude(desk.session, [1])
+    batch_edits.exclude(desk.session, [1])
     desk.runner.finish_all()
     assert desk.session.loop.model is None
-    amending.restore(desk.session, [1])
+    batch_edits.restore(desk.session, [1])
     assert desk.store.sentence(1).status is Status.CONFIRMED
 
 
@@ -140,7 +141,7 @@ def test_sentences_are_filtered_by_status_annotator_flag_and_file(desk):
     desk.editor.choose("X")
     desk.editor.toggle_unsure()
     desk.editor.skip()
-    amending.flag(desk.session, 5, "")
+    batch_edits.flag(desk.session, 5, "")
     for wanted, ids in [
         (Filter(status=Status.SKIPPED), [2]),
         (Filter(annotator="first"), [1]),
@@ -235,7 +236,7 @@ def test_retagging_hits_confirms_nothing_else_and_is_one_step(start):
 
 def test_a_batch_of_more_sentences_than_are_followed_one_by_one(make_desk):
     desk = make_desk([f"a {n}" for n in range(600)])
-    amending.retag_words(desk.session, {Place(n, 0): "X" for n in range(1, 601)})
+    batch_edits.retag_words(desk.session, {Place(n, 0): "X" for n in range(1, 601)})
     assert (len(hits(desk, tag="X")), desk.current.tags[0]) == (600, "X")
     desk.editor.confirm()
     desk.editor.skip()
@@ -295,5 +296,5 @@ def test_slips_are_looked_for_again_after_further_work(start):
 
 def test_a_batch_that_changes_nothing_is_no_step(make_desk):
     desk = make_desk([TAGGED[0], "a"], existing_tags="confirmed")
-    amending.retag_words(desk.session, {Place(1, 0): "DET"})
-    assert history.replay(desk.session, Action.UNDO) is None
+    batch_edits.retag_words(desk.session, {Place(1, 0): "DET"})
+    assert undo_redo.replay(desk.session, Action.UNDO) is None

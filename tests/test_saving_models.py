@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from annotator_app.corpus.lexicon import Lexicon
+from annotator_app.corpus.tags.lexicon import Lexicon
 from annotator_app.errors import CancelledError
-from annotator_app.session.autotagging import save_model
-from annotator_app.session.tagset_editing import use_lexicon
+from annotator_app.session.editing.tagset_editing import use_lexicon
+from annotator_app.session.learning.autotagging import save_model
 from tagger import Model, encode_sentences, train
 from tests.samples import TAGGED, UNTAGGED, make_project, read_jsonl, write_conllu
 

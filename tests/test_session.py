@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import CancelledError
+from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.session import Session
-from annotator_app.session.tagset_editing import add_tag
 from tagger import _compiler
 from tests.samples import TAGGED, UNTAGGED
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel
 
-from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.common.preferences import Preferences
 from tests.driver import accept_when_ready
 from tests.samples import invented_language, make_project, untagged
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from annotator_app.corpus.tagset import load_tagset
-from annotator_app.project.database import Database
+from annotator_app.corpus.tags.tagset import load_tagset
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
-from annotator_app.session import learning_job
+from annotator_app.session.learning import learning_job
 from annotator_app.simulation.design import Design, Paper, Pay, Protocol
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.run import Run, simulate

@@ -10,7 +10,7 @@ import typer
 from PySide6.QtCore import QEventLoop, QTimer
 
 from annotator_app.cli.commands import app
-from annotator_app.gui.file_openings import FileOpenings
+from annotator_app.gui.shell.file_openings import FileOpenings
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about X11 and its libraries")
 SLOW_TO_LOAD = {"PySide6", "joblib", "matplotlib", "nltk", "numba", "numpy", "openpyxl", "scipy"}

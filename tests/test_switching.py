@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from annotator_app.session.outlook import outlook
+from annotator_app.session.learning.upcoming import outlook
 from tests.samples import invented_language, untagged
 
 ARMS = ("nmlp/ehc", "const/n", "random")

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from annotator_app.corpus.layout import parse_roles
+from annotator_app.corpus.formats.read_options import parse_roles
 from annotator_app.corpus.sentence import Column
 from annotator_app.errors import UserError
 from tests.samples import split, tagged, untagged

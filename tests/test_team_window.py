@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from annotator_app.project.team.comparing import comparison
 from annotator_app.project.team.disputes import open_disputes
-from annotator_app.session import repairing
+from annotator_app.session.editing import token_repair
 from tests.driver import cells, close, pick_tag, read_message
 from tests.samples import TAGGED
 from tests.team import confirm
@@ -77,7 +77,7 @@ def test_work_is_merged_compared_and_decided_from_the_keyboard(team, launch, clo
     confirm(a, left="ADJ", early="ADJ")
     confirm(b)
     a.editor.move_to(1)
-    repairing.split_word(a.session, 2)
+    token_repair.split_word(a.session, 2)
     confirm(a)
     confirm(b)
     lead = launch(team.path, "lead")

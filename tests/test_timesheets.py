@@ -7,7 +7,7 @@ from annotator_app.project.records import Action
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.project.timings.scope import Period, Scope
 from annotator_app.project.timings.timesheet import Pay, Unit, Workday
-from annotator_app.session import repairing
+from annotator_app.session.editing import token_repair
 from tests.samples import TAGGED, read_csv
 
 MONDAY = date(2026, 3, 2)
@@ -91,11 +91,11 @@ def test_splitting_and_joining_earn_no_word_twice(desk):
 
     desk.finish()
     desk.session.review(desk.session.loop.sentence_ids[0], cursor=2)
-    repairing.split_sentence(desk.session)
+    token_repair.split_sentence(desk.session)
     confirm_again(1)
     assert sheet(desk, "sentences", "words") == [("1", "5")]
     desk.session.review(desk.session.loop.sentence_ids[1])
-    repairing.join_sentences(desk.session)
+    token_repair.join_sentences(desk.session)
     confirm_again(1)
     assert sheet(desk, "sentences", "words") == [("1", "10")]
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from annotator_app.project.records import Action
-from annotator_app.session import repairing
+from annotator_app.session.editing import token_repair
 from selection import CostModel
 from tests.samples import TAGGED
 
@@ -77,7 +77,7 @@ def test_time_on_a_sentence_that_somebody_else_then_finished_is_kept(desk):
 
 def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
     with desk.session.chore(Action.REPAIR):
-        repairing.edit_word(desk.session, "a")
+        token_repair.edit_word(desk.session, "a")
         desk.work(4)
     desk.finish(2)
     assert [row["active_seconds"] for row in desk.log()] == ["0.0", "0.0", "4.0", "2.0"]

@@ -11,14 +11,15 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from annotator_app.corpus import xlsx
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.formats.tables import xlsx
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.project.log import reader
 from annotator_app.project.records import Action, Event
 from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
-from annotator_app.project.timings import entries, events
+from annotator_app.project.timings import events
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
-from annotator_app.session import amending, repairing, tagset_editing
+from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
 from tests.desk import Desk
 from tests.samples import TAGGED, make_project, read_csv, read_jsonl, write_conllu
 
@@ -184,7 +185,7 @@ def test_nothing_else_gives_a_name_away(make_desk, cli, tmp_path, kind):
     source = write_conllu(tmp_path / "own.conllu", TAGGED[:1])
     source.write_text(source.read_text().replace("s0", "ForSecond-1"))
     (desk := make_desk(source)).restart("Sécond")
-    amending.flag(desk.session, desk.current.sentence.id, "Sécond is unsure")
+    batch_edits.flag(desk.session, desk.current.sentence.id, "Sécond is unsure")
     desk.editor.skip()
     said = cli("timings", desk.path, out := tmp_path / "t.xlsx", "--kind", kind, "--pseudonyms")
     with zipfile.ZipFile(out) as book:
@@ -195,7 +196,7 @@ def test_nothing_else_gives_a_name_away(make_desk, cli, tmp_path, kind):
 
 def test_raw_events_tell_each_change_and_what_an_undo_took_back(make_desk, monkeypatch):
     monkeypatch.setattr(events, "_CHANGES_A_TURN", 2)
-    monkeypatch.setattr(entries, "_EVENTS_A_TURN", 3)
+    monkeypatch.setattr(reader, "_EVENTS_A_TURN", 3)
     desk = make_desk(["the/DET tide/VERB turns/VERB", "oh/INTJ"])
     for tag in ("X", "NOUN"):
         desk.editor.move_to(1)
@@ -230,10 +231,10 @@ def test_raw_events_of_other_work_name_tags_as_they_were_called_then(make_desk):
     desk.editor.choose("X")
     tagset_editing.edit_tag(session, "X", Tag("Y"))
     tagset_editing.merge_tags(session, "Y", "SYM")
-    amending.retag_words(session, {amending.Place(desk.current.sentence.id, 0): "PRON"})
-    amending.flag(session, desk.current.sentence.id, "why?")
+    batch_edits.retag_words(session, {batch_edits.Place(desk.current.sentence.id, 0): "PRON"})
+    batch_edits.flag(session, desk.current.sentence.id, "why?")
     desk.editor.toggle_unsure()
-    repairing.split_word(session, 2)
+    token_repair.split_word(session, 2)
     desk.editor.undo()
     columns = ("action", "change", "word", "old_tag", "new_tag", "old_value", "new_value", "undone")
     assert picked(desk.log(kind=Kind.EVENTS), *columns) == [

@@ -4,7 +4,7 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from annotator_app.gui.recorded_dialog import RecordedDialog, RecordedNote
+from annotator_app.gui.help.recorded_dialog import RecordedDialog, RecordedNote
 from tests.driver import choose_file, close
 from tests.samples import TAGGED, read_csv, write_conllu
 

@@ -3,10 +3,10 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.records import Action
-from annotator_app.session import history, repairing, tagset_editing
-from annotator_app.session.amending import Place, retag_words
+from annotator_app.session.editing import tagset_editing, token_repair, undo_redo
+from annotator_app.session.editing.batch_edits import Place, retag_words
 from annotator_app.session.session import timings_of
 from tests.driver import fill_in, read_message
 from tests.samples import TAGGED, TREEBANK, UNTAGGED
@@ -78,16 +78,16 @@ def test_a_refusal_gives_the_reason_and_changes_nothing(start, tmp_path):
 def test_the_model_goes_on_tagging_after_a_repair(make_desk):
     desk = make_desk([*TAGGED, "thetide turns ."], "default", existing_tags="confirmed")
     desk.runner.finish_all()
-    repairing.split_word(desk.session, 3)
+    token_repair.split_word(desk.session, 3)
     assert desk.current.tags == ("DET", "NOUN", "VERB", "PUNCT")
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda session: repairing.split_word(session, 1),
+        lambda session: token_repair.split_word(session, 1),
         lambda session: tagset_editing.edit_tag(session, "DET", Tag("D")),
-        lambda session: (session.review(1), repairing.join_sentences(session)),
+        lambda session: (session.review(1), token_repair.join_sentences(session)),
     ],
 )
 def test_an_open_sentence_that_somebody_else_has_changed_is_opened_afresh(make_desk, change):
@@ -105,13 +105,13 @@ def test_an_open_sentence_that_somebody_else_has_changed_is_opened_afresh(make_d
     sentence_id = desk.current.sentence.id
     desk.editor.confirm()
     assert None not in desk.store.sentence(sentence_id).tags
-    while history.replay(desk.session, Action.UNDO):
+    while undo_redo.replay(desk.session, Action.UNDO):
         desk.session.advance()
 
 
 def test_a_repair_is_not_undone_over_somebody_elses_work(make_desk):
     desk = make_desk(TAGGED)
-    repairing.split_word(desk.session, 1)
+    token_repair.split_word(desk.session, 1)
     desk.restart("second")
     desk.editor.choose("X")
     desk.session.save()
@@ -123,13 +123,13 @@ def test_a_repair_is_not_undone_over_somebody_elses_work(make_desk):
     assert (desk.editor.message, desk.exported()) == ("Nothing to undo.", before)
 
 
-@pytest.mark.parametrize("change", [repairing.split_sentence, repairing.join_sentences])
+@pytest.mark.parametrize("change", [token_repair.split_sentence, token_repair.join_sentences])
 def test_undo_leaves_no_gap_in_a_sentence_that_somebody_else_has_repaired(make_desk, change):
     desk = make_desk(TAGGED)
     desk.finish()
     desk.finish()
     desk.restart("second")
-    desk.session.review(2 if change is repairing.split_sentence else 1, 2)
+    desk.session.review(2 if change is token_repair.split_sentence else 1, 2)
     change(desk.session)
     desk.restart("first")
     before = desk.exported()
@@ -141,8 +141,8 @@ def test_undo_leaves_no_gap_in_a_sentence_that_somebody_else_has_repaired(make_d
 @pytest.mark.parametrize(
     "interruption",
     [
-        lambda desk: repairing.edit_word(desk.session, "slow"),
-        lambda desk: (repairing.split_word(desk.session, 1), desk.editor.undo()),
+        lambda desk: token_repair.edit_word(desk.session, "slow"),
+        lambda desk: (token_repair.split_word(desk.session, 1), desk.editor.undo()),
         lambda desk: (desk.session.review(1), desk.editor.skip()),
     ],
 )
@@ -162,7 +162,7 @@ def test_the_other_words_look_the_same_afterwards_though_the_model_is_newer(
 def test_the_rest_of_a_split_sentence_was_read_already_and_is_no_timing(make_desk):
     desk = make_desk(TAGGED)
     desk.editor.move_to(2)
-    repairing.split_sentence(desk.session)
+    token_repair.split_sentence(desk.session)
     for _ in range(3):
         desk.finish()
     assert [timing.length for timing in timings_of(desk.store, "first")] == [5]

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator_app.project.records import Action
-from annotator_app.session import history
+from annotator_app.session.editing import undo_redo
 from selection import CostModel
 from tests.desk import Desk
 from tests.samples import TAGGED
@@ -90,7 +90,7 @@ def test_any_run_of_actions_can_be_undone_and_redone(tmp_path_factory, actions):
         assert (desk.current is None) == desk.session.is_complete
     desk.session.save()
     final, n_steps = desk.exported(), 0
-    while history.replay(desk.session, Action.UNDO):
+    while undo_redo.replay(desk.session, Action.UNDO):
         n_steps += 1
     assert desk.exported() == original
     for _ in range(n_steps):

@@ -5,8 +5,8 @@ import json
 import pytest
 from udtools import Validator
 
+from annotator_app.corpus.formats.conllu_validation import Fault
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.validation import Fault
 from annotator_app.errors import UserError
 from tests.samples import TAGGED, TREEBANK, make_project, write_conllu
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.gui import errands
-from annotator_app.gui.preferences import Preferences
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.shell import menu_actions
 from annotator_app.project.exporting import Unconfirmed
 from tests.driver import accept_when_ready, cancel_task, choose_file, read_message
 from tests.samples import TAGGED, make_project, read_csv, read_jsonl, tagged, write_conllu
@@ -142,7 +142,7 @@ def test_long_work_runs_on_another_thread_and_can_be_cancelled(
             progress(0.5)
             threading.Event().wait(0.01)
 
-    monkeypatch.setattr(errands, "export_timings", endless)
+    monkeypatch.setattr(menu_actions, "export_timings", endless)
     user = launch(project)
     with user.answering(accept_when_ready, choose_file(tmp_path / "log.csv"), cancel_task):
         user.menu("Timing log and timesheets…")

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator_app.corpus import xlsx
+from annotator_app.corpus.formats.registry import WRITERS
+from annotator_app.corpus.formats.tables import xlsx
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import Tagset, fault_of_new_tag
-from annotator_app.corpus.writers import WRITERS
+from annotator_app.corpus.tags.tagset import Tagset, fault_of_new_tag
 from annotator_app.errors import UserError
 from annotator_app.project.importing import Import, create_project
 from annotator_app.project.store import Store
-from annotator_app.session.autotagging import export
+from annotator_app.session.learning.autotagging import export
 from tests.samples import TAGGED, make_project, read_jsonl, tagged, write_conllu
 
 TRAPS = ["=1+1", "+x", "-", "@a", "'=a", "''-", '"', '""', '"a"', ",", ";", "#", "<s>", "a/b", "_"]

@@ -14,8 +14,8 @@ import typer
 from annotator_app import DISTRIBUTION
 from annotator_app.cli.terminal import print_error, standard_output
 from annotator_app.errors import LostFileError, UserError
-from annotator_app.folders import FOLDERS
-from annotator_app.log import log_to_file
+from annotator_app.files.error_log import log_to_file
+from annotator_app.files.user_folders import FOLDERS
 
 _OWN_OPTIONS: Final = ("--help", "-h", "--version")
 
@@ -52,7 +52,7 @@ def _load_commands() -> typer.Typer:
 
 
 def _with_latest_backup(error: LostFileError) -> str:
-    from annotator_app.project.backups import backups_of
+    from annotator_app.project.storage.backups import backups_of
 
     if not (backups := backups_of(error.path)):
         return str(error)

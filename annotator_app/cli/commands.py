@@ -9,17 +9,18 @@ from typing import Annotated, Final
 import typer
 
 from annotator_app import DISTRIBUTION
-from annotator_app.cli import options, reporting, research, self_test, tagging, teams, timing
+from annotator_app.annotator_names import checked_name
+from annotator_app.cli import options, reporting, self_test, tagging, teams, timing
 from annotator_app.cli.locking import changing
+from annotator_app.cli.research import commands as research
 from annotator_app.cli.terminal import progress_bar, warn
+from annotator_app.corpus.formats.registry import WRITERS
 from annotator_app.corpus.nltk_data import is_nltk_name
 from annotator_app.corpus.reading import tag_counts
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
-from annotator_app.corpus.writers import WRITERS
+from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
 from annotator_app.errors import file_errors
-from annotator_app.gui.requirements import system_libraries
-from annotator_app.names import checked_name
+from annotator_app.gui.shell.requirements import system_libraries
 from annotator_app.project.exporting import Only, Unconfirmed
 from annotator_app.project.importing import (
     ExistingTags,
@@ -27,7 +28,7 @@ from annotator_app.project.importing import (
     add_documents,
     create_project,
 )
-from annotator_app.project.new_file import refuse_existing
+from annotator_app.project.storage.new_file import refuse_existing
 from annotator_app.project.store import Store
 
 WINDOW_COMMAND: Final = "open"
@@ -106,7 +107,7 @@ def _open(
         with file_errors("open", path):
             path.stat()
     with system_libraries():
-        from annotator_app.gui.application import run
+        from annotator_app.gui.shell.application import run
 
     raise typer.Exit(run(path, annotator))
 
@@ -213,7 +214,7 @@ def _export(
       roi-annotator export work.roi all.jsonl --unconfirmed predict
     """
     with Store.open(project) as store, progress_bar("Exporting") as progress:
-        from annotator_app.session.autotagging import export
+        from annotator_app.session.learning.autotagging import export
 
         written = export(
             store,

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from annotator_app.errors import UserError
-from annotator_app.project.lock import AlreadyOpenError, locked
+from annotator_app.project.storage.lock import AlreadyOpenError, locked
 from annotator_app.project.store import Store
 
 

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from annotator_app.cli.terminal import progress_bar
-from annotator_app.corpus.gathering import matching
-from annotator_app.corpus.layout import (
+from annotator_app.corpus.formats.read_options import (
     SEPARATORS,
     Layout,
     Role,
@@ -18,6 +17,7 @@ from annotator_app.corpus.layout import (
 )
 from annotator_app.corpus.reading import READERS, Document, read_documents
 from annotator_app.corpus.sentence import Column
+from annotator_app.files.find_files import matching
 
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from annotator_app.analytics.terms import Terms
 from annotator_app.cli import options
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.reading import joined
 from annotator_app.errors import UserError
-from annotator_app.insight.terms import Terms
 from annotator_app.project.gold_file import gold_name, replace_gold_file
 from annotator_app.project.store import Store
 
@@ -63,8 +63,8 @@ def report(
       roi-annotator report work.roi report.html --pseudonyms
     """
     with Store.open(project) as store, progress_bar("Measuring") as progress:
-        from annotator_app.insight.report import check_destination, write_report
-        from annotator_app.insight.survey import survey
+        from annotator_app.analytics.presentation.html_report import check_destination, write_report
+        from annotator_app.analytics.survey import survey
 
         terms = Terms.of(store.settings()).amended(rate, error_worth, target)
         check_destination(out)
@@ -101,7 +101,7 @@ def gold(
     with Store.open(project) as store:
         old = gold_name(store)
         if file:
-            from annotator_app.insight.gold import attach
+            from annotator_app.analytics.gold import attach
 
             layout = options.layout_of(store.settings().column, separator, header, columns, None)
             documents = options.read([file], file_format, encoding, layout)

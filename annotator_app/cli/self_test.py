@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from annotator_app.folders import FOLDERS
-from annotator_app.gui.requirements import system_libraries
+from annotator_app.files.user_folders import FOLDERS
+from annotator_app.gui.shell.requirements import system_libraries
 
 
 def register(app: typer.Typer) -> None:
@@ -29,7 +29,7 @@ def register(app: typer.Typer) -> None:
         from tempfile import TemporaryDirectory
 
         with system_libraries():
-            from annotator_app.cli.trial import run_trial
+            from annotator_app.cli.self_test_steps import run_trial
 
         with (
             TemporaryDirectory(ignore_cleanup_errors=True) as folder,

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from annotator_app.analytics.presentation.json_summary import summary
+from annotator_app.analytics.presentation.phrases import money, percent, span
+from annotator_app.analytics.sections.headlines import why_no_accuracy, why_no_forecast
+from annotator_app.analytics.survey import Depth, Survey, survey
+from annotator_app.analytics.terms import Terms
 from annotator_app.errors import Progress
-from annotator_app.insight.phrases import money, percent, span
-from annotator_app.insight.sections.headlines import why_no_accuracy, why_no_forecast
-from annotator_app.insight.summary import summary
-from annotator_app.insight.survey import Depth, Survey, survey
-from annotator_app.insight.terms import Terms
+from annotator_app.project.log.timing_log import latest_annotator
 from annotator_app.project.store import Counts, Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.shares import Share, outstanding
-from annotator_app.project.timing_log import latest_annotator
-from annotator_app.session.plan import Plan
+from annotator_app.session.learning.plan import Plan
 from annotator_app.session.session import timings_of
 from annotator_app.wording import counted, duration
 from selection import CostModel, fit_cost_model

@@ -7,12 +7,12 @@ import typer
 
 from annotator_app.cli import options
 from annotator_app.cli.terminal import progress_bar, warn
+from annotator_app.corpus.formats.registry import writer_for
 from annotator_app.corpus.reading import Document, joined
-from annotator_app.corpus.same_file import is_same_file
 from annotator_app.corpus.sentence import Column
-from annotator_app.corpus.writers import writer_for
-from annotator_app.corpus.writing import check_replaceable
 from annotator_app.errors import UserError, file_errors
+from annotator_app.files.atomic_write import check_replaceable
+from annotator_app.files.same_file import is_same_file
 from annotator_app.project.exporting import Export
 from annotator_app.project.store import Store
 from annotator_app.wording import counted
@@ -44,8 +44,8 @@ def tag(
     with file_errors("write", out):
         if is_same_file(out, model):
             raise UserError(f"Will not write {out}: it is the model.")
-    from annotator_app.session import model_files
-    from annotator_app.session.autotagging import Autotagger
+    from annotator_app.session.learning import model_files
+    from annotator_app.session.learning.autotagging import Autotagger
 
     def read(column: Column) -> Document:
         layout = options.layout_of(column, separator, header, columns, tokenizer)
@@ -73,7 +73,7 @@ def save_model(project: options.Project, out: options.Out) -> None:
       roi-annotator save-model work.roi work.roimodel
     """
     with Store.open(project) as store, progress_bar("Training") as progress:
-        from annotator_app.session import autotagging
+        from annotator_app.session.learning import autotagging
 
         news = autotagging.save_model(store, out, progress)
     print(news)

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from annotator_app.annotator_names import checked_name, normal_name
 from annotator_app.cli import options
 from annotator_app.cli.locking import changing
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.errors import ConflictError, UserError
-from annotator_app.names import checked_name, normal_name
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, listed
 
@@ -40,12 +40,12 @@ def hand_out(
         raise UserError("Give --sentences or --hours, and not both.")
     with changing(project, "hand-out") as store, progress_bar("Dealing") as progress:
         from annotator_app.project.team.shares import outstanding
-        from annotator_app.session import dealing
+        from annotator_app.session.team import handing_out
 
         names = list(map(normal_name, annotators))
-        deal = dealing.Deal(names, sentences or dealing.Deal.sentences, hours, overlap)
+        deal = handing_out.Deal(names, sentences or handing_out.Deal.sentences, hours, overlap)
         earlier = [share for share in outstanding(store) if share.annotator in names]
-        hand_outs = dealing.hand_out(store, folder, deal, progress)
+        hand_outs = handing_out.hand_out(store, folder, deal, progress)
     warn(filter(None, (share.warning() for share in earlier)))
     for each in hand_outs:
         print(each.summary(each.path))
@@ -146,8 +146,8 @@ def adjudicate(
       roi-annotator adjudicate work.roi word-812 --version 2 --annotator lead
       roi-annotator adjudicate work.roi word-907 --tag ADJ --annotator lead
     """
-    from annotator_app.project.journal import Journal
-    from annotator_app.project.team.deciding import deciding, other_version
+    from annotator_app.project.log.journal import Journal
+    from annotator_app.project.team.adjudication import deciding, other_version
     from annotator_app.project.team.disputes import open_disputes
 
     if (version is None) == (tag is None):

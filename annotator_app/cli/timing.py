@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from annotator_app.annotator_names import normal_name
 from annotator_app.cli import options
 from annotator_app.cli.terminal import print_table, progress_bar, warn
-from annotator_app.corpus.sheets import SHEET_WRITERS
+from annotator_app.corpus.formats.tables.spreadsheets import SHEET_WRITERS
 from annotator_app.errors import UserError
-from annotator_app.names import normal_name
+from annotator_app.project.log.reader import open_seconds
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import open_seconds
 from annotator_app.project.timings.exporting import Kind, Request, Written, export_timings
 from annotator_app.project.timings.scope import Period, Scope, parse_day
 from annotator_app.project.timings.timesheet import Pay, Totals, Unit, still_open

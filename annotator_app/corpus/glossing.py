@@ -3,7 +3,7 @@
 import re
 from typing import Final, NamedTuple, Self
 
-from annotator_app.corpus.treebank import Tree
+from annotator_app.corpus.formats.conllu_tree import Tree
 
 TRANSLATION_KEY: Final = re.compile(
     r"text[_\-\[].+|(?:translation|gloss|translit|english|free_translation)(?:[_\-\[].+)?",

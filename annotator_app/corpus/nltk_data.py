@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
-from annotator_app.corpus.composing import Composer
+from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import Sentence
-from annotator_app.corpus.source import Source
 from annotator_app.errors import UserError
 
 PREFIX: Final = "nltk:"

@@ -7,25 +7,18 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from annotator_app.corpus import (
-    conllu,
-    delimited,
-    jsonl,
-    limits,
-    nltk_data,
-    penn,
-    plain_text,
-    word_tag,
-    xlsx,
-)
-from annotator_app.corpus.detection import detect_format
-from annotator_app.corpus.digests import digest_of, digests_if_resaved
-from annotator_app.corpus.gathering import files_in
-from annotator_app.corpus.layout import Layout
+from annotator_app import limits
+from annotator_app.corpus import nltk_data
+from annotator_app.corpus.formats import conllu, jsonl, penn, plain_text, word_tag
+from annotator_app.corpus.formats.detection import detect_format
+from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.formats.tables import delimited, xlsx
 from annotator_app.corpus.sentence import Column, Sentence
-from annotator_app.corpus.source import Source
-from annotator_app.corpus.unpacking import read_bytes
 from annotator_app.errors import Progress, UserError, no_progress, shares
+from annotator_app.files.digests import digest_of, digests_if_resaved
+from annotator_app.files.find_files import files_in
+from annotator_app.files.unpacking import read_bytes
 from annotator_app.wording import counted, listed
 
 

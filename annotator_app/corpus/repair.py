@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import Final
 from unicodedata import category, is_normalized, normalize
 
-from annotator_app.corpus import conllu, limits
-from annotator_app.corpus.conllu import NOTHING
+from annotator_app import limits
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.conllu import NOTHING
+from annotator_app.corpus.formats.conllu_tree import ROOT, Row, Tree, key_of
 from annotator_app.corpus.glossing import TRANSLATION_KEY
-from annotator_app.corpus.treebank import ROOT, Row, Tree, key_of
 from annotator_app.errors import UserError
 
 _COLUMNS: Final = "global.columns"

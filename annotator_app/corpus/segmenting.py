@@ -7,8 +7,8 @@ from typing import Final
 
 import regex
 
-from annotator_app.corpus import limits
-from annotator_app.corpus.layout import Tokenizer
+from annotator_app import limits
+from annotator_app.corpus.formats.read_options import Tokenizer
 from annotator_app.errors import Progress
 
 Span = tuple[int, int]

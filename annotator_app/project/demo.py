@@ -4,7 +4,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tagset import load_tagset
+from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.errors import Progress, file_errors, no_progress
 from annotator_app.project.importing import ExistingTags, Import, create_project
 

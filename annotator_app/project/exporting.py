@@ -10,8 +10,10 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from annotator_app.corpus import conllu
-from annotator_app.corpus.digests import digest_of
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.conllu_validation import Validation
+from annotator_app.corpus.formats.registry import Writer
+from annotator_app.corpus.formats.source import stem_of
 from annotator_app.corpus.sentence import (
     Column,
     Provenance,
@@ -20,12 +22,10 @@ from annotator_app.corpus.sentence import (
     Tags,
     overlaid,
 )
-from annotator_app.corpus.source import stem_of
-from annotator_app.corpus.unpacking import ZIP
-from annotator_app.corpus.validation import Validation
-from annotator_app.corpus.writers import Writer
-from annotator_app.corpus.writing import check_replaceable, replacing, scratch_folder
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
+from annotator_app.files.atomic_write import check_replaceable, replacing, scratch_folder
+from annotator_app.files.digests import digest_of
+from annotator_app.files.unpacking import ZIP
 from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.wording import counted

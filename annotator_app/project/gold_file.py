@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from annotator_app.corpus.sentence import Tags
+from annotator_app.project.log.tag_names import TagNames
 from annotator_app.project.store import Store
-from annotator_app.project.tag_names import TagNames
 
 
 class GoldFile(NamedTuple):

@@ -9,19 +9,19 @@ from itertools import chain, compress, count
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from annotator_app.corpus import limits
-from annotator_app.corpus.checks import warnings_about
-from annotator_app.corpus.conllu import is_predicted, renamed
+from annotator_app import limits
 from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.formats.conllu import is_predicted, renamed
+from annotator_app.corpus.import_warnings import warnings_about
 from annotator_app.corpus.reading import Document, tag_counts
 from annotator_app.corpus.sentence import NO_REMARKS, Column, Remarks, Sentence
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
-from annotator_app.project.database import Database
-from annotator_app.project.integrity import checksum
-from annotator_app.project.new_file import creating
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Mark, Settings, Status, Subject
+from annotator_app.project.storage.database import Database
+from annotator_app.project.storage.integrity import checksum
+from annotator_app.project.storage.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
 from annotator_app.wording import counted, listed

@@ -16,8 +16,8 @@ from itertools import count
 from typing import Any, Final, NamedTuple, Self
 
 from annotator_app.errors import Progress
-from annotator_app.project.database import Database
 from annotator_app.project.records import Status
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import IN_TURN, Store
 
 SENTENCES_IN_AN_OUTLINE: Final = 20_000

@@ -8,8 +8,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Final, NamedTuple, Self
 
-from annotator_app.corpus import conllu
-from annotator_app.corpus.tagset import Tag, Tagset
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import (
     CancelledError,
     DamagedError,
@@ -18,10 +18,10 @@ from annotator_app.errors import (
     file_errors,
     no_progress,
 )
-from annotator_app.project.database import Database
-from annotator_app.project.integrity import check_project, checksum
 from annotator_app.project.records import Mark, Settings, SourceFile, Status, StoredSentence
-from annotator_app.project.recovery_log import RecoveryLog
+from annotator_app.project.storage.database import Database
+from annotator_app.project.storage.integrity import check_project, checksum
+from annotator_app.project.storage.recovery_log import RecoveryLog
 
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""

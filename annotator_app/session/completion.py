@@ -6,7 +6,7 @@ Spellings that Unicode holds equivalent are the same here. What is returned is t
 from functools import lru_cache
 from typing import Final
 
-from annotator_app.corpus.tagset import Tagset, composed, folded
+from annotator_app.corpus.tags.tagset import Tagset, composed, folded
 
 _FEWEST_TO_SEARCH: Final = 3
 """Fewer letters would find some description whatever they were, and so hide a typo."""

@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from annotator_app.corpus.tagset import composed
+from annotator_app.corpus.tags.tagset import composed
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
-from annotator_app.session import history
-from annotator_app.session.amending import Place, mark_words
 from annotator_app.session.completion import complete
+from annotator_app.session.editing import undo_redo
+from annotator_app.session.editing.batch_edits import Place, mark_words
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
@@ -203,7 +203,7 @@ class Editor:
 
     def _replay(self, action: Action, done: str) -> None:
         try:
-            step = history.replay(self.session, action)
+            step = undo_redo.replay(self.session, action)
             self.message = f"{done} {_STEP_NAMES[step]}." if step else f"Nothing to {action}."
         except ConflictError as error:
             self.message = str(error)

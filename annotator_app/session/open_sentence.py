@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
-from annotator_app.corpus.tagset import Tagset
-from annotator_app.project.drafts import Alternatives, Draft, Proposal
+from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.project.log.drafts import Alternatives, Draft, Proposal
 from annotator_app.project.records import RANDOM, Prediction, StoredSentence, Visit
 from annotator_app.session.stopwatch import Clock, Stopwatch
 

@@ -8,13 +8,13 @@ from typing import Final
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
-from annotator_app.project.drafts import Proposal
+from annotator_app.project.log.drafts import Proposal
+from annotator_app.project.log.timing_log import latest_block, served_by
 from annotator_app.project.records import RANDOM, Prediction, Reach, Settings, StoredSentence
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import latest_block, served_by
-from annotator_app.session.learning_loop import LearningLoop
+from annotator_app.session.learning.learning_loop import LearningLoop
+from annotator_app.session.learning.plan import Turn
 from annotator_app.session.open_sentence import REOPENED, OpenSentence
-from annotator_app.session.plan import Turn
 from annotator_app.session.proposal import blank, model_alone, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy

@@ -6,9 +6,9 @@ from typing import Final
 import numpy as np
 
 from annotator_app.corpus.sentence import Tags
-from annotator_app.project.drafts import Proposal
-from annotator_app.session.encoding import decode, encode
-from annotator_app.session.learning_loop import LearningLoop
+from annotator_app.project.log.drafts import Proposal
+from annotator_app.session.learning.encoded_project import decode, encode
+from annotator_app.session.learning.learning_loop import LearningLoop
 from selection import pretag
 from tagger import NO_TAG
 

@@ -9,7 +9,8 @@ from typing import Final, Self
 
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import Progress, UserError, no_progress
-from annotator_app.project.journal import Journal
+from annotator_app.project.log.journal import Journal
+from annotator_app.project.log.timing_log import RECENT_TIMINGS, highest, ordinary_timings
 from annotator_app.project.outlines import remake_outlines
 from annotator_app.project.records import (
     Action,
@@ -20,13 +21,12 @@ from annotator_app.project.records import (
     Status,
 )
 from annotator_app.project.store import Store
-from annotator_app.project.timing_log import RECENT_TIMINGS, highest, ordinary_timings
-from annotator_app.session.chore import Chore
-from annotator_app.session.encoding import encode_project
-from annotator_app.session.learning_loop import LearningLoop, Runner
-from annotator_app.session.model_cache import ModelCache
+from annotator_app.session.learning.encoded_project import encode_project
+from annotator_app.session.learning.learning_loop import LearningLoop, Runner
+from annotator_app.session.learning.model_cache import ModelCache
 from annotator_app.session.open_sentence import OpenSentence, still_fits
 from annotator_app.session.opening import REVIEW, Opener
+from annotator_app.session.other_work import Chore
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 

@@ -5,9 +5,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.tagset import Tag, Tagset
+from annotator_app.corpus.tags.tagset import Tag, Tagset
+from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.session import Session
-from annotator_app.session.tagset_editing import add_tag
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.timing import TimingModel
 

@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.tagset import Tagset
+from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import Progress, UserError
 from annotator_app.simulation.annotator import SimulatedAnnotator
 from annotator_app.simulation.gold import Gold
-from annotator_app.simulation.measures import Estimate, Numbers, mean_of
+from annotator_app.simulation.output.measures import Estimate, Numbers, mean_of
 from annotator_app.simulation.timing import TimingModel
 from annotator_app.simulation.workers import Workers
 from selection import Pool, Ranking, Snapshot, Strategy, Timing, learn

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from annotator_app.corpus.reading import Document
 from annotator_app.corpus.sentence import Column, Sentence, Tags
-from annotator_app.corpus.tagset import Tagset
-from annotator_app.session.encoding import encode
+from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.session.learning.encoded_project import encode
 from tagger import NO_TAG, Model, Text
 
 

@@ -10,11 +10,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from annotator_app import DISTRIBUTION
-from annotator_app.corpus.writing import replacing
 from annotator_app.errors import Progress, file_errors
+from annotator_app.files.atomic_write import replacing
 from annotator_app.simulation.design import Design, Pay
 from annotator_app.simulation.gold import Gold
-from annotator_app.simulation.results import Result
+from annotator_app.simulation.output.results import Result
 from annotator_app.simulation.run import simulate
 from annotator_app.simulation.workers import Workers
 from selection import Strategy

@@ -8,17 +8,17 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.tagset import Tag, Tagset
+from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import UserError
-from annotator_app.project.database import Database
 from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.records import Settings
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
 from annotator_app.simulation.annotator import SimulatedAnnotator
 from annotator_app.simulation.design import Design, Pay, Protocol
 from annotator_app.simulation.gold import Gold
-from annotator_app.simulation.results import Point, Result, Served
+from annotator_app.simulation.output.results import Point, Result, Served
 from annotator_app.simulation.timing import TIMING_MODELS
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner, ranking_seconds
 from selection import COSTS, Pool, Snapshot, Strategy, learn

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator_app.analytics.sections import TITLES, sections
+from annotator_app.analytics.sections.headlines import headlines
+from annotator_app.analytics.survey import Survey
+from annotator_app.analytics.terms import Terms
+from annotator_app.gui.common.form_dialog import FormDialog
+from annotator_app.gui.common.widgets import Choice, button, plain_label
 from annotator_app.gui.dashboard.views import SectionView, figures_view
-from annotator_app.gui.dialogs import FormDialog
-from annotator_app.gui.widgets import Choice, button, plain_label
-from annotator_app.insight.sections import TITLES, sections
-from annotator_app.insight.sections.headlines import headlines
-from annotator_app.insight.survey import Survey
-from annotator_app.insight.terms import Terms
 
 _TABS: Final = ("&Accuracy", "&Forecast", "&Work", "Cost &model")
 _SIZE: Final = (1120, 720)

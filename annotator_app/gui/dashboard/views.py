@@ -16,10 +16,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator_app.gui.theme import colours
-from annotator_app.gui.widgets import plain_label, scaled
-from annotator_app.insight.blocks import Block, Charts, Figure, Figures, Heading, Note, Table
-from annotator_app.insight.chart import Chart, Ink, svg
+from annotator_app.analytics.presentation.blocks import (
+    Block,
+    Charts,
+    Figure,
+    Figures,
+    Heading,
+    Note,
+    Table,
+)
+from annotator_app.analytics.presentation.chart import Chart, Ink, svg
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.widgets import plain_label, scaled
 
 
 class ChartView(QWidget):

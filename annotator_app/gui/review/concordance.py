@@ -7,17 +7,17 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from annotator_app.corpus.tagset import composed
+from annotator_app.corpus.tags.tagset import composed
 from annotator_app.errors import UserError
-from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.common.script import layout_direction
+from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.widgets import Choice
 from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
 from annotator_app.gui.review.table import Column, Kind, Row
-from annotator_app.gui.script import layout_direction
-from annotator_app.gui.widgets import Choice
-from annotator_app.session.amending import Place
-from annotator_app.session.concordance import Match, Order, Query, search
+from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.search.concordance import Match, Order, Query, search
+from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
-from annotator_app.session.tagged_text import TaggedText
 from annotator_app.wording import counted
 from tagger import NO_TAG
 

@@ -5,13 +5,13 @@ from enum import IntEnum
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from annotator_app.gui.chore_dialog import ChoreDialog
-from annotator_app.gui.keys import Command, Keymap
+from annotator_app.gui.common.keys import Command, Keymap
+from annotator_app.gui.common.undoable_dialog import ChoreDialog
+from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.review.concordance import ConcordancePane
 from annotator_app.gui.review.sentences import SentencesPane
 from annotator_app.gui.review.slips import SlipsPane
-from annotator_app.gui.worker import Worker
-from annotator_app.session.amending import Place
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
 

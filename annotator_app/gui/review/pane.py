@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.common.script import running
+from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.widgets import button, plain_label
+from annotator_app.gui.editing.tag_pickers import find_tag
 from annotator_app.gui.review.table import Column, Kind, ReviewTable
-from annotator_app.gui.script import running
-from annotator_app.gui.tag_pickers import find_tag
-from annotator_app.gui.widgets import button, plain_label
-from annotator_app.session.amending import Place, retag_words
+from annotator_app.session.editing.batch_edits import Place, retag_words
+from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
-from annotator_app.session.tagged_text import TaggedText
 from annotator_app.wording import counted
 
 IN_CONTEXT: Final = (

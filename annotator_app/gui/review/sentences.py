@@ -5,17 +5,17 @@ from typing import Final
 from PySide6.QtWidgets import QComboBox
 
 from annotator_app.errors import UserError
-from annotator_app.gui.chore_dialog import Change
-from annotator_app.gui.dialogs import FlagDialog
+from annotator_app.gui.common.form_dialog import FlagDialog
+from annotator_app.gui.common.script import running
+from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.widgets import Choice
 from annotator_app.gui.review.pane import Pane
 from annotator_app.gui.review.table import Column, Kind, Row
-from annotator_app.gui.script import running
-from annotator_app.gui.widgets import Choice
 from annotator_app.project import browsing
 from annotator_app.project.browsing import Attention, Filter
 from annotator_app.project.records import Status
-from annotator_app.session import amending
-from annotator_app.session.amending import Place
+from annotator_app.session.editing import batch_edits
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
 
@@ -103,13 +103,13 @@ class SentencesPane(Pane):
             return "Select one sentence to flag."
         sentence = self._session.store.sentence(self._ids[rows[0]])
         if (dialog := FlagDialog(self, sentence.flag)).ask():
-            amending.flag(self._session, sentence.id, dialog.flag())
+            batch_edits.flag(self._session, sentence.id, dialog.flag())
         return None
 
     def _exclude(self, rows: list[int]) -> str:
-        amending.exclude(self._session, [self._ids[row] for row in rows])
+        batch_edits.exclude(self._session, [self._ids[row] for row in rows])
         return f"Excluded {counted(len(rows), 'sentence')}."
 
     def _restore(self, rows: list[int]) -> str:
-        n_restored = amending.restore(self._session, [self._ids[row] for row in rows])
+        n_restored = batch_edits.restore(self._session, [self._ids[row] for row in rows])
         return f"Restored {counted(n_restored, 'sentence')}."

@@ -6,20 +6,20 @@ from typing import Final
 import numpy as np
 
 from annotator_app.errors import UserError
-from annotator_app.gui.chore_dialog import Change
+from annotator_app.gui.common.script import layout_direction
+from annotator_app.gui.common.tasks import Task, TaskBar
+from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.widgets import button, plain_label
+from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
 from annotator_app.gui.review.table import Column, Kind, Row
-from annotator_app.gui.script import layout_direction
-from annotator_app.gui.tasks import Task, TaskBar
-from annotator_app.gui.widgets import button, plain_label
-from annotator_app.gui.worker import Worker
 from annotator_app.project.browsing import marked_words
 from annotator_app.project.records import Mark
-from annotator_app.session import amending
-from annotator_app.session.amending import Place
+from annotator_app.session.editing import batch_edits
+from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.search.slips import Slip, find_slips, still_open
+from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
-from annotator_app.session.slips import Slip, find_slips, still_open
-from annotator_app.session.tagged_text import TaggedText
 from annotator_app.wording import counted
 
 _COLUMNS: Final = (
@@ -116,12 +116,12 @@ class SlipsPane(Pane):
 
     def _take(self, rows: list[int]) -> str:
         tags = (self.slips[row].likelier for row in rows)
-        amending.retag_words(self._session, dict(zip(self._places(rows), tags, strict=True)))
+        batch_edits.retag_words(self._session, dict(zip(self._places(rows), tags, strict=True)))
         return f"Retagged {counted(len(rows), 'word')}."
 
     def _retag(self, rows: list[int]) -> str | None:
         return self._retag_places(self._places(rows))
 
     def _dismiss(self, rows: list[int]) -> str:
-        amending.mark_words(self._session, self._places(rows), Mark.CHECKED)
+        batch_edits.mark_words(self._session, self._places(rows), Mark.CHECKED)
         return f"{counted(len(rows), 'word')} will not be listed again."

@@ -9,8 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from annotator_app.gui.script import CUT_AT_START, RIGHT_TO_LEFT, DirectedCells, for_tags
-from annotator_app.gui.widgets import plain_tooltip, scaled
+from annotator_app.gui.common.script import CUT_AT_START, RIGHT_TO_LEFT, DirectedCells, for_tags
+from annotator_app.gui.common.widgets import plain_tooltip, scaled
 
 _Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT: Final = QModelIndex()

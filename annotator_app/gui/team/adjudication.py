@@ -9,20 +9,20 @@ from PySide6.QtGui import QFont, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from annotator_app.errors import ConflictError, UserError
-from annotator_app.gui.chore_dialog import ChoreDialog
-from annotator_app.gui.keys import Keymap
+from annotator_app.gui.common.keys import Keymap
+from annotator_app.gui.common.script import layout_direction, running, visible
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.undoable_dialog import ChoreDialog
+from annotator_app.gui.common.widgets import button, menu_text, plain_label, scaled
+from annotator_app.gui.editing.tag_pickers import find_tag
 from annotator_app.gui.review.table import Column, Kind, ReviewTable, Row
-from annotator_app.gui.script import layout_direction, running, visible
-from annotator_app.gui.tag_pickers import find_tag
 from annotator_app.gui.team.grid import Grid
-from annotator_app.gui.theme import colours
-from annotator_app.gui.widgets import button, menu_text, plain_label, scaled
 from annotator_app.project.records import Subject
+from annotator_app.project.team.adjudication import other_version
 from annotator_app.project.team.comparing import comparison
-from annotator_app.project.team.deciding import other_version
 from annotator_app.project.team.disputes import KINDS, Dispute, Version, decisions, open_disputes
 from annotator_app.session.session import Session
-from annotator_app.session.teamwork import decide
+from annotator_app.session.team.teamwork import decide
 
 _MOST_VERSIONS: Final = 9
 _MOST_WORDS: Final = 80

@@ -5,10 +5,10 @@ from typing import Final
 
 from PySide6.QtWidgets import QTableWidget, QWidget
 
-from annotator_app.gui.dialogs import FormDialog
+from annotator_app.gui.common.form_dialog import FormDialog
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.widgets import plain_label, scaled
 from annotator_app.gui.team.grid import Grid
-from annotator_app.gui.theme import colours
-from annotator_app.gui.widgets import plain_label, scaled
 from annotator_app.project.team.agreement import Agreement
 
 _MOST_TAGS: Final = 60

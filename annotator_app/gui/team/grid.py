@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from annotator_app.gui.theme import colours
-from annotator_app.gui.widgets import plain_tooltip
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.widgets import plain_tooltip
 
 
 class Grid(QTableWidget):

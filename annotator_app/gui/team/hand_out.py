@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator_app.gui.dialogs import FormDialog
-from annotator_app.gui.location_field import typed_path
-from annotator_app.gui.widgets import Choice, button, menu_text, plain_label
-from annotator_app.names import normal_name
+from annotator_app.annotator_names import normal_name
+from annotator_app.gui.common.form_dialog import FormDialog
+from annotator_app.gui.common.location_field import typed_path
+from annotator_app.gui.common.widgets import Choice, button, menu_text, plain_label
 from annotator_app.project.team.shares import Share
-from annotator_app.session.dealing import Deal
+from annotator_app.session.team.handing_out import Deal
 
 
 class HandOutDialog(FormDialog):

@@ -19,8 +19,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
-from annotator_app.project.database import Database
 from annotator_app.project.records import Action, Subject
+from annotator_app.project.storage.database import Database
 from annotator_app.project.team import texts
 
 Key = tuple[Subject, int]

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from annotator_app.corpus.tagset import Tag
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.records import Subject
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims

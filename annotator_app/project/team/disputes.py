@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
-from annotator_app.project.database import Database
 from annotator_app.project.records import Subject
+from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims, passages, texts
 from annotator_app.project.team.claims import Claim, Claims

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from annotator_app.errors import no_progress
-from annotator_app.project.database import Database
-from annotator_app.project.team.translation import Translation
-from annotator_app.project.timeline import Timeline
+from annotator_app.project.log.timeline import Timeline
+from annotator_app.project.storage.database import Database
+from annotator_app.project.team.id_map import Translation
 
 _Row = dict[str, Any]
 

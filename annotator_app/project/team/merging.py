@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator_app.corpus.same_file import is_same_file
 from annotator_app.errors import (
     ConflictError,
     DamagedError,
@@ -18,17 +17,18 @@ from annotator_app.errors import (
     part_of,
     shares,
 )
-from annotator_app.project.backups import back_up
-from annotator_app.project.integrity import check_project
-from annotator_app.project.journal import timestamp
+from annotator_app.files.same_file import is_same_file
+from annotator_app.project.log.journal import timestamp
 from annotator_app.project.records import Action, Subject
+from annotator_app.project.storage.backups import back_up
+from annotator_app.project.storage.integrity import check_project
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
+from annotator_app.project.team.apply_claims import settle, settle_remarks
 from annotator_app.project.team.claims import Claims
 from annotator_app.project.team.disputes import open_disputes
+from annotator_app.project.team.id_map import Translation
 from annotator_app.project.team.log_copy import Arrivals, copy_log, event_ids
-from annotator_app.project.team.settling import settle, settle_remarks
-from annotator_app.project.team.translation import Translation
 from annotator_app.wording import counted, duration, listed
 
 

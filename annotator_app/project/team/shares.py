@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from annotator_app.corpus.writing import PROJECT_SUFFIX
 from annotator_app.errors import Progress, UserError, file_errors, part_of
-from annotator_app.project.journal import annotator_id
-from annotator_app.project.new_file import creating
+from annotator_app.files.atomic_write import PROJECT_SUFFIX
+from annotator_app.project.log.journal import annotator_id
+from annotator_app.project.storage.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.wording import counted

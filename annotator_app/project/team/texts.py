@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from annotator_app.project.database import Database
+from annotator_app.project.storage.database import Database
 
 Sentence = dict[str, Any]
 """Its `id`, `name`, `conllu` and `words`, which are lists of id and form."""

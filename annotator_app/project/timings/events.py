@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from annotator_app.errors import Progress, shares
+from annotator_app.project.log.reader import Entry, repairs_by
 from annotator_app.project.records import Action, Table
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import Entry, repairs_by
 from annotator_app.project.timings.tag_history import TagHistory
 
 _CHANGES_A_TURN: Final = 1000

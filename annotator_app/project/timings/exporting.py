@@ -8,12 +8,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from annotator_app.corpus.sheets import SHEET_WRITERS, Sheet, sheet_format
-from annotator_app.corpus.writing import replacing
+from annotator_app.corpus.formats.tables.spreadsheets import SHEET_WRITERS, Sheet, sheet_format
 from annotator_app.errors import Progress, no_progress, part_of, shares
+from annotator_app.files.atomic_write import replacing
+from annotator_app.project.log.reader import Entry, in_order, open_seconds, read_entries
 from annotator_app.project.store import Store
 from annotator_app.project.timings import events, timesheet, visits
-from annotator_app.project.timings.entries import Entry, in_order, open_seconds, read_entries
 from annotator_app.project.timings.pseudonyms import pseudonyms_of, without_clues
 from annotator_app.project.timings.scope import Scope
 from annotator_app.project.timings.timesheet import Pay, Totals, Workday, workdays

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from annotator_app.project.log.reader import Entry, repairs_by
 from annotator_app.project.records import Action
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import Entry, repairs_by
 
 _Credits = Counter[tuple[str, int]]
 """Words, by annotator and sentence."""

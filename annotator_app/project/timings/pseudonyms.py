@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Final
 
-from annotator_app.corpus.sheets import Sheet
-from annotator_app.project.journal import timestamp
+from annotator_app.corpus.formats.tables.spreadsheets import Sheet
+from annotator_app.project.log.journal import timestamp
+from annotator_app.project.log.reader import Entry
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import Entry
 
 _LETTER: Final = r"[^\W\d_]"
 _TELLING_LETTERS: Final = 4

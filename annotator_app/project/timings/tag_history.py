@@ -4,9 +4,9 @@ from collections import ChainMap, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from annotator_app.project.log.reader import Entry
+from annotator_app.project.log.tag_names import tag_edits
 from annotator_app.project.store import Store
-from annotator_app.project.tag_names import tag_edits
-from annotator_app.project.timings.entries import Entry
 
 _Tags = dict[int, dict[str, Any]]
 

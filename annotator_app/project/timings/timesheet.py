@@ -9,8 +9,8 @@ from enum import StrEnum
 from typing import Final, NamedTuple, Self
 
 from annotator_app.errors import Progress, UserError, no_progress, shares
+from annotator_app.project.log.reader import Entry
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import Entry
 from annotator_app.project.timings.piecework import earnings
 from annotator_app.project.timings.scope import Scope
 from annotator_app.wording import counted

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from annotator_app.corpus.sheets import JsonText
+from annotator_app.corpus.formats.tables.spreadsheets import JsonText
+from annotator_app.project.log.reader import Entry
 from annotator_app.project.store import Store
-from annotator_app.project.timings.entries import Entry
 
 _SOURCES: Final = {
     "sentence_id": "CASE WHEN v.length THEN s.name ELSE '' END",

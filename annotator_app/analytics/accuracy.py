@@ -1,0 +1,118 @@
+"""The tagger's accuracy today, and at earlier hours, for which it is trained again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator_app.analytics.effort import HOUR
+from annotator_app.analytics.estimate import Estimate, Numbers
+from annotator_app.analytics.gold import GoldTest
+from annotator_app.analytics.rest import Rest
+from annotator_app.analytics.sample import FEWEST_DRAWN, Sample
+from annotator_app.errors import Progress, shares
+from annotator_app.project.log.work_log import LoggedVisit
+from annotator_app.session.learning.encoded_project import EncodedProject
+from tagger import NO_TAG
+
+_MOST_POINTS: Final = 10
+_WORDS_TO_RETRAIN_ON: Final = 1_500_000
+"""Where much is tagged, the curve has fewer points."""
+_OTHER_TEXT: Final = 0.12
+"""The spread that is added where a test file, not the pool, vouches for the model's confidence."""
+
+
+class Point(NamedTuple):
+    """The accuracies are None where nothing measures them."""
+
+    hours: float
+    on_pool: Estimate | None
+    on_gold: Estimate | None
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    """Of a tagger that is trained afresh, as for an export.
+
+    Attributes:
+        curve: The last point is today's.
+        errors: In the rest, if it were auto-tagged today.
+    """
+
+    curve: Sequence[Point]
+    rest: Rest
+    errors: Estimate | None
+    words_known: int
+
+    @property
+    def today(self) -> Point:
+        return self.curve[-1]
+
+    @classmethod
+    def of(
+        cls,
+        project: EncodedProject,
+        visits: Sequence[LoggedVisit],
+        sample: Sample,
+        gold: GoldTest | None,
+        seed: int,
+        progress: Progress,
+        *,
+        with_history: bool,
+    ) -> Self:
+        """The project must have a tagged word."""
+        text, originals = project.text, project.text.first_copies()
+        confirmed_at = _hours_when_confirmed(project, originals, visits)
+        now = sum(visit.seconds for visit in visits) / HOUR
+        is_measured = len(sample) >= FEWEST_DRAWN or (gold is not None and len(gold.text) > 0)
+        earlier = (
+            _moments(confirmed_at, len(project.tagged)) if with_history and is_measured else []
+        )
+        curve = []
+        for hours, share in shares([*earlier, np.inf], progress):
+            tags, is_confirmed = project.tags, np.zeros(len(text), np.bool_)
+            is_confirmed[list(project.confirmed)] = True
+            if len(later := np.flatnonzero(confirmed_at > hours)):
+                tags, is_confirmed[later] = tags.copy(), False
+                tags[text.word_indices(later)] = NO_TAG
+            model = project.train(tags, seed, share)
+            rest = Rest.of(project, originals, is_confirmed, tags, model)
+            known, errors, on_gold = int(np.count_nonzero(tags != NO_TAG)), None, None
+            if gold and len(gold.text):
+                real, expected = gold.errors(model)
+                on_gold = gold.accuracy(real)
+                if len(real) >= FEWEST_DRAWN:
+                    witness = Sample(real, expected, np.full(len(real), float(known)))
+                    errors = witness.errors_among(rest.expected_errors, known, _OTHER_TEXT)
+            if len(sample) >= FEWEST_DRAWN:
+                errors = sample.errors_among(rest.expected_errors, known)
+            on_pool = errors.times(1 / rest.n_untagged) if errors and rest.n_untagged else None
+            curve.append(Point(min(hours, now), on_pool and on_pool.complement(), on_gold))
+        return cls(curve, rest, errors, known)
+
+
+def _hours_when_confirmed(
+    project: EncodedProject, originals: NDArray[np.int64], visits: Sequence[LoggedVisit]
+) -> Numbers:
+    """By sentence. A copy with no visit went with its twin; any other is there from the start."""
+    index_of = {project.sentence_ids[index]: index for index in project.confirmed}
+    own, spent = np.full(len(originals), np.inf), 0.0
+    for visit in visits:
+        spent += visit.seconds / HOUR
+        if visit.confirms and (index := index_of.get(visit.sentence_id)) is not None:
+            own[index] = min(own[index], spent)
+    of_twins = np.full(len(originals), np.inf)
+    np.minimum.at(of_twins, originals, own)
+    hours, confirmed = np.zeros(len(originals)), list(project.confirmed)
+    hours[confirmed] = np.where(own < np.inf, own, of_twins[originals])[confirmed]
+    return np.where(hours < np.inf, hours, 0)
+
+
+def _moments(confirmed_at: Numbers, words_known: int) -> list[float]:
+    """Closer together at the start, where the curve is steep."""
+    times = np.unique(confirmed_at[confirmed_at > 0])
+    n_points = int(np.clip(_WORDS_TO_RETRAIN_ON // words_known, 2, _MOST_POINTS))
+    places = np.ceil(len(times) * (np.arange(1, n_points) / n_points) ** 1.7).astype(int)
+    return [float(times[place]) for place in np.unique(places) if place < len(times) - 1]

@@ -1,0 +1,116 @@
+"""The time that was spent, and what came of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple, Self
+
+import numpy as np
+
+from annotator_app.analytics.estimate import Numbers
+from annotator_app.project.log.work_log import LoggedVisit
+from annotator_app.session.opening import REVIEW
+
+HOUR: Final = 3600
+_MOST_STRETCHES: Final = 24
+_SENTENCES_A_STRETCH: Final = 10
+_N_PAIRS: Final = 10
+
+
+class Stretch(NamedTuple):
+    """Some visits in a row."""
+
+    hours: float
+    """Spent by its end."""
+    words_an_hour: float
+    corrections_a_word: float | None
+
+
+class Pair(NamedTuple):
+    shown: str
+    final: str
+    times: int
+
+
+@dataclass(frozen=True)
+class Effort:
+    """One annotator's, or everyone's.
+
+    Attributes:
+        sentences, words: Those confirmed. An annotator's second confirm of one adds nothing.
+        suggested: The words among them that came with a tag.
+        corrections: Of such tags.
+        overhead: All hours, over those of each confirmed sentence's longest visit.
+    """
+
+    hours: float
+    other_hours: float
+    """In review, token repair and the tagset editor."""
+    sentences: int
+    words: int
+    suggested: int
+    corrections: int
+    overhead: float
+    pairs: Sequence[Pair]
+    stretches: Sequence[Stretch]
+
+    @classmethod
+    def of(cls, visits: Sequence[LoggedVisit]) -> Self:
+        pairs: Counter[tuple[str, str]] = Counter()
+        longest: dict[tuple[str, int], float] = {}
+        confirmed: set[tuple[str, int]] = set()
+        rows = np.zeros((len(visits), 5))
+        for row, visit in zip(rows, visits, strict=True):
+            changes = _corrections(visit)
+            pairs.update(changes)
+            row[:2] = visit.seconds / HOUR, len(changes)
+            key = visit.annotator, visit.sentence_id
+            if visit.length:
+                longest[key] = max(longest.get(key, 0), visit.seconds / HOUR)
+            if visit.confirms and key not in confirmed:
+                confirmed.add(key)
+                row[2:] = 1, visit.length, visit.length - visit.proposed_tags.count(None)
+        hours, corrections, sentences, words, suggested = rows.sum(axis=0).tolist()
+        direct = sum(longest[key] for key in sorted(confirmed))
+        return cls(
+            hours,
+            sum(v.seconds for v in visits if not v.length or v.reason == REVIEW) / HOUR,
+            sentences=round(sentences),
+            words=round(words),
+            suggested=round(suggested),
+            corrections=round(corrections),
+            overhead=hours / direct if direct else 1,
+            pairs=[Pair(*pair, times) for pair, times in pairs.most_common(_N_PAIRS)],
+            stretches=_stretches(rows),
+        )
+
+    @property
+    def words_an_hour(self) -> float | None:
+        return self.words / self.hours if self.words and self.hours else None
+
+    @property
+    def corrections_a_word(self) -> float | None:
+        return self.corrections / self.suggested if self.suggested else None
+
+
+def _corrections(visit: LoggedVisit) -> list[tuple[str, str]]:
+    if not visit.corrections:
+        return []
+    tags = zip(visit.shown_tags, visit.final_tags, strict=True)
+    return [(shown, final) for shown, final in tags if shown and final and shown != final]
+
+
+def _stretches(rows: Numbers) -> list[Stretch]:
+    """Each ends with a confirm, and they have about as many."""
+    confirms = np.flatnonzero(rows[:, 2])
+    if not (n_stretches := min(len(confirms) // _SENTENCES_A_STRETCH, _MOST_STRETCHES)):
+        return []
+    ends = [run[-1] for run in np.array_split(confirms, n_stretches)]
+    so_far = rows.cumsum(axis=0)[ends]
+    return [
+        Stretch(end, words / hours, corrections / suggested if suggested else None)
+        for end, (hours, corrections, _, words, suggested) in zip(
+            so_far[:, 0].tolist(), np.diff(so_far, axis=0, prepend=0).tolist(), strict=True
+        )
+        if hours > 0
+    ]

@@ -1,0 +1,1 @@
+"""What a survey is shown with: blocks, charts, the report, and JSON."""

@@ -1,0 +1,1 @@
+"""A module for each corpus format, and the registry that lists them."""

@@ -1,0 +1,278 @@
+"""CoNLL-U. A sentence keeps its source text, so whatever is not edited comes back unchanged.
+
+In CoNLL-U Plus a file's first line declares its columns. Each of its sentences is given that line,
+so that it can be understood alone, and writing takes the repeats away again.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Final, TextIO
+
+from annotator_app import limits
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
+from annotator_app.errors import UserError
+from annotator_app.files.text_encoding import BOM
+
+_Fields = tuple[str, ...]
+
+STANDARD: Final[_Fields] = (
+    "ID",
+    "FORM",
+    "LEMMA",
+    "UPOS",
+    "XPOS",
+    "FEATS",
+    "HEAD",
+    "DEPREL",
+    "DEPS",
+    "MISC",
+)
+NOTHING: Final = "_"
+_DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?:\n|\Z)")
+_RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
+_COMMENT_LINE: Final = re.compile(rf"^{BOM}*#.*", re.MULTILINE)
+_TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9].*?(?=\r*$)", re.MULTILINE)
+_WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)
+_FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
+_ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
+_PREDICTED: Final = "# tags = predicted"
+_PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
+_STATUS_LINE: Final = re.compile(rf"^# tag_status = (?:{'|'.join(Provenance)})\r?\n", re.MULTILINE)
+_ONLY_SPACING: Final = re.compile(r"_|Spaces?After=[^|]*")
+_OTHER_COMMENT: Final = re.compile(r"^#(?! *(?:sent_id|text|tags|tag_status) *=)", re.MULTILINE)
+
+
+@dataclass(slots=True)
+class Word:
+    form: str
+    lemma: str | None
+    upos: str | None
+    xpos: str | None
+    gloss: str | None = None
+    is_spaced: bool = True
+
+    @property
+    def misc(self) -> str:
+        spacing = "" if self.is_spaced else "SpaceAfter=No"
+        return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or NOTHING
+
+
+@dataclass
+class _Block:
+    lines: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    ended: bool = False
+
+    def tags(self, fields: _Fields, column: Column) -> Tags:
+        if column.name not in fields:
+            return (None,) * len(self.rows)
+        at = fields.index(column.name)
+        return tuple(None if row[at] == NOTHING else row[at] for row in self.rows)
+
+
+def fields_of(text: str) -> _Fields:
+    declared = _DECLARATION.match(text)
+    return tuple(declared[1].split()) if declared else STANDARD
+
+
+def read(source: Source) -> Iterator[Sentence]:
+    text = source.text
+    if "\r" in text and "\n" not in text:
+        raise source.error(1, "lines end in carriage returns, but CoNLL-U needs line feeds")
+    fields, declared = fields_of(text), _DECLARATION.match(text)
+    if fields[:1] != ("ID",) or "FORM" not in fields:
+        raise source.error(1, "the columns must begin with ID, and have FORM")
+    if lacks_column := source.layout.column.name not in fields:
+        source.note(f"has no {source.layout.column.name} column, so one is added")
+    form = fields.index("FORM")
+    for number, block in enumerate(_blocks(source, fields), 1):
+        own = "".join(block.lines)
+        if declared and fields != STANDARD and not _DECLARATION.match(own):
+            own = declared[0].lstrip(BOM) + own
+        name = _note(own, "sent_id")
+        yield Sentence(
+            name or f"{source.stem}-{number}",
+            tuple(row[form] for row in block.rows),
+            block.tags(fields, Column.UPOS),
+            block.tags(fields, Column.XPOS),
+            _with_field(own, source.layout.column.name) if lacks_column else own,
+            has_own_name=bool(name),
+        )
+
+
+def _blocks(source: Source, fields: _Fields) -> Iterator[_Block]:
+    block, text = _Block(), source.text
+    comments: list[str] = []  # After a blank line: the next sentence's, if there is one.
+    checked = [(name, fields.index(name)) for name in ("FORM", "UPOS", "XPOS") if name in fields]
+    for number, match in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text), 1):
+        line = match[0]
+        content = line.lstrip(BOM).rstrip("\r\n")
+        if not content.strip(" \t"):
+            (comments or block.lines).append(line)
+            block.ended = bool(block.rows)
+        elif content.startswith("#"):
+            if "global.columns" in content and fields_of(content) not in (fields, STANDARD):
+                raise source.error(number, "columns can be declared only in the first line")
+            (comments if block.ended else block.lines).append(line)
+        else:
+            if block.ended:
+                yield block
+                source.progress(match.start() / len(text))
+                block, comments = _Block(comments), []
+            row = content.split("\t", limits.COLUMNS)
+            if fault := _fault(row, len(fields), checked, len(block.rows) + 1):
+                raise source.error(number, fault)
+            block.lines.append(line)
+            if row[0].isdigit():
+                block.rows.append(row)
+    if block.rows:
+        block.lines += comments
+        yield block
+
+
+def _fault(
+    row: list[str], n_fields: int, checked: Sequence[tuple[str, int]], expected_id: int
+) -> str | None:
+    if len(row) != n_fields:
+        return f"CoNLL-U has {n_fields} columns divided by tabs, but this line has {len(row)}"
+    if row[0] != str(expected_id):
+        if _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
+            return None
+        hint = " (is a blank line missing before this sentence?)" if row[0] == "1" else ""
+        return f"expected word number {expected_id}, but found {row[0][:20]!r}{hint}"
+    values = []
+    for name, at in checked:
+        if not row[at].strip(" "):
+            is_word = name == "FORM"
+            return (
+                "the word is empty"
+                if is_word
+                else f"the {name} column is empty; write _ for no tag"
+            )
+        values.append(row[at])
+    return limits.fault_of_size(expected_id, *values)
+
+
+def _with_field(source: str, name: str) -> str:
+    declared = _DECLARATION.match(source)
+    assert declared is not None
+    head, rest = source[: declared.end(1)].rstrip(), source[declared.end(1) :]
+    return f"{head} {name}" + _TOKEN_LINE.sub(rf"\g<0>\t{NOTHING}", rest)
+
+
+def parse_comment(line: str) -> tuple[str, str | None]:
+    """Its key and its value. One with no = is all key."""
+    key, equals, value = line.lstrip(BOM).removeprefix("#").partition("=")
+    return key.strip(" \t"), value.strip(" \t\r") if equals else None
+
+
+def _note(source: str, key: str) -> str:
+    notes = (parse_comment(line[0]) for line in _COMMENT_LINE.finditer(source))
+    return next((value.strip() for its_key, value in notes if its_key == key and value), "")
+
+
+def running_text(source: str) -> str:
+    """The sentence as a reader would see it."""
+    form = fields_of(source).index("FORM")
+    forms = (line.split("\t")[form] for line in _WORD_LINE.findall(source))
+    return _note(source, "text") or " ".join(forms)
+
+
+def compose(
+    name: str, words: Sequence[Word], translation: str, *, has_own_name: bool, is_predicted: bool
+) -> Sentence:
+    """A sentence from another format."""
+    text = "".join(word.form + " " * word.is_spaced for word in words).rstrip(" ")
+    lines = [f"# sent_id = {name}", f"# text = {text}", *[_PREDICTED] * is_predicted]
+    lines += [f"# translation = {translation}"] * bool(translation)
+    lines += (
+        f"{number}\t{word.form}\t{word.lemma or '_'}\t{word.upos or '_'}\t{word.xpos or '_'}"
+        f"\t_\t_\t_\t_\t{word.misc}"
+        for number, word in enumerate(words, 1)
+    )
+    forms, upos, xpos = zip(*((word.form, word.upos, word.xpos) for word in words), strict=True)
+    return Sentence(name, forms, upos, xpos, "\n".join(lines) + "\n\n", has_own_name)
+
+
+def renamed(source: str, old: str, new: str) -> str:
+    return source.replace(f"# sent_id = {old}\n", f"# sent_id = {new}\n", 1)
+
+
+def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = False) -> str:
+    """`source` with the tags in their column. A word with None keeps what it has there."""
+    remaining, at = iter(tags), fields_of(source).index(column.name)
+
+    def retag(line: re.Match[str]) -> str:
+        row = line[0].split("\t")
+        row[at] = next(remaining) or (NOTHING if clear_others else row[at])
+        return "\t".join(row)
+
+    return _WORD_LINE.sub(retag, source)
+
+
+def extras(source: str, column: Column) -> set[str]:
+    """The names of all that it holds besides its id, its words and their tags in `column`."""
+    rows = [line.split("\t") for line in _TOKEN_LINE.findall(source)]
+    columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
+    found = {name for name, values in columns if set(values) != {NOTHING}}
+    if "MISC" in found and all(_ONLY_SPACING.fullmatch(row[-1].strip()) for row in rows):
+        found ^= {"MISC", "the spacing between words"}
+    if len(rows) > len(_WORD_LINE.findall(source)):
+        found.add("multiword tokens or empty nodes")
+    if _OTHER_COMMENT.search(source):
+        found.add("comments")
+    return found - {"ID", "FORM", column.name}
+
+
+def is_predicted(source: str) -> bool:
+    return _PREDICTED in source and bool(_PREDICTED_LINE.search(source))
+
+
+def unmarked(source: str) -> str:
+    return _PREDICTED_LINE.sub("", source)
+
+
+def marked_as_predicted(source: str) -> str:
+    return source if is_predicted(source) else _commented(source, _PREDICTED)
+
+
+def with_status(source: str, status: Provenance, *, always: bool) -> str:
+    """Say where its tags come from. Unless `always`, only to correct an earlier export's word."""
+    if not (always or ("# tag_status" in source and _STATUS_LINE.search(source))):
+        return source
+    return _commented(_STATUS_LINE.sub("", source), f"# tag_status = {status}")
+
+
+def _commented(source: str, comment: str) -> str:
+    return _FIRST_TOKEN_LINE.sub(rf"{comment}\1\n\g<0>", source, count=1)
+
+
+def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
+    out.writelines(text for _, text in as_one_file(sentences))
+
+
+def as_one_file(sentences: Iterable[TaggedSentence]) -> Iterator[tuple[TaggedSentence, str]]:
+    """Each with the text that the file has for it."""
+    previous, text, fields = None, "", STANDARD
+    for sentence in sentences:
+        source = sentence.conllu
+        if previous is None:
+            fields = fields_of(source)
+        else:
+            if fields_of(source) != fields:
+                raise UserError(
+                    f"Sentence {sentence.name} has other CoNLL-U Plus columns than those before, "
+                    "and one file cannot hold both. Export a file for each source file."
+                )
+            if fields != STANDARD:
+                source = _DECLARATION.sub("", source, count=1)
+            # Where two files meet, the first may lack its blank line and the second have a BOM.
+            source = source.lstrip(BOM)
+            if not _ENDS_IN_BLANK_LINE.search(text):
+                text += "\n" if text.endswith("\n") else "\n\n"
+            yield previous, text
+        previous, text = sentence, source
+    if previous is not None:
+        yield previous, text

@@ -1,0 +1,92 @@
+"""The Penn Treebank's files: bracketed trees (.mrg), and tagged text with chunks (.pos).
+
+Words stay as they are written, with -LRB- and backslashes.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from annotator_app import limits
+from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.formats.word_tag import TOKEN, TokenReader
+from annotator_app.corpus.sentence import Sentence
+from annotator_app.wording import counted
+
+_BRACKET_OR_TEXT: Final = re.compile(r"[()]|[^() \t]+")
+_COPYRIGHT_BANNER: Final = "*x*"
+# The historical corpora put ids and markup in the trees, and give a trace its phrase's label.
+_NAME: Final = "ID"
+_NO_WORDS: Final = ("-NONE-", "CODE")
+_TRACE: Final = re.compile(r"\*[A-Z]+\*-[0-9]+")
+_RULE: Final = re.compile(r"\s*={5,}\s*")
+_FULL_STOP: Final = "."
+_CLOSERS: Final = ("''", ")", "-RRB-")
+
+
+def read_trees(source: Source) -> Iterator[Sentence]:
+    composer, n_traces = Composer(source), 0
+    for line, leaf in _leaves(source):
+        if leaf is None:
+            yield from composer.finish()
+        elif leaf[0] == _NAME:
+            composer.name = leaf[1]
+        elif leaf[0] in _NO_WORDS or _TRACE.fullmatch(leaf[1]):
+            n_traces += 1
+        else:
+            composer.add(line, leaf[1], leaf[0])
+    if n_traces:
+        source.note(f"has {counted(n_traces, 'trace')}, left out")
+
+
+def _leaves(source: Source) -> Iterator[tuple[int, tuple[str, str] | None]]:
+    """Each (TAG word) with its line, and None where a tree ends."""
+    depth = opened_at = 0
+    texts: list[str] | None = None  # Since the last bracket, if that was an opening one.
+    for number, line in source.lines():
+        if line.startswith(_COPYRIGHT_BANNER) and not depth:
+            continue
+        for match in _BRACKET_OR_TEXT.finditer(line):
+            piece = match[0]
+            if piece != "(" and not depth:
+                raise source.error(number, f"“{piece[:30]}” stands outside any tree")
+            if piece == ")":
+                if texts and len(texts) == 2:
+                    yield number, (texts[0], texts[1])
+                depth, texts = depth - 1, None
+                if not depth:
+                    yield number, None
+            elif piece == "(" and len(texts or ()) < 2:
+                opened_at, depth, texts = opened_at if depth else number, depth + 1, []
+                if depth > limits.NESTING:
+                    fault = f"brackets are nested more than {limits.NESTING:,} deep, the limit"
+                    raise source.error(number, fault)
+            elif texts is None or len(texts) == 2:
+                raise source.error(number, "a word has no tag of its own, as in (NN rain)")
+            else:
+                texts.append(piece)
+    if depth:
+        raise source.error(opened_at, "the tree that begins here is never closed")
+
+
+def read_tagged(source: Source) -> Iterator[Sentence]:
+    """Blank lines mean little here. A sentence ends after its full stop, and at a rule of =."""
+    tokens = TokenReader(source)
+    has_stopped = in_chunk = False
+    for number, line in source.lines():
+        if _RULE.fullmatch(line) or line.startswith(_COPYRIGHT_BANNER):
+            yield from tokens.composer.finish()
+            continue
+        for match in TOKEN.finditer(line):
+            if (token := match[0]) in ("[", "]"):
+                in_chunk = token == "["
+                continue
+            tag = tokens.split(token)[1]
+            if has_stopped and tag not in _CLOSERS:
+                has_stopped = False
+                yield from tokens.composer.finish()
+            tokens.add(number, token)
+            has_stopped |= tag == _FULL_STOP and not in_chunk
+    yield from tokens.composer.finish()
+    tokens.report()

@@ -1,0 +1,104 @@
+"""Sentences from the words of any format but CoNLL-U."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+from unicodedata import normalize
+
+from annotator_app import limits
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.tags.tagset import fault_of_new_tag
+
+_NOT_IN_A_FIELD: Final = re.compile("[\t\n\r\0\ud800-\udfff]")
+_NO_TAG: Final = (None, "", "_")
+
+
+class Composer:
+    """Takes words one at a time, and checks each while its line is known.
+
+    Attributes:
+        name: The id of the sentence under way, if the file gives one.
+        is_predicted: Whether the file says that a model wrote some of its tags.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._stem = source, re.sub(r"\s+", "_", source.stem)
+        self._words: list[conllu.Word] = []
+        self._known_tags: dict[str | None, str | None] = dict.fromkeys(_NO_TAG)
+        self._spellings: dict[str, str | None] = {}
+        self._translation: list[str] = []
+        self._n_sentences = 0
+        self.name: str | None = None
+        self.is_predicted = False
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def add(
+        self,
+        line: int,
+        word: str,
+        tag: str | None = None,
+        *,
+        upos: str | None = None,
+        xpos: str | None = None,
+        lemma: str | None = None,
+        gloss: str | None = None,
+    ) -> None:
+        """`tag` goes to the layout's column."""
+        if self._source.layout.column is Column.UPOS:
+            upos = upos or tag
+        else:
+            xpos = xpos or tag
+        if fault := limits.fault_of_size(len(self._words) + 1, word, upos, xpos):
+            raise self._source.error(line, fault)
+        if not word.strip(" "):
+            raise self._source.error(line, "the word is empty")
+        if _NOT_IN_A_FIELD.search(word) or (lemma and _NOT_IN_A_FIELD.search(lemma)):
+            fault = f"a word cannot hold a tab or a line break, as {word[:30]!r} or its lemma does"
+            raise self._source.error(line, fault)
+        tags = self._tag(upos, line), self._tag(xpos, line)
+        gloss = gloss and _on_one_line(gloss).replace("|", "/")  # A bar divides MISC.
+        self._words.append(conllu.Word(word, lemma, *tags, gloss))
+
+    def translate(self, text: str | None) -> None:
+        """Add to the sentence's translation, unless this only says it again."""
+        if text and self._translation[-1:] != [text]:
+            self._translation.append(text)
+
+    def join(self) -> None:
+        """Say that no space follows the last word."""
+        if self._words:
+            self._words[-1].is_spaced = False
+
+    def finish(self) -> Iterator[Sentence]:
+        """The sentence under way, if it has any words."""
+        if not self._words:
+            return
+        self._n_sentences += 1
+        given = _on_one_line(self.name or "")
+        name = given or f"{self._stem}-{self._n_sentences}"
+        sentence = conllu.compose(
+            name,
+            self._words,
+            _on_one_line(" ".join(self._translation)),
+            has_own_name=bool(given),
+            is_predicted=self.is_predicted,
+        )
+        self._translation = []
+        self._words, self.name, self.is_predicted = [], None, False
+        yield sentence
+
+    def _tag(self, tag: str | None, line: int) -> str | None:
+        if tag not in self._known_tags:
+            if fault := fault_of_new_tag(tag or "", ()):
+                raise self._source.error(line, fault)
+            # Spellings that look alike are one tag, as the file first writes it.
+            self._known_tags[tag] = self._spellings.setdefault(normalize("NFC", tag or ""), tag)
+        return self._known_tags[tag]
+
+
+def _on_one_line(text: str) -> str:
+    return _NOT_IN_A_FIELD.sub(" ", text).strip()

@@ -1,0 +1,92 @@
+"""A file that is being read, and what has been found out about it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final
+
+from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.errors import Progress, UserError, no_progress
+from annotator_app.files.text_encoding import BOM, decode, line_error, split_lines
+
+_CODE_FENCE: Final = re.compile(r"```\w*\s*")
+_LINES_A_REPORT: Final = 500
+
+
+def stem_of(name: str) -> str:
+    """A source's name without its suffix, and with _ between its folders."""
+    return Path(re.sub(r"(?i)\.gz$", "", name).replace("/", "_")).stem
+
+
+class Source:
+    """What a reader is given.
+
+    Attributes:
+        name: As the project will know it. For a file of a folder, its path within that.
+        layout, encoding: As asked for, and then as found.
+        notes: On what was guessed or left out. Each is a sentence about the file.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        data: bytes,
+        *,
+        name: str | None = None,
+        encoding: str | None = None,
+        layout: Layout | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.path, self.data, self.progress = path, data, progress
+        # A file name may hold bytes that are no text, and sentences are named after it.
+        self.name = (name or path.name).encode(errors="replace").decode()
+        self.encoding, self.layout = encoding, layout or Layout()
+        self.notes: list[str] = []
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def stem(self) -> str:
+        """For the ids of sentences that have none."""
+        return stem_of(self.name)
+
+    @cached_property
+    def text(self) -> str:
+        text, self.encoding, example = decode(self.data, self.path, self.encoding)
+        self.data = b""
+        if example:
+            self.note(
+                f"is not UTF-8, and was read as {self.encoding}. "
+                f"If “{example}” is wrong, name its encoding"
+            )
+        return text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered, and without byte-order marks or the code fence of a paste."""
+        is_fenced, n_read = False, 0
+        for number, line in enumerate(split_lines(self.text), 1):
+            n_read += len(line) + 1
+            if number % _LINES_A_REPORT == 0:
+                self.progress(min(n_read / len(self.text), 1))
+            line = line.lstrip(BOM)
+            if (
+                line.startswith("```")
+                and (is_fenced or number == 1)
+                and _CODE_FENCE.fullmatch(line)
+            ):
+                is_fenced = True
+            else:
+                yield number, line
+
+    def found(self, **layout: Any) -> None:
+        self.layout = replace(self.layout, **layout)
+
+    def note(self, predicate: str) -> None:
+        self.notes.append(f"{self.name} {predicate}.")
+
+    def error(self, line: int, fault: str) -> UserError:
+        return line_error(self.path, line, fault)

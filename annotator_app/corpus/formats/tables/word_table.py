@@ -1,0 +1,215 @@
+"""Tables with a word to a row, whatever file they are in."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import Final
+from unicodedata import normalize
+
+import regex
+
+from annotator_app import limits
+from annotator_app.corpus.formats.read_options import Role
+from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.formats.tables.columns import Arrangement, Row, arrange
+from annotator_app.corpus.formats.tables.formulas import from_cell
+from annotator_app.corpus.segmenting import SENTENCE_END
+from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
+from annotator_app.wording import counted
+
+HEADER: Final = ["sentence", "sentence_id", "word", "tag", "status"]
+UNREADABLE: Final = "\0"
+"""Begins a cell whose text is lost. The rest says why."""
+
+_SAMPLE_ROWS: Final = 2000
+_BOUNDARY: Final = re.compile(r"</?(?:s|sentence|p|text|doc)\b.*", re.IGNORECASE)
+_GIVEN_NAME: Final = re.compile(r"""<s\b.*?\bid=["']([^"']*).*|# ?sent_id ?=(.*)""")
+_GLUE: Final = "<g/>"
+_NEW_DOCUMENT: Final = "-DOCSTART-"
+_RANGE: Final = re.compile(r"[0-9]+-[0-9]+")
+_CLOSER: Final = regex.compile(r"[\p{Pe}\p{Pf}]+|''")
+
+
+def rows_by_sentence(sentences: Iterable[TaggedSentence]) -> Iterator[list[list[str | int]]]:
+    """Under `HEADER`. Ids may clash, so the sentences are numbered too."""
+    for number, sentence in enumerate(sentences, 1):
+        words = zip(sentence.words, sentence.tags, sentence.tag_status, strict=True)
+        yield [[number, sentence.name, word, tag or "", str(status)] for word, tag, status in words]
+
+
+def read(source: Source, tables: Iterable[Iterator[Row]], *, is_strict: bool) -> Iterator[Sentence]:
+    """With `is_strict`, a row that is longer than the others is a fault."""
+    composer, asked = Composer(source), source.layout
+    for rows in tables:
+        source.layout = asked
+        sample = list(islice(rows, _SAMPLE_ROWS))
+        if too_wide := next((row for row in sample if len(row.cells) > limits.COLUMNS), None):
+            fault = f"there are more than {limits.COLUMNS} columns, which is the limit"
+            raise source.error(too_wide.line, fault)
+        arrangement = arrange(source, sample)
+        if any(row.cells for row in sample[arrangement.start :]):
+            table = _Table(source, composer, arrangement, sample[arrangement.start :], is_strict)
+            yield from table.read(chain(sample[arrangement.start :], rows))
+
+
+class _Table:
+    def __init__(
+        self,
+        source: Source,
+        composer: Composer,
+        arrangement: Arrangement,
+        sample: Sequence[Row],
+        is_strict: bool,
+    ) -> None:
+        self._source, self._composer = source, composer
+        _, self._header, roles = arrangement
+        self._places = {role: at for at, role in enumerate(roles) if role is not Role.SKIP}
+        data = [row for row in sample if row.cells]
+        self._check_words(data)
+        self._tags = {self._cells(row).get(Role.TAG) for row in data}
+        widths = sorted(len(row.cells) for row in data)
+        n_used = max(self._places.values()) + 1
+        usual_width = len(self._header or ()) or max(widths[len(widths) * 3 // 4], n_used)
+        self._width = max(usual_width, 2) if is_strict and not source.layout.roles else None
+        # Only our own CSV is known to put an apostrophe before what would run as a formula.
+        self._is_ours = self._header == HEADER and source.layout.separator is not None
+        self._keys = [role for role in (Role.SENTENCE, Role.SENTENCE_ID) if role in self._places]
+        indices = [self._cells(row).get(Role.INDEX, "") for row in data]
+        is_counted = 2 * sum(map(str.isdecimal, indices)) > len(indices)
+        self._first_index = ("0" if "0" in indices else "1") if is_counted else None
+        has_ends = self._marks_sentences(sample) or (
+            is_counted and self._first_index in indices[1:]
+        )
+        self._by_punctuation = not self._keys and not has_ends
+        self._last_keys: dict[Role, str] = {}
+        self._check_numbering(data)
+        self._has_stopped = False
+        self._unread: dict[int, str] = {}
+        source.found(header=self._header is not None, roles=roles)
+
+    def read(self, rows: Iterable[Row]) -> Iterator[Sentence]:
+        composer, n_guessed_ends, n_ranges = self._composer, 0, 0
+        for row in rows:
+            if self._is_boundary(row):
+                yield from composer.finish()
+            if row.remark:
+                self._heed(row.remark)
+            elif row.cells and row.cells != self._header and row.cells[0] != _NEW_DOCUMENT:
+                cells = self._checked_cells(row)
+                if self._first_index and _RANGE.fullmatch(cells.get(Role.INDEX, "")):
+                    n_ranges += 1
+                    continue
+                if self._begins_sentence(cells) and len(composer):
+                    n_guessed_ends += self._by_punctuation
+                    yield from composer.finish()
+                self._add(row.line, cells)
+        yield from composer.finish()
+        if n_ranges:
+            self._source.note(f"has {counted(n_ranges, 'row')} for multiword tokens, left out")
+        if n_guessed_ends:
+            self._source.note("does not mark its sentences, so they were split at punctuation")
+        if self._unread:
+            listed = ", ".join(
+                f"{at + 1} (“{text[:20]}”)" for at, text in sorted(self._unread.items())
+            )
+            self._source.note(f"has columns that are not imported: {listed}")
+
+    def _check_words(self, data: Sequence[Row]) -> None:
+        if Role.WORD not in self._places:
+            raise self._source.error(data[0].line, "no column holds the words. Name the columns")
+        words = [self._cells(row).get(Role.WORD, "") for row in data]
+        n_phrases = sum(word.count(" ") > 2 and not word.startswith(UNREADABLE) for word in words)
+        if 2 * n_phrases > len(words) and self._header != HEADER:
+            fault = "rows hold whole sentences, but a table must have a word to a row"
+            raise self._source.error(data[0].line, f"{fault}. Save that column as plain text")
+
+    def _check_numbering(self, data: Sequence[Row]) -> None:
+        """A stray value, or a table that has been sorted, would cut sentences into pieces."""
+        keys = [(row.line, self._cells(row).get(Role.SENTENCE, "")) for row in data]
+        numbers = [int(key[:9]) for _, key in keys if key.isdecimal()]
+        odd = [
+            (line, key)
+            for line, key in keys
+            if key and not key.isdecimal() and key not in (self._header or ())
+        ]
+        if odd and len(numbers) > 5 * len(odd):
+            line, key = odd[0]
+            self._source.note(
+                f"has “{key.lstrip(UNREADABLE)[:20]}” among its sentence numbers, in line {line}"
+            )
+        elif 5 * sum(a > b for a, b in pairwise(numbers)) > len(numbers):
+            self._source.note("has its sentence numbers out of order. It seems to have been sorted")
+
+    def _marks_sentences(self, sample: Sequence[Row]) -> bool:
+        filled = [n for n, row in enumerate(sample) if row.cells]
+        inner = sample[filled[0] + 1 : filled[-1] + 1]
+        return any(map(self._is_boundary, inner))
+
+    def _is_boundary(self, row: Row) -> bool:
+        if row.remark:
+            return bool(_BOUNDARY.fullmatch(row.remark))
+        return not row.cells and not self._keys
+
+    def _heed(self, remark: str) -> None:
+        if remark == _GLUE:
+            self._composer.join()
+        elif given := _GIVEN_NAME.fullmatch(remark):
+            self._composer.name = given[1] or given[2]
+
+    def _cells(self, row: Row) -> dict[Role, str]:
+        return {role: row.cells[at] for role, at in self._places.items() if at < len(row.cells)}
+
+    def _checked_cells(self, row: Row) -> dict[Role, str]:
+        cells = self._cells(row)
+        if self._width and len(row.cells) > self._width:
+            fault = f"this row has {len(row.cells)} cells where others have {self._width}"
+            raise self._source.error(row.line, f"{fault}. Does the word hold the separator?")
+        if (
+            len(row.cells) == 1
+            and " " in row.cells[0]
+            and row.cells[0].split(" ")[-1] in self._tags
+        ):
+            raise self._source.error(row.line, "a space stands for the separator before the tag")
+        if len(row.cells) > len(cells):
+            for at, text in enumerate(row.cells):
+                if (
+                    text not in ("", "_")
+                    and at not in self._unread
+                    and at not in self._places.values()
+                ):
+                    name = self._header[at] if self._header and at < len(self._header) else ""
+                    self._unread[at] = (name or text).lstrip(UNREADABLE)
+        for role, text in cells.items():
+            if text.startswith(UNREADABLE):
+                raise self._source.error(row.line, f"the {role} {text[1:]}")
+        return {role: from_cell(text) for role, text in cells.items()} if self._is_ours else cells
+
+    def _begins_sentence(self, cells: dict[Role, str]) -> bool:
+        if self._keys:  # An empty cell stands for the one above.
+            given = {role: normalize("NFKC", cells[role]) for role in self._keys if cells.get(role)}
+            before, self._last_keys = self._last_keys, self._last_keys | given
+            return bool(before) and self._last_keys != before
+        if not self._by_punctuation:
+            return cells.get(Role.INDEX, "") == self._first_index
+        word = cells.get(Role.WORD, "")
+        stops = bool(
+            SENTENCE_END.fullmatch(word) or (self._has_stopped and _CLOSER.fullmatch(word))
+        )
+        begins, self._has_stopped = self._has_stopped and not stops, stops
+        return begins
+
+    def _add(self, line: int, cells: dict[Role, str]) -> None:
+        composer, cell = self._composer, cells.get
+        composer.add(
+            line,
+            cell(Role.WORD, ""),
+            cell(Role.TAG),
+            upos=cell(Role.UPOS),
+            xpos=cell(Role.XPOS),
+            lemma=cell(Role.LEMMA),
+            gloss=cell(Role.GLOSS),
+        )
+        composer.translate(cell(Role.TRANSLATION))
+        composer.name = composer.name or cell(Role.SENTENCE_ID)
+        composer.is_predicted |= cell(Role.STATUS) == Provenance.PREDICTED

@@ -1,0 +1,98 @@
+"""word/TAG and word_TAG text, with a sentence a line or a word a line."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, TextIO
+
+from annotator_app.corpus.formats.read_options import Role
+from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.formats.tables import word_table
+from annotator_app.corpus.formats.tables.columns import Row
+from annotator_app.corpus.sentence import Sentence, TaggedSentence
+from annotator_app.errors import UserError
+from annotator_app.files.text_encoding import split_lines
+from annotator_app.wording import counted
+
+TOKEN: Final = re.compile(r"[^ \t\r\n]+")
+_SEPARATORS: Final = "/_|"
+_SAMPLE_CHARACTERS: Final = 20_000
+_FEW_LINES: Final = 5
+
+
+def split(token: str, separator: str) -> tuple[str, str | None]:
+    """At the last separator that has something on both sides."""
+    at = token.rfind(separator, 1, -1)
+    return (token, None) if at < 0 else (token[:at], token[at + 1 :])
+
+
+def tags_among(tokens: Sequence[str], separator: str) -> list[str]:
+    return [tag for token in tokens if (tag := split(token, separator)[1])]
+
+
+def likeliest_separator(tokens: Sequence[str]) -> str:
+    return max(_SEPARATORS, key=lambda separator: len(tags_among(tokens, separator)))
+
+
+class TokenReader:
+    """Splits tokens into a composer, and remembers those that had no tag."""
+
+    def __init__(self, source: Source) -> None:
+        sample = TOKEN.findall(source.text[:_SAMPLE_CHARACTERS])
+        self._source = source
+        self._separator = source.layout.separator or likeliest_separator(sample)
+        self._n_bare, self._first_bare = 0, ""
+        self.composer = Composer(source)
+        source.found(separator=self._separator)
+        twice = [token for token in sample if self.split(self.split(token)[0])[1]]
+        if len(twice) > max(0.03 * len(sample), 2):
+            word, tag = self.split(twice[0][:60])
+            source.note(f"has many tokens with {self._separator} twice: “{word}” is tagged “{tag}”")
+
+    def split(self, token: str) -> tuple[str, str | None]:
+        return split(token, self._separator)
+
+    def add(self, line: int, token: str) -> None:
+        word, tag = self.split(token)
+        self.composer.add(line, word, tag)
+        if tag is None:
+            self._n_bare += 1
+            self._first_bare = self._first_bare or f"“{word[:30]}” in line {line}"
+
+    def report(self) -> None:
+        if self._n_bare:
+            extent = counted(self._n_bare, "word")
+            self._source.note(f"has {extent} with no tag, beginning with {self._first_bare}")
+
+
+def read(source: Source) -> Iterator[Sentence]:
+    tokens = TokenReader(source)
+    lengths = [len(TOKEN.findall(line)) for line in split_lines(source.text[:_SAMPLE_CHARACTERS])]
+    if lengths.count(1) > max(0.9 * (len(lengths) - lengths.count(0)), _FEW_LINES):
+        yield from _read_a_word_a_line(source, tokens)
+        return
+    for number, line in source.lines():
+        for token in TOKEN.finditer(line):
+            tokens.add(number, token[0])
+        yield from tokens.composer.finish()
+    tokens.report()
+
+
+def _read_a_word_a_line(source: Source, tokens: TokenReader) -> Iterator[Sentence]:
+    source.found(header=False, roles=(Role.WORD, Role.TAG))
+    pairs = ((number, tokens.split(line.strip(" \t"))) for number, line in source.lines())
+    rows = (Row.of(number, [word, tag or ""]) for number, (word, tag) in pairs)
+    return word_table.read(source, [rows], is_strict=False)
+
+
+def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
+    for sentence in sentences:
+        tokens = []
+        for word, tag in zip(sentence.words, sentence.tags, strict=True):
+            tokens.append(token := f"{word}/{tag or '_'}")
+            if not TOKEN.fullmatch(token) or split(token, "/")[0] != word:
+                raise UserError(
+                    f"word/TAG text cannot hold a space in a word or a slash in a tag, as "
+                    f"“{token}” of sentence {sentence.name} has. Choose another format."
+                )
+        out.write(" ".join(tokens) + "\n")

@@ -1,0 +1,359 @@
+"""The annotation view: it shows a session, and turns keys and clicks into its commands."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Final
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from annotator_app.corpus.direction import Direction
+from annotator_app.errors import UserError
+from annotator_app.gui.annotate.control_panel import ControlPanel
+from annotator_app.gui.annotate.dialog_commands import Workbench
+from annotator_app.gui.annotate.evidence_view import EvidenceView
+from annotator_app.gui.annotate.input_method import InputMethod
+from annotator_app.gui.annotate.placeholder import Interlude
+from annotator_app.gui.annotate.sentence_view import SentenceView
+from annotator_app.gui.annotate.tag_palette import TagPalette
+from annotator_app.gui.common.keys import (
+    BINDINGS,
+    STRIDE,
+    Command,
+    Keymap,
+    fallback_text,
+    typed_text,
+)
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.common.widgets import button
+from annotator_app.gui.common.worker import Worker
+from annotator_app.session.editor import Editor
+from annotator_app.session.session import Session
+
+_SAVE_DELAY_MS: Final = 800
+_FOR_A_WORD: Final = (
+    Command.FIND_TAG,
+    Command.UNSURE,
+    Command.CONCORDANCE,
+    Command.EDIT_WORD,
+    Command.SPLIT_WORD,
+    Command.MERGE_WORDS,
+    Command.SPLIT_SENTENCE,
+)
+_NEEDS_NO_SENTENCE: Final = (
+    Command.UNDO,
+    Command.REDO,
+    Command.ADD_TAG,
+    Command.TAGSET,
+    Command.SENTENCES,
+    Command.CONCORDANCE,
+    Command.SLIPS,
+)
+_BEGIN_NOTHING: Final = (Command.PAUSE, Command.ENTER, Command.CONFIRM, Command.CANCEL)
+_END_A_COMPOSITION: Final = (Command.ENTER, Command.ACCEPT, Command.CANCEL, Command.ERASE)
+"""If an input method lets one of their keys through, that is all that it does."""
+
+
+class AnnotationPage(QWidget):
+    changed = Signal()
+    saved = Signal()
+    failed = Signal(str)
+    export_requested = Signal()
+
+    def __init__(self, session: Session, keymap: Keymap, worker: Worker) -> None:
+        super().__init__()
+        self.session, self.editor, self._keymap = session, Editor(session), keymap
+        self._workbench = Workbench(self, self.editor, keymap, worker)
+        self.evidence = EvidenceView(session)
+        self.view, self.tag_palette = SentenceView(), TagPalette()
+        self._input = InputMethod(self, self.view, self.editor)
+        self.panel = ControlPanel(self.perform, keymap)
+        self.paused = Interlude(
+            "Paused",
+            f"The clock has stopped. Press any key to go on as {session.annotator}.",
+            button("Go on", partial(self.perform, Command.PAUSE), focusable=False),
+        )
+        self.done = Interlude(
+            *_ending(session),
+            button("Export corpus…", self.export_requested.emit, focusable=False),
+        )
+        if session.loop.project.is_hand_out:  # It is the file itself that goes back.
+            self.done.action.hide()
+        self._stage = QStackedWidget()
+        self._arrange()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
+        self._save_timer.timeout.connect(self._autosave)
+        self._autosave_failed = False
+        self.view.word_clicked.connect(self._move_to)
+        self.view.menu_requested.connect(self._offer_for_word)
+        self.view.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.tag_palette.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.evidence.verticalScrollBar().actionTriggered.connect(self._touch)
+        self.tag_palette.chosen.connect(self._choose)
+        self.panel.choices.chosen.connect(self._choose)
+
+    def start(self, *, paused: bool) -> None:
+        self._act(self.session.start, needs_sentence=False)
+        if paused:
+            self.perform(Command.PAUSE)
+
+    def go_on(self) -> None:
+        """After work elsewhere, which may have closed the open sentence."""
+        if not self.session.paused:
+            self._act(self.session.advance, needs_sentence=False)
+
+    def stop(self) -> None:
+        self._input.reset()
+        self._save_timer.stop()
+        self.evidence.stop()
+        self.session.loop.close()
+
+    def follow(self, preferences: Preferences) -> None:
+        self.view.set_typeface(preferences.font_family, preferences.text_size)
+        self.evidence.setVisible(preferences.show_evidence)
+        self.evidence.set_family(preferences.font_family)
+        self._workbench.follow(preferences.font_family)
+        self.panel.name_keys()
+        self._present()
+
+    def set_direction(self, direction: Direction) -> None:
+        settings = replace(self.session.settings, direction=direction)
+        self.session.resume()
+        self._act(partial(self.session.change_settings, settings), needs_sentence=False)
+
+    def perform(self, command: Command) -> None:
+        editor, view = self.editor, self.view
+        rightwards = -1 if view.right_to_left else 1
+        actions: dict[Command, Callable[[], None]] = {
+            Command.LEFT: partial(editor.move_by, -rightwards),
+            Command.RIGHT: partial(editor.move_by, rightwards),
+            Command.FAR_LEFT: partial(editor.move_by, -STRIDE * rightwards),
+            Command.FAR_RIGHT: partial(editor.move_by, STRIDE * rightwards),
+            Command.UP: partial(self._move_vertically, -1),
+            Command.DOWN: partial(self._move_vertically, 1),
+            Command.FIRST: partial(editor.move_to, 0),
+            Command.LAST: editor.move_to_end,
+            Command.NEXT_DOUBT: partial(editor.jump_to_doubtful, 1),
+            Command.PREVIOUS_DOUBT: partial(editor.jump_to_doubtful, -1),
+            Command.ACCEPT: editor.accept,
+            Command.ERASE: editor.erase,
+            Command.CANCEL: editor.escape,
+            Command.BROWSE: editor.begin_typing,
+            Command.ENTER: editor.enter,
+            Command.CONFIRM: editor.confirm,
+            Command.CONFIRM_ALL: partial(editor.confirm, with_duplicates=True),
+            Command.SKIP: editor.skip,
+            Command.RETAG: editor.retag,
+            Command.PAUSE: self.session.pause,
+            Command.UNDO: editor.undo,
+            Command.REDO: editor.redo,
+            Command.UNSURE: editor.toggle_unsure,
+            Command.EXCLUDE: editor.exclude,
+            **self._workbench.actions(),
+        }
+        needs_sentence, begins = command not in _NEEDS_NO_SENTENCE, command not in _BEGIN_NOTHING
+        self._act(actions[command], needs_sentence=needs_sentence, begins=begins)
+
+    def save(self, *, quietly: bool = False) -> bool:
+        """Write the open sentence's edits, or keep trying. Says whether they are written now."""
+        try:
+            self.session.save()
+        except UserError as error:
+            self._save_timer.start()
+            if not quietly:
+                self.failed.emit(
+                    f"{error} Your latest changes are kept here until it can be saved. "
+                    "File ▸ Save as goes on in a copy elsewhere."
+                )
+            return False
+        self._save_timer.stop()
+        self.saved.emit()
+        return True
+
+    def present_model(self) -> None:
+        """A new model changes nothing in a sentence that has been begun, or had a model's tags."""
+        if self.session.fill_in():
+            self._present()
+            self._save_timer.start()
+        elif not self.session.paused:
+            self.panel.present(self.editor, self.session.current)
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For business that has nothing to do with the open sentence."""
+        self._drop_composition()
+        was_paused = self.session.paused
+        self.session.pause()
+        self.save()
+        try:
+            yield
+        finally:
+            if not was_paused:
+                self.session.resume()
+
+    def event(self, event: QEvent) -> bool:
+        # Not `keyPressEvent`, which Tab would never reach.
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
+            return self._press(event) or super().event(event)
+        # A native menu would act on the key itself, and again for as long as it is held.
+        is_offer = event.type() is QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and self._keymap.command_for(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._touch()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drop_composition()
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if self._input.is_listening:
+            self._act(partial(self._input.take, event), is_typing=True)
+
+    def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
+        answer = self._input.answer(query)
+        return super().inputMethodQuery(query) if answer is None else answer
+
+    def _drop_composition(self) -> None:
+        was_shown = bool(self._input.preedit)
+        self._input.reset()
+        if was_shown:
+            self._present()
+
+    def _autosave(self) -> None:
+        # No key is to wait for a reader of the file, and one short clash is not worth a notice.
+        with self.session.store.database.impatient():
+            self._autosave_failed = not self.save(quietly=not self._autosave_failed)
+
+    def _press(self, event: QKeyEvent) -> bool:
+        if self.session.paused and not event.modifiers() and not event.isAutoRepeat():
+            self.perform(Command.PAUSE)
+            return True
+        if command := self._keymap.command_for(event):
+            if self._input.preedit and command in _END_A_COMPOSITION:
+                self._drop_composition()
+            elif BINDINGS[command].repeats or not event.isAutoRepeat():
+                self.perform(command)
+            return True
+        if (text := typed_text(event)) and not event.isAutoRepeat():
+            self._act(partial(self.editor.type, text, fallback_text(event)), is_typing=True)
+        return bool(text)
+
+    def _act(
+        self,
+        action: Callable[[], None],
+        *,
+        needs_sentence: bool = True,
+        begins: bool = True,
+        is_typing: bool = False,
+    ) -> None:
+        """While the sentence is hidden by a pause, any action only brings it back."""
+        session = self.session
+        session.touch()
+        self.editor.message = ""
+        if not is_typing:
+            self._drop_composition()
+        try:
+            if session.paused:
+                session.resume()
+            elif session.current or not needs_sentence:
+                if session.current and needs_sentence and begins:
+                    session.current.is_begun = True
+                action()
+                session.fill_in()
+            else:
+                session.advance()  # In case the file could not be read the last time.
+        except UserError as error:
+            self.failed.emit(str(error))
+        finally:
+            self._present()
+            if not self._save_timer.isActive():
+                self._save_timer.start()
+
+    def _present(self) -> None:
+        session, editor = self.session, self.editor
+        sentence = None if session.paused else session.current
+        if sentence:
+            self.view.present(editor, sentence, self._input.preedit)
+            self._stage.setCurrentWidget(self.view)
+            self.setAccessibleName(self.view.spoken())
+        elif session.paused or session.is_complete:
+            self.done.reword(*_ending(session))
+            self._stage.setCurrentWidget(interlude := self.paused if session.paused else self.done)
+            self.setAccessibleName(interlude.accessibleName())
+        self.panel.present(editor, sentence)
+        tag = editor.tag_in_view() if sentence else None
+        self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)
+        self.evidence.present()
+        self._input.present()
+        self.changed.emit()
+
+    def _touch(self) -> None:
+        self.session.touch()
+
+    def _move_to(self, word: int) -> None:
+        self._act(partial(self.editor.move_to, word))
+
+    def _offer_for_word(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        commands = {
+            menu.addAction(f"{BINDINGS[command].title}\t{self._keymap.label(command)}"): command
+            for command in _FOR_A_WORD
+        }
+        command = commands.get(menu.exec(point))
+        menu.deleteLater()
+        if command:
+            self.perform(command)
+
+    def _choose(self, tag: str) -> None:
+        self._act(partial(self.editor.choose, tag))
+
+    def _move_vertically(self, step: int) -> None:
+        if self.editor.typed is not None:
+            self.editor.highlight(step)
+        elif sentence := self.session.current:
+            self.editor.move_to(self.view.words.word_across(sentence.cursor, step))
+
+    def _arrange(self) -> None:
+        for widget in (self.view, self.paused, self.done):
+            self._stage.addWidget(widget)
+        tagset = button("Edit the tagset…", partial(self.perform, Command.TAGSET), focusable=False)
+        tagset.setFlat(True)
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        side.addWidget(_column(self.tag_palette, tagset))
+        side.addWidget(self.evidence)
+        side.setSizes([420, 240])
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(_column(self._stage, self.panel))
+        splitter.addWidget(side)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([800, 330])
+        self.splitters = {"page": splitter, "side": side}
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter)
+
+
+def _ending(session: Session) -> tuple[str, str]:
+    if session.loop.project.is_hand_out:
+        return "Your share is done", f"Close this window, and send back {session.store.path}."
+    if session.loop.n_withheld:
+        return "The rest is handed out or disputed", "The Team menu merges and adjudicates."
+    advice = "Look it over from the Review menu, export it, or add more text from the File menu."
+    return "Every sentence is confirmed", advice
+
+
+def _column(main: QWidget, foot: QWidget) -> QWidget:
+    column = QWidget()
+    layout = QVBoxLayout(column)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    layout.addWidget(main, 1)
+    layout.addWidget(foot)
+    return column

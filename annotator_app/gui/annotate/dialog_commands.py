@@ -1,0 +1,132 @@
+"""The commands of the annotation view that ask something first, or may be refused."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.errors import UserError
+from annotator_app.gui.common.form_dialog import FlagDialog, TagDialog
+from annotator_app.gui.common.keys import Command, Keymap
+from annotator_app.gui.common.script import in_family
+from annotator_app.gui.common.widgets import message_box, scaled
+from annotator_app.gui.common.worker import Worker
+from annotator_app.gui.editing.repair_dialogs import (
+    EditWordDialog,
+    MergeWordsDialog,
+    SplitWordDialog,
+)
+from annotator_app.gui.editing.tag_pickers import PartsDialog, find_tag
+from annotator_app.gui.editing.tagset_dialog import TagsetDialog
+from annotator_app.gui.review.dialog import ReviewDialog, Tab
+from annotator_app.project.records import Action
+from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
+from annotator_app.session.editor import Editor
+
+
+class Workbench:
+    def __init__(self, page: QWidget, editor: Editor, keymap: Keymap, worker: Worker) -> None:
+        self._page, self._editor, self._session = page, editor, editor.session
+        self._keymap, self._worker = keymap, worker
+        self._review: ReviewDialog | None = None
+        self._font = page.font()
+
+    def follow(self, family: str) -> None:
+        """After a change of font or keys."""
+        self._font = in_family(self._page.font(), family)
+        if self._review:
+            self._review.deleteLater()
+            self._review = None
+
+    def actions(self) -> Mapping[Command, Callable[[], None]]:
+        return {
+            Command.ADD_TAG: self._add_tag,
+            Command.FIND_TAG: self._find_tag,
+            Command.CHANGE_PART: self._change_part,
+            Command.TAGSET: self._edit_tagset,
+            Command.FLAG: self._flag,
+            Command.EDIT_WORD: partial(self._repair_word, EditWordDialog),
+            Command.SPLIT_WORD: partial(self._repair_word, SplitWordDialog),
+            Command.MERGE_WORDS: partial(self._repair_word, MergeWordsDialog),
+            Command.SPLIT_SENTENCE: self._split_sentence,
+            Command.JOIN_SENTENCES: self._join_sentences,
+            Command.SENTENCES: partial(self._open_review, Tab.SENTENCES),
+            Command.CONCORDANCE: partial(self._open_review, Tab.CONCORDANCE),
+            Command.SLIPS: partial(self._open_review, Tab.SLIPS),
+        }
+
+    @contextmanager
+    def _chore(self, kind: Action) -> Iterator[None]:
+        self._editor.cancel()
+        with self._session.chore(kind):
+            try:
+                yield
+            except UserError as error:
+                message_box(self._page, str(error)).exec()
+        self._session.advance()
+
+    def _add_tag(self) -> None:
+        typed = self._editor.typed
+        tagset, name = self._session.loop.tagset, typed or ""
+        if all(tag == tag.upper() for tag in tagset):  # Tags are typed in either case.
+            name = name.upper()
+        dialog = TagDialog(self._page, tagset, Tag(name), is_new=True)
+        with self._chore(Action.TAGSET):
+            if not dialog.ask(self._session.touch):
+                self._editor.typed = typed
+                return
+            tagset_editing.add_tag(self._session, tag := dialog.tag())
+            self._editor.message = f"Added {tag.name} to the tagset."
+            if typed is not None:
+                self._editor.choose(tag.name)
+
+    def _find_tag(self) -> None:
+        tagset = self._session.loop.tagset
+        if tag := find_tag(self._page, "Find a tag", tagset, self._editor.typed or ""):
+            self._editor.choose(tag)
+
+    def _change_part(self) -> None:
+        tagset = self._session.loop.tagset
+        if (tag := self._editor.tag_in_view()) is None:
+            self._editor.message = "This word has no tag to change yet."
+        elif (dialog := PartsDialog(self._page, tagset, tag)).ask():
+            if (tag := dialog.tag()) not in tagset:
+                tagset_editing.add_tag(self._session, Tag(tag))
+            self._editor.choose(tag)
+
+    def _edit_tagset(self) -> None:
+        with self._chore(Action.TAGSET):
+            TagsetDialog(self._page, self._session, self._keymap).ask(self._session.touch)
+
+    def _flag(self) -> None:
+        assert self._session.current is not None
+        sentence = self._session.current.sentence
+        with self._chore(Action.REVIEW):
+            if (dialog := FlagDialog(self._page, sentence.flag)).ask(self._session.touch):
+                batch_edits.flag(self._session, sentence.id, dialog.flag())
+
+    def _repair_word(self, kind: type[EditWordDialog | SplitWordDialog | MergeWordsDialog]) -> None:
+        with self._chore(Action.REPAIR):
+            kind(self._page, self._session, scaled(self._font, 1.8)).ask(self._session.touch)
+
+    def _split_sentence(self) -> None:
+        with self._chore(Action.REPAIR):
+            token_repair.split_sentence(self._session)
+            self._editor.message = "Split. The rest is now a sentence of its own."
+
+    def _join_sentences(self) -> None:
+        with self._chore(Action.REPAIR):
+            token_repair.join_sentences(self._session)
+            self._editor.message = "Joined with the next sentence."
+
+    def _open_review(self, tab: Tab) -> None:
+        """It is kept, so that one comes back to the same place in the same list."""
+        place = None
+        with self._chore(Action.REVIEW):
+            if self._review is None:
+                self._review = ReviewDialog(self._page, self._session, self._keymap, self._worker)
+            place = self._review.visit(tab, self._font)
+        if place:
+            self._session.review(*place)

@@ -1,0 +1,243 @@
+"""The sentence, large, with each tag under its word and its neighbours around it."""
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextOption,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
+
+from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.glossing import Glossing
+from annotator_app.gui.annotate.sentence_layout import SentenceLayout
+from annotator_app.gui.annotate.word_painter import PADDING, Emphasis, Look, WordPainter
+from annotator_app.gui.common.script import font_fault, in_family, layout_direction, visible
+from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.widgets import scaled
+from annotator_app.session.editor import Editor
+from annotator_app.session.open_sentence import OpenSentence
+
+_MARGIN: Final = 28
+_WIDEST: Final = 1100
+_CONTEXT_GAP: Final = 22
+_CONTEXT_CHARACTERS: Final = 260
+
+
+class Passage(NamedTuple):
+    """Running text above or below the sentence."""
+
+    text: str
+    area: QRectF
+    right_to_left: bool
+    is_translation: bool
+
+
+class SentenceView(QAbstractScrollArea):
+    """A key repaints only the cells that it changes."""
+
+    word_clicked = Signal(int)
+    menu_requested = Signal(QPoint)
+    """For the word that has just been clicked."""
+    font_failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+        self._sentence: OpenSentence | None = None
+        self._direction = Direction.AUTOMATIC
+        self._typical_tag = ""
+        self._widths: list[float] = []
+        self._characters_met: set[str] = set()
+        self.looks: list[Look] = []
+        self.passages: list[Passage] = []
+        self.glossing = Glossing([], [], [])
+        self.right_to_left = False
+        self.words = SentenceLayout([], 0, QRectF(), right_to_left=False)
+        self._painter = WordPainter(self.font(), [], [], right_to_left=False)
+        self.set_typeface("", 22)
+
+    def set_typeface(self, family: str, points: int) -> None:
+        self._font = in_family(self.font(), family)
+        self._font.setPointSize(points)
+        self._context_font = scaled(self._font, 0.58)
+        self._translation_font = QFont(self._context_font)
+        self._translation_font.setItalic(True)
+        if self._sentence:
+            self._measure(self._sentence)
+            self._arrange()
+
+    def present(self, editor: Editor, sentence: OpenSentence, preedit: str) -> None:
+        """`preedit` is what an input method is composing."""
+        old, self.looks = self.looks, [Look.of(sentence, word) for word in range(len(sentence))]
+        direction = editor.session.settings.direction
+        if sentence is not self._sentence or direction is not self._direction:
+            self._sentence, self._direction, old = sentence, direction, []
+            self.right_to_left = direction.is_right_to_left(sentence.sentence.words)
+            self.glossing = Glossing.of(sentence.sentence.conllu)
+            lengths = sorted(editor.session.loop.tagset, key=len)
+            self._typical_tag = lengths[len(lengths) * 3 // 4]
+            self._measure(sentence)
+            self._check_font(sentence.sentence.words)
+            self.verticalScrollBar().setValue(0)
+        has_grown = self._widen([word for word, look in enumerate(old) if look != self.looks[word]])
+        if preedit:
+            text = f"{editor.typed or ''}{preedit}"
+            self.looks[sentence.cursor] = Look(text, Emphasis.COMPOSING, False, has_cursor=True)
+            has_grown |= self._widen([sentence.cursor])
+        elif editor.typed is not None:
+            emphasis = Emphasis.TYPING if editor.completions() else Emphasis.TYPO
+            self.looks[sentence.cursor] = Look(editor.typed, emphasis, False, has_cursor=True)
+        if has_grown or not old:
+            self._arrange()
+            return
+        for word, look in enumerate(self.looks):
+            if look != old[word] or look.has_cursor:
+                self.viewport().update(self.cell(word).adjusted(-2, -2, 2, 2).toAlignedRect())
+        self._reveal(sentence.cursor)
+
+    def spoken(self) -> str:
+        """The word at the cursor, for a screen reader."""
+        assert self._sentence is not None
+        words, at = self._sentence.sentence.words, self._sentence.cursor
+        return f"{words[at]}, {self.looks[at].spoken}, word {at + 1} of {len(words)}"
+
+    def cell(self, word: int) -> QRectF:
+        """Where a word is in the viewport."""
+        return self.words.cells[word].translated(0, -self.verticalScrollBar().value())
+
+    def cursor_rectangle(self, ancestor: QWidget) -> QRect:
+        """Where the word at the cursor is in a widget that holds this one."""
+        cell = self.cell(self._sentence.cursor) if self._sentence else QRectF()
+        return cell.toAlignedRect().translated(self.viewport().mapTo(ancestor, QPoint()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (word := self._word_at(event.position())) is not None:
+            self.word_clicked.emit(word)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._word_at(QPointF(event.pos())) is not None:
+            self.menu_requested.emit(event.globalPos())
+
+    def _word_at(self, point: QPointF) -> int | None:
+        return self.words.word_at(point + QPointF(0, self.verticalScrollBar().value()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, scrolled = colours(self.palette()), self.verticalScrollBar().value()
+        exposed = QRectF(event.rect()).translated(0, scrolled)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(0, -scrolled)
+            for passage in self.passages:
+                if passage.area.intersects(exposed):
+                    is_translation = passage.is_translation
+                    painter.setFont(
+                        self._translation_font if is_translation else self._context_font
+                    )
+                    painter.setPen(
+                        palette.wash(palette.ink, 0.8) if is_translation else palette.quiet
+                    )
+                    option = QTextOption(self._side)
+                    option.setTextDirection(layout_direction(passage.right_to_left))
+                    painter.drawText(passage.area, passage.text, option)
+            for form, words in self.glossing.multiwords:
+                for over in self.words.spans(words):
+                    if over.adjusted(0, -self._headroom, 0, 0).intersects(exposed):
+                        self._painter.paint_bracket(painter, palette, over, visible(form))
+            for word in self.words.words_in(exposed.adjusted(-2, -2, 2, 2)):
+                self._painter.paint(
+                    painter, palette, self.words.cells[word], word, self.looks[word]
+                )
+
+    @property
+    def _side(self) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self.right_to_left else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignAbsolute
+
+    @property
+    def _headroom(self) -> float:
+        return self._painter.small_height if self.glossing.multiwords else 0
+
+    def _measure(self, sentence: OpenSentence) -> None:
+        """Cells have room for most tags and never shrink, so a correction seldom moves a word."""
+        words = list(map(visible, sentence.sentence.words))
+        self._painter = WordPainter(self._font, words, self.glossing.glosses, self.right_to_left)
+        least = self._painter.room_for_tag(self._typical_tag)
+        self._widths = [max(self._painter.room_for_word(n), least) for n in range(len(words))]
+        self._widen(range(len(words)))
+
+    def _check_font(self, words: Sequence[str]) -> None:
+        new = set("".join(words)) - self._characters_met
+        self._characters_met |= new
+        if fault := font_fault(self._font, new):
+            self.font_failed.emit(fault)
+
+    def _widen(self, words: Sequence[int]) -> bool:
+        before = sum(self._widths)
+        for word in words:
+            room = self._painter.room_for_tag(self.looks[word].tag, self.looks[word].is_unsure)
+            self._widths[word] = max(self._widths[word], room)
+        return sum(self._widths) > before
+
+    def _arrange(self) -> None:
+        if (sentence := self._sentence) is None:
+            return
+        viewport = self.viewport()
+        width = max(min(viewport.width() - 2 * _MARGIN, _WIDEST), 1)
+        left = (viewport.width() - width) / 2
+        column = QRectF(left + PADDING, 0, width - 2 * PADDING, 0)
+        before, after = sentence.neighbours
+        if len(before) > _CONTEXT_CHARACTERS:
+            before = f"…{before[-_CONTEXT_CHARACTERS:]}"
+        if len(after) > _CONTEXT_CHARACTERS:
+            after = f"{after[:_CONTEXT_CHARACTERS]}…"
+
+        # Every sentence starts at the same height, so the eye knows where to go.
+        self.passages = [above := self._passage(before, column)]
+        top = max(viewport.height() * 0.24, _MARGIN + above.area.height() + _CONTEXT_GAP)
+        above.area.moveBottom(top - _CONTEXT_GAP)
+        self.words = SentenceLayout(
+            self._widths,
+            self._painter.height,
+            QRectF(left, top, width, 0),
+            right_to_left=self.right_to_left,
+            headroom=self._headroom,
+        )
+        bottom = self.words.bottom
+        below = [
+            self._passage(text, column, is_translation=True) for text in self.glossing.translations
+        ]
+        for passage in [*below, self._passage(after, column)]:
+            passage.area.moveTop(bottom + (PADDING if passage.is_translation else _CONTEXT_GAP))
+            self.passages.append(passage)
+            bottom = passage.area.bottom()
+        self.verticalScrollBar().setRange(0, max(round(bottom + PADDING - viewport.height()), 0))
+        self.verticalScrollBar().setPageStep(viewport.height())
+        self._reveal(sentence.cursor)
+        viewport.update()
+
+    def _passage(self, text: str, column: QRectF, *, is_translation: bool = False) -> Passage:
+        metrics = QFontMetricsF(self._translation_font if is_translation else self._context_font)
+        height = metrics.boundingRect(column, Qt.TextFlag.TextWordWrap, text).height() + 2
+        direction = Direction.AUTOMATIC if is_translation else self._direction
+        area = QRectF(column.left(), 0, column.width(), height)
+        return Passage(text, area, direction.is_right_to_left([text]), is_translation)
+
+    def _reveal(self, word: int) -> None:
+        bar, cell = self.verticalScrollBar(), self.words.cells[word]
+        lowest = cell.bottom() + _MARGIN - self.viewport().height()
+        bar.setValue(round(min(max(bar.value(), lowest), cell.top() - _MARGIN)))

@@ -1,0 +1,1 @@
+"""Making backups, restoring one, and the ways out when a file is lost."""

@@ -1,0 +1,85 @@
+"""Backing up the open project and caching its model now and then, on a thread of its own."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Final
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator_app.errors import CancelledError, LostFileError, Progress, UserError, no_progress
+from annotator_app.gui.common.tasks import Task
+from annotator_app.gui.common.worker import Worker
+from annotator_app.project.storage.backups import back_up
+from annotator_app.session.session import Session
+
+_AFTER_OPENING_MS: Final = 15_000
+_INTERVAL_MS: Final = 10 * 60_000
+
+
+class BackupKeeper(QObject):
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker = Worker(self)
+        self._session: Session | None = None
+        self._task: Task[bool] | None = None
+        self._last_jobs: list[Callable[[], bool]] = []
+        self._has_failed = self._is_hurried = False
+        self.timer = QTimer(self, singleShot=True)
+        self.timer.timeout.connect(self._back_up)
+
+    def watch(self, session: Session, *, is_backed_up: bool) -> None:
+        self._session, self._has_failed, self._is_hurried = session, False, False
+        self.timer.start(_AFTER_OPENING_MS if is_backed_up else 0)
+
+    def hurry(self) -> None:
+        """The file is in doubt, so its latest work may be in memory only."""
+        if self.timer.isActive() and not self._is_hurried:
+            self._is_hurried = True
+            self.timer.start(0)
+
+    def let_go(self) -> None:
+        """The project is being closed, and gets a last backup."""
+        self.timer.stop()
+        if self._task:
+            self._task.cancelled = True
+        self._last_jobs.append(last := partial(self._job(), no_progress))
+        self._worker.submit(last, lambda _: self._last_jobs.remove(last))
+        self._session = None
+
+    def stop(self) -> None:
+        """The window has gone by now, so nobody waits for this."""
+        self._worker.stop()
+        while self._last_jobs:
+            with suppress(UserError):
+                self._last_jobs.pop(0)()
+
+    def _job(self) -> Callable[[Progress], bool]:
+        assert self._session is not None
+        session, store = self._session, self._session.store
+        cache_model, now = session.model_cache.saving(session.loop), session.clock.now()
+
+        def job(progress: Progress) -> bool:
+            cache_model()
+            return back_up(store.path, now, progress, store.database.recovery)
+
+        return job
+
+    def _back_up(self) -> None:
+        self._task = task = Task(self._job())
+        self._worker.submit(task, partial(self._receive, task))
+
+    def _receive(self, task: Task[bool], outcome: bool | Exception) -> None:
+        if task.cancelled or isinstance(outcome, CancelledError):
+            return
+        self.timer.start(_INTERVAL_MS)
+        if isinstance(outcome, LostFileError):
+            self.failed.emit(f"{outcome} File ▸ Save as goes on in a new project, with your work.")
+        elif isinstance(outcome, UserError) and not self._has_failed:
+            self.failed.emit(f"No backup could be made. {outcome}")
+        self._has_failed = isinstance(outcome, Exception)
+        self._is_hurried &= self._has_failed
+        if isinstance(outcome, Exception) and not isinstance(outcome, UserError):
+            raise outcome

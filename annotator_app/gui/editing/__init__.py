@@ -1,0 +1,1 @@
+"""Dialogs for tags, the tagset and token repair."""

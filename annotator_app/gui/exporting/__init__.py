@@ -1,0 +1,1 @@
+"""Dialogs for exporting the corpus and the timing log."""

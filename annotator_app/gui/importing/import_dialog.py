@@ -1,0 +1,261 @@
+"""A look at corpus files before they are imported, into a new project or the open one."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from annotator_app.annotator_names import fault_of_name
+from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.nltk_data import PREFIX, is_nltk_name
+from annotator_app.corpus.reading import Document, read_documents, tag_counts
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
+from annotator_app.errors import UserError
+from annotator_app.gui.common.form_dialog import FormDialog
+from annotator_app.gui.common.location_field import LocationField
+from annotator_app.gui.common.script import DIRECTIONS
+from annotator_app.gui.common.tasks import Task, TaskBar
+from annotator_app.gui.common.widgets import Choice, button, plain_label, scaled
+from annotator_app.gui.common.worker import Worker
+from annotator_app.gui.help.recorded_dialog import IN_BRIEF, RecordedNote
+from annotator_app.gui.importing.import_preview import ImportPreview
+from annotator_app.gui.importing.reading_options import AUTOMATIC, ReadingOptions
+from annotator_app.project.importing import ExistingTags, Import
+from annotator_app.wording import listed
+
+_TAGS_LISTED: Final = 6
+
+
+class ImportDialog(FormDialog):
+    """The files are read on the worker, and read again when an option changes."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        worker: Worker,
+        paths: Sequence[Path],
+        column: Column,
+        tagset: Tagset,
+        *,
+        verb: str = "Import",
+        direction: Direction = Direction.AUTOMATIC,
+    ) -> None:
+        super().__init__(parent, f"Import {listed([path.name for path in paths], 3)}", verb)
+        self._worker, self._paths, self._column, self._tagset = worker, paths, column, tagset
+        self.direction = direction
+        self._reading: Task[list[Document]] | None = None
+        self._documents: list[Document] = []
+        self.options = ReadingOptions()
+        self.body.removeItem(self.form)
+        self.body.insertLayout(0, top := QHBoxLayout())
+        top.setSpacing(24)
+        top.addWidget(self.options, 1)
+        top.addLayout(right := QVBoxLayout(), 1)
+        right.addLayout(self.form)
+        right.addStretch()
+        self.form.setSpacing(6)
+        self.existing_tags = Choice(
+            {
+                ExistingTags.SUGGESTIONS: "Suggestions: show them for correction",
+                ExistingTags.CONFIRMED: "Confirmed: trust them and train on them",
+                ExistingTags.IGNORE: "Ignore them",
+            }
+        )
+        self.preview = ImportPreview()
+        self.summary, self.warning = plain_label(wrap=True), plain_label(wrap=True)
+        self._bar = TaskBar()
+        self.form.addRow("E&xisting tags", self.existing_tags)
+        for place, widget in enumerate((self.preview, self._bar, self.summary, self.warning), 1):
+            self.body.insertWidget(place, widget, stretch=widget is self.preview)
+        self.resize(980, 620)
+        self.options.file_format.setFocus()
+        self.options.changed.connect(self._read)
+        self.existing_tags.currentIndexChanged.connect(self._present)
+        self._read()
+
+    def imported(self) -> Import:
+        return Import(self._documents, self._column, self.existing_tags.value())
+
+    def tagset(self) -> Tagset:
+        return self._tagset
+
+    def done(self, result: int) -> None:
+        self._stop_reading()
+        super().done(result)
+
+    def _stop_reading(self) -> None:
+        if self._reading:
+            self._reading.cancelled = True
+
+    def _read(self) -> None:
+        self._stop_reading()
+        self._documents = []
+        self.go.setEnabled(False)
+        self.preview.present([])
+        try:
+            layout = self.options.layout_for(self._column)
+        except UserError as error:
+            self._fail(error)
+            return
+        options = (self.options.file_format.value(), self.options.encoding_name())
+        self._reading = task = Task(partial(read_documents, self._paths, *options, layout=layout))
+        self.summary.setText("Reading…")
+        self._warn([])
+        self._bar.follow(task)
+        self._worker.submit(task, partial(self._receive, task))
+
+    def _receive(self, task: Task[list[Document]], outcome: list[Document] | Exception) -> None:
+        if task.cancelled:
+            return
+        if isinstance(outcome, Exception):
+            self._fail(outcome)
+            if not isinstance(outcome, UserError):
+                raise outcome
+            return
+        self._bar.finish()
+        self._documents = outcome
+        self.options.present(outcome)
+        self._present()
+        self.go.setEnabled(True)
+        self._on_read()
+
+    def _fail(self, error: Exception) -> None:
+        self._bar.finish()
+        self.options.present([])
+        self.summary.setText("Nothing can be imported yet.")
+        self._warn([str(error)])
+
+    def _on_read(self) -> None:
+        """For a subclass to adapt its fields to what was read."""
+
+    def _found(self) -> Counter[str]:
+        return tag_counts(self._documents, self._column)
+
+    def _present(self) -> None:
+        if not self._documents:
+            return
+        imported, found = self.imported(), self._found()
+        shows_tags = imported.existing_tags is not ExistingTags.IGNORE
+        self.form.setRowVisible(self.existing_tags, bool(found))
+        sentences = (sentence for document in self._documents for sentence in document.sentences)
+        self.preview.present(sentences, imported.column if shows_tags else None, self.direction)
+        files = f"{len(self._documents):,} files, " if len(self._documents) > 1 else ""
+        tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
+        self.summary.setText(f"{files}{imported.size()}, {tags}.")
+        self._warn(imported.warnings(self.tagset()))
+
+    def _warn(self, warnings: Sequence[str]) -> None:
+        self.warning.setText("\n".join(f"⚠ {warning}" for warning in warnings))
+        self.warning.setVisible(bool(warnings))
+
+
+class NewProjectDialog(ImportDialog):
+    def __init__(
+        self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
+    ) -> None:
+        super().__init__(parent, worker, paths, Column.UPOS, Tagset(), verb="Create project")
+        self.setWindowTitle(f"New project from {listed([path.name for path in paths], 3)}")
+        self.tag_column = Choice(
+            {Column.UPOS: "UPOS: universal tags", Column.XPOS: "XPOS: the language's own tags"}
+        )
+        built_in: dict[Tagset | None, str] = {
+            load_tagset(name): title for name, title in BUILT_IN.items()
+        }
+        self.tagsets = Choice({None: AUTOMATIC, **built_in})
+        self.location, first = LocationField(), paths[0]
+        folder = None if is_nltk_name(first) else first.resolve().parent
+        stem = Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
+        self.location.suggest(folder, stem)
+        self.earlier: Path | None = None
+        """A project to open instead."""
+        if (namesake := self.location.path().with_stem(stem)).is_file():
+            self._offer(namesake)
+        self._may_switch_column = True
+        self.form.insertRow(0, "Tag &column", self.tag_column)
+        self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
+        self.listing = plain_label(quiet=True, wrap=True)
+        self.form.addRow("", self.listing)
+        self.directions = Choice(DIRECTIONS)
+        self.form.addRow("&Direction", self.directions)
+        self.directions.currentIndexChanged.connect(self._choose_direction)
+        self.form.addRow("Save as", self.location)
+        self.annotator = QLineEdit(annotator)
+        self.form.addRow("Your &name", self.annotator)
+        self.form.addRow("", RecordedNote(IN_BRIEF))
+        self.setTabOrder(self.options.tokenizer, self.tag_column)
+        self.tag_column.currentIndexChanged.connect(self._choose_column)
+        self.tagsets.currentIndexChanged.connect(self._present)
+
+    def tagset(self) -> Tagset:
+        return self.tagsets.value() or tagset_for(self._found())[1]
+
+    def accept(self) -> None:
+        if fault := self.location.fault() or fault_of_name(self.annotator.text()):
+            self._warn([fault])
+        else:
+            super().accept()
+
+    def _choose_direction(self) -> None:
+        self.direction = self.directions.value()
+        self._present()
+
+    def _choose_column(self) -> None:
+        self._column, self._may_switch_column = self.tag_column.value(), False
+        self._read()  # Most formats put their tags in whichever column is chosen.
+
+    def _on_read(self) -> None:
+        is_empty = not self._found() and tag_counts(self._documents, self._column.other)
+        if is_empty and self._may_switch_column:
+            self.tag_column.select(self._column.other)
+
+    def _present(self) -> None:
+        self.tagsets.setItemText(0, f"{AUTOMATIC}: {tagset_for(self._found())[0]}")
+        self.listing.setText(listed(self.tagset().names, _TAGS_LISTED))
+        super()._present()
+
+    def _offer(self, project: Path) -> None:
+        """People open their text again when they mean to go on with it."""
+
+        def go_on() -> None:
+            self.earlier = project
+            self.reject()
+
+        remark = plain_label(
+            f"There is already a project {project.name}, which may hold your work."
+        )
+        remark.setFont(scaled(self.font(), 1, bold=True))
+        self.body.insertLayout(0, _with_button(remark, "&Go on with that one", go_on))
+
+    def _load_tagset(self) -> None:
+        title = "Tagset: a list of tags, or CSV with description, example and key"
+        if name := QFileDialog.getOpenFileName(self, title, str(self._paths[0].parent))[0]:
+            try:
+                tagset = load_tagset(name)
+            except UserError as error:
+                self._warn([str(error)])
+            else:
+                self.tagsets.add(tagset, f"{Path(name).name} ({len(tagset):,} tags)")
+                self.tagsets.select(tagset)
+                if (
+                    self._may_switch_column
+                    and not self._found()
+                    and load_tagset("upos").lacks(tagset)
+                ):
+                    self.tag_column.select(Column.XPOS)
+
+
+def _with_button(field: QWidget, text: str, on_click: Callable[[], None]) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(field, 1)
+    row.addWidget(button(text, on_click))
+    return row

@@ -1,0 +1,101 @@
+"""The fields that say how files are to be read. Each shows what was detected, until it is set."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
+
+from annotator_app.corpus.formats.read_options import (
+    SEPARATORS,
+    Layout,
+    Role,
+    Tokenizer,
+    name_of_separator,
+    parse_roles,
+)
+from annotator_app.corpus.reading import READERS, Document
+from annotator_app.corpus.sentence import Column
+from annotator_app.files.code_pages import ENCODINGS
+from annotator_app.gui.common.widgets import Choice
+
+AUTOMATIC: Final = "Automatic"
+_HEADERS: Final[dict[bool | None, str]] = {True: "The first row names the columns", False: "None"}
+
+
+class ReadingOptions(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.file_format = Choice[str | None](
+            {None: AUTOMATIC, **{name: reader.title for name, reader in READERS.items()}}
+        )
+        self.encoding = QComboBox(editable=True)
+        self.encoding.addItems(["", "utf-8", "utf-16", *ENCODINGS])
+        self.separator = Choice[str | None](
+            {None: AUTOMATIC, **{s: n for n, s in SEPARATORS.items()}}
+        )
+        self.header = Choice[bool | None]({None: AUTOMATIC, **_HEADERS})
+        self.roles = QLineEdit()
+        self.roles.setToolTip(f"In order, with commas, from: {', '.join(Role)}")
+        self.tokenizer = Choice(
+            {Tokenizer.UNICODE: "Any language", Tokenizer.TREEBANK: "English, as the Penn Treebank"}
+        )
+        form.addRow("&Format", self.file_format)
+        form.addRow("&Encoding", self.encoding)
+        form.addRow("&Separator", self.separator)
+        form.addRow("&Header", self.header)
+        form.addRow("C&olumns", self.roles)
+        form.addRow("Split &words for", self.tokenizer)
+        for choice in (self.file_format, self.separator, self.header, self.tokenizer):
+            choice.currentIndexChanged.connect(self.changed)
+            choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.encoding.currentTextChanged.connect(self.changed)
+        self.roles.textChanged.connect(self.changed)
+        self.present([])
+        for field in (self.separator, self.header, self.roles):
+            form.setRowVisible(field, False)
+
+    def encoding_name(self) -> str | None:
+        return self.encoding.currentText().strip() or None
+
+    def layout_for(self, column: Column) -> Layout:
+        return Layout(
+            separator=self.separator.value(),
+            header=self.header.value(),
+            roles=parse_roles(self.roles.text()) if self.roles.text().strip() else None,
+            tokenizer=self.tokenizer.value() if self.tokenizer.currentIndex() else None,
+            column=column,
+        )
+
+    def present(self, documents: Sequence[Document]) -> None:
+        """With none, as after a fault, every field that might mend it is shown."""
+        layouts = [document.layout for document in documents]
+        separators = [name_of_separator(one.separator) for one in layouts if one.separator]
+        headers = [_HEADERS[one.header] for one in layouts if one.header is not None]
+        _name_first(self.file_format, [document.format_title for document in documents])
+        _name_first(self.separator, separators)
+        _name_first(self.header, headers)
+        if line := self.encoding.lineEdit():
+            line.setPlaceholderText(_automatic(d.encoding for d in documents if d.encoding))
+        self.roles.setPlaceholderText(
+            _automatic(",".join(one.roles) for one in layouts if one.roles)
+        )
+        self._form.setRowVisible(self.separator, bool(separators) or not documents)
+        for field in (self.header, self.roles):
+            self._form.setRowVisible(field, bool(headers) or not documents)
+        self._form.setRowVisible(self.tokenizer, any(one.tokenizer for one in layouts))
+
+
+def _automatic(found: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(found))
+    return f"{AUTOMATIC}: {'; '.join(distinct[:3])}" if distinct else AUTOMATIC
+
+
+def _name_first(choice: QComboBox, found: Iterable[str]) -> None:
+    with QSignalBlocker(choice):
+        choice.setItemText(0, _automatic(found if choice.currentIndex() == 0 else ()))

@@ -1,0 +1,297 @@
+"""The open project, and the ways to come by one: opening, creating, adding to it, restoring."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
+from pathlib import Path
+from typing import Final, TypeVar
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator_app.errors import CancelledError, DamagedError, LostFileError, Progress, UserError
+from annotator_app.files.atomic_write import PROJECT_SUFFIX, is_project
+from annotator_app.files.user_folders import FOLDERS
+from annotator_app.gui.annotate.annotation_page import AnnotationPage
+from annotator_app.gui.backups.backup_keeper import BackupKeeper
+from annotator_app.gui.backups.rescue_dialogs import Rescue, ask_before_closing, offer
+from annotator_app.gui.backups.restore_dialog import RestoreDialog
+from annotator_app.gui.common.file_pickers import choose_output
+from annotator_app.gui.common.keys import Keymap
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.common.tasks import BRIEF_MS, run_task, wait_briefly
+from annotator_app.gui.common.widgets import message_box
+from annotator_app.gui.common.worker import Worker
+from annotator_app.gui.importing.import_dialog import ImportDialog, NewProjectDialog
+from annotator_app.gui.settings.settings_dialog import SettingsDialog
+from annotator_app.gui.shell.annotator_name import AnnotatorName
+from annotator_app.project.demo import create_demo
+from annotator_app.project.importing import add_documents, create_project
+from annotator_app.project.log.timing_log import only_looks_on
+from annotator_app.project.storage.backups import (
+    all_backups,
+    backup_ahead_of,
+    backups_of,
+    check_and_back_up,
+    copy_all_work,
+    restore,
+)
+from annotator_app.project.storage.lock import AlreadyOpenError, locked
+from annotator_app.project.storage.new_file import creating
+from annotator_app.project.storage.recovery_log import RecoveryLog
+from annotator_app.project.store import Store
+from annotator_app.session.learning.learning_job import compile_kernels
+from annotator_app.session.session import Session
+from annotator_app.session.stopwatch import Clock
+from annotator_app.session.team.teamwork import clock_off
+
+_Result = TypeVar("_Result")
+
+_SMALL_PROJECT: Final = 2000
+"""Sentences."""
+_CACHED_MODEL_MS: Final = 2500
+"""Most of it goes to loading the compiled tagger."""
+
+
+class Workspace(QObject):
+    page_changed = Signal()
+    settings_changed = Signal()
+    news = Signal(str)
+    warning = Signal(str)
+
+    def __init__(
+        self, window: QWidget, preferences: Preferences, clock: Clock, annotator: str | None
+    ) -> None:
+        """With no `annotator`, the name is the usual one, and a hand-out offers its owner's."""
+        super().__init__(window)
+        self._window, self._preferences, self._clock = window, preferences, clock
+        self._name = AnnotatorName(window, preferences, annotator)
+        self.keymap = Keymap(preferences.keys)
+        # Files have a thread of their own, so that neither they nor training wait for the other.
+        self._trainer, self._clerk = Worker(self), Worker(self)
+        self.backups = BackupKeeper(self)
+        self._held = ExitStack()
+        self.page: AnnotationPage | None = None
+
+    def take(self, *paths: Path) -> None:
+        """Corpora are added to the open project if there is one, and else start a new one."""
+        if self.page is None or any(map(is_project, paths)):
+            self.open(*paths)
+        else:
+            self.import_corpora(paths)
+
+    def open(self, *paths: Path) -> None:
+        """A project, or corpus files to make one from."""
+        with self.errand():
+            if len(paths) == 1 and is_project(paths[0]):
+                self._open_or_offer_backups(paths[0])
+                return
+            dialog = NewProjectDialog(self._window, self._clerk, paths, self._name.usual)
+            if dialog.ask():
+                path, imported, tagset = dialog.location.path(), dialog.imported(), dialog.tagset()
+                self._name.change(dialog.annotator.text())
+                create = partial(create_project, path, imported, tagset, direction=dialog.direction)
+                self.run("Creating the project", create)
+                self.open_project(path)
+            elif dialog.earlier:
+                self._open_or_offer_backups(dialog.earlier)
+
+    def open_demo(self) -> None:
+        path = FOLDERS.user_data_path / f"Demo{PROJECT_SUFFIX}"
+        with self.errand():
+            if not path.exists():
+                self.run("Preparing the demo", partial(create_demo, path))
+                # The demo should show the model's tags from its first sentence on.
+                self.run("Compiling the tagger, this once", lambda _: compile_kernels())
+            self.open_project(path)
+
+    def import_corpora(self, paths: Sequence[Path]) -> None:
+        with self.errand():
+            session = self.session
+            column, tagset = session.settings.column, session.loop.tagset
+            dialog = ImportDialog(
+                self._window,
+                self._clerk,
+                paths,
+                column,
+                tagset,
+                direction=session.settings.direction,
+            )
+            if not dialog.ask():
+                return
+            imported = dialog.imported()
+            self.run_on_file("Importing", lambda s, progress: add_documents(s, imported, progress))
+            self.reload()
+            self.news.emit(imported.summary())
+
+    def restore(self, project: Path | None = None) -> None:
+        with self.errand():
+            if not (backups := all_backups()):
+                raise UserError("There are no backups yet. They are made while a project is open.")
+            project = project or (self.session.store.path if self.page else None)
+            if (dialog := RestoreDialog(self._window, backups, project)).ask():
+                path = dialog.location.path()
+                self.run("Restoring", partial(restore, dialog.backup(), path))
+                self.open_project(path)
+
+    def edit_settings(self) -> None:
+        with self.errand():
+            dialog = SettingsDialog(self._window, self.session.settings, self.session.annotator)
+            if not dialog.ask():
+                return
+            self.session.change_settings(dialog.settings())
+            if name := dialog.new_name():
+                store = self.session.store
+                self._name.change(name, hand_out=store.path if store.handed_to() else None)
+                self.reload()
+        self.settings_changed.emit()
+
+    def close(self) -> bool:
+        """False if work could not be saved, and the annotator would rather stay."""
+        if self.page is None:
+            return True
+        self.page.session.touch()
+        if self.session.loop.project.is_hand_out:  # It may be sent back, and never opened again.
+            with suppress(UserError):  # Saving will tell.
+                clock_off(self.session)
+        try:
+            self.session.save()
+        except UserError as error:
+            with self.page.off_the_clock():
+                way = ask_before_closing(self._window, error, self.session.loop.queue.n_finished)
+            if way is Rescue.SAVE_AS:
+                return self.save_as() and self.close()
+            if way is None:
+                return False
+        self.drop_page()
+        return True
+
+    def save_as(self) -> bool:
+        """Go on in a copy. This is the way out when the project's own file cannot be written."""
+        with self.errand():
+            session, store = self.session, self.session.store
+            if path := choose_output(self._window, "Save as", store.path, "copy", PROJECT_SUFFIX):
+                with creating(path) as scratch:
+                    self.run("Saving", partial(copy_all_work, store, scratch))
+                    session.save_into(scratch)
+                self.drop_page()
+                self.open_project(path)
+                return True
+        return False
+
+    def reload(self) -> None:
+        path = self.session.store.path
+        if self.close():
+            self.open_project(path)
+
+    def stop_threads(self) -> None:
+        self._trainer.stop()
+        self._clerk.stop()
+        self.backups.stop()
+
+    @property
+    def session(self) -> Session:
+        assert self.page is not None
+        return self.page.session
+
+    def drop_page(self) -> None:
+        assert self.page is not None
+        self.page.stop()
+        self.backups.let_go()
+        self._held.close()
+        self.page = None
+        self.page_changed.emit()
+
+    def open_project(self, path: Path, *, despite_damage: bool = False) -> None:
+        path = path.resolve()
+        if self.page and self.session.store.path == path:
+            return
+        with ExitStack() as held:
+            held.enter_context(locked(path, f"a window of {self._name.in_project(path)}"))
+            opening = partial(Store.open, path, recovery=RecoveryLog())
+            store = held.enter_context(self.run("Opening", lambda _: opening()))
+            title, ahead = f"Opening {path.name}", backup_ahead_of(store)
+            secure = partial(check_and_back_up, store, self._clock.now())
+            is_backed_up = despite_damage or self.run(title, secure)
+            name = self._name.choose(path, store.handed_to())
+            session = self.run(
+                title, partial(Session.load, store, self._trainer, self._clock, name)
+            )
+            _await_first_model(session)
+            if not self.close():
+                session.loop.close()
+                return
+            self._held = held.pop_all()
+        self._preferences.remember(path)
+        self.backups.watch(session, is_backed_up=is_backed_up)
+        self.page = AnnotationPage(session, self.keymap, self._clerk)
+        self.page_changed.emit()
+        # Whoever leads a team and tags nothing is not to run up hours by looking.
+        self.page.start(paused=not self._name.is_given and only_looks_on(store, name))
+        if ahead:
+            self.warning.emit(
+                f"This file lacks work that is in {ahead.description()}. An older version may have "
+                "been copied over it. File ▸ Restore a backup makes a project of that backup, and "
+                "Team ▸ Merge can then bring the two together."
+            )
+
+    @contextmanager
+    def errand(self) -> Iterator[None]:
+        """Stop the sentence's clock meanwhile, and say what went wrong."""
+        with self.page.off_the_clock() if self.page else nullcontext():
+            try:
+                yield
+            except CancelledError:
+                self.news.emit("Cancelled.")
+            except UserError as error:
+                self._explain(error)
+
+    def run(self, title: str, work: Callable[[Progress], _Result]) -> _Result:
+        return run_task(self._window, self._clerk, title, work)
+
+    def run_on_file(self, title: str, work: Callable[[Store, Progress], _Result]) -> _Result:
+        """With a connection of its own, and only once the file holds all that is on screen."""
+        self.session.save()
+        own = self.session.store
+
+        def connected(progress: Progress) -> _Result:
+            with Store.open(own.path, recovery=own.database.recovery) as store:
+                return work(store, progress)
+
+        return self.run(title, connected)
+
+    def _open_or_offer_backups(self, path: Path) -> None:
+        try:
+            self.open_project(path)
+        except AlreadyOpenError:
+            raise
+        except UserError as error:
+            ways = [Rescue.RESTORE] * bool(backups_of(path))
+            ways += [Rescue.OPEN_ANYWAY] * (isinstance(error, DamagedError) and bool(error.where))
+            way = offer(self._window, str(error), ways)
+            if way is Rescue.RESTORE:
+                self.restore(path.resolve())
+            elif way is Rescue.OPEN_ANYWAY:
+                self.open_project(path, despite_damage=True)
+
+    def _explain(self, error: UserError) -> None:
+        is_lost = isinstance(error, LostFileError) and error.path
+        if not (self.page and is_lost == self.session.store.path):
+            message_box(self._window, str(error)).exec()
+            return
+        self.backups.hurry()
+        ways = [Rescue.SAVE_AS] + [Rescue.RESTORE] * bool(backups_of(self.session.store.path))
+        if way := offer(self._window, str(error), ways):  # Once the errand is over.
+            QTimer.singleShot(0, self, self.save_as if way is Rescue.SAVE_AS else self.restore)
+
+
+def _await_first_model(session: Session) -> None:
+    """A cached model is there in a moment, and so is that of a small project."""
+    loop, is_cached = session.loop, session.model_cache.path.exists()
+    if is_cached:
+        session.load_cached_model()
+    if session.needs_model and (is_cached or len(loop.sentence_ids) <= _SMALL_PROJECT):
+        waiting = QEventLoop()
+        loop.on_change = waiting.quit
+        loop.refresh()
+        wait_briefly(waiting, _CACHED_MODEL_MS if is_cached else BRIEF_MS)

@@ -1,0 +1,104 @@
+"""What the Team menu asks about, and then has the workspace do."""
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from annotator_app.errors import UserError
+from annotator_app.gui.common.file_pickers import choose_projects, folder_for_output
+from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.common.script import in_family
+from annotator_app.gui.common.widgets import message_box
+from annotator_app.gui.shell.workspace import Workspace
+from annotator_app.gui.team.adjudication import AdjudicationDialog
+from annotator_app.gui.team.agreement import AgreementDialog
+from annotator_app.gui.team.hand_out import HandOutDialog, SharesDialog
+from annotator_app.project.records import Action
+from annotator_app.project.team import shares
+from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
+from annotator_app.project.team.merging import Merged, merge
+from annotator_app.session.team.handing_out import hand_out
+from annotator_app.session.team.teamwork import clock_off
+
+
+class TeamErrands:
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+        self._window, self._workspace, self._preferences = window, workspace, preferences
+
+    def hand_out(self) -> None:
+        with self._workspace.errand():
+            store = self._workspace.session.store
+            shares.refuse_hand_out(store)
+            folder = folder_for_output(store.path) / f"{store.path.stem}-hand-outs"
+            if not (dialog := HandOutDialog(self._window, folder, shares.outstanding(store))).ask():
+                return
+            folder, deal = dialog.path(), dialog.deal()
+            written = self._workspace.run_on_file(
+                "Handing out", lambda store, progress: hand_out(store, folder, deal, progress)
+            )
+            self._workspace.reload()
+            lines = [each.summary(each.path.name) for each in written]
+            with self._workspace.errand():  # For the clock of the page that has just been opened.
+                self._tell("\n".join([f"These files are in {folder}.", "", *lines])).exec()
+
+    def show_shares(self) -> None:
+        with self._workspace.errand():
+            shares.refuse_hand_out(store := self._workspace.session.store)
+            if not (outstanding := shares.outstanding(store)):
+                self._tell("Nothing is handed out. Team ▸ Hand out writes the files.").exec()
+            elif (dialog := SharesDialog(self._window, outstanding)).ask():
+                shares.take_back(store, dialog.chosen())
+                self._workspace.reload()
+
+    def merge(self) -> None:
+        merged = None
+        with self._workspace.errand():
+            session = self._workspace.session
+            if not (paths := choose_projects(self._window, "Merge", session.store.path.parent)):
+                return
+            clock_off(session)
+            now = session.clock.now()
+            merged = self._workspace.run_on_file(
+                "Merging", lambda store, progress: merge(store, paths, now, progress)
+            )
+            self._workspace.reload()
+        if merged and self._wants_to_decide(merged):
+            self.adjudicate()
+
+    def show_agreement(self) -> None:
+        with self._workspace.errand():
+            found = self._workspace.run_on_file(
+                "Comparing", lambda store, _: Agreement.of(independent_readings(store))
+            )
+            if found.pairs:
+                AgreementDialog(self._window, found).ask()
+            else:
+                self._tell(NO_OVERLAP).exec()
+
+    def adjudicate(self) -> None:
+        if (page := self._workspace.page) is None:
+            return
+        session, font = page.session, in_family(page.font(), self._preferences.font_family)
+        page.editor.cancel()
+        with session.chore(Action.ADJUDICATE):
+            try:
+                AdjudicationDialog(page, session, self._workspace.keymap, font).ask(session.touch)
+            except UserError as error:
+                message_box(page, str(error)).exec()
+        page.go_on()
+
+    def _wants_to_decide(self, merged: Merged) -> bool:
+        box = self._tell("\n".join(merged.lines()))
+        box.setStandardButtons(QMessageBox.StandardButton.Close)
+        wishes: list[bool] = []
+        if merged.n_disputes:
+            box.setDefaultButton(
+                go := box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole)
+            )
+            go.clicked.connect(lambda: wishes.append(True))
+        with self._workspace.errand():
+            box.exec()
+        return bool(wishes)
+
+    def _tell(self, text: str) -> QMessageBox:
+        box = message_box(self._window, text)
+        box.setIcon(QMessageBox.Icon.Information)
+        return box

@@ -1,0 +1,255 @@
+"""One annotator's writes: the append-only log, the undo stack, and the visit under way."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Final
+
+from annotator_app.corpus.sentence import Tags
+from annotator_app.errors import ConflictError
+from annotator_app.project.log import repairs, row_changes
+from annotator_app.project.log.drafts import Draft, read_drafts
+from annotator_app.project.records import Action, Event, Reach, Step, Visit
+from annotator_app.project.storage.database import Database
+
+_IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
+    SELECT 1 FROM status_change later JOIN event e ON e.id = later.event_id
+    WHERE later.sentence_id = s.id AND later.event_id > :step AND e.annotator_id != :me
+      AND e.kind = 'confirm' AND e.id NOT IN undone_event))"""
+_LEAVES_A_GAP: Final = """
+    SELECT 1 FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+    LEFT JOIN tag ON tag.id = w.tag_id
+    WHERE s.status = 'confirmed' AND (tag.id IS NULL OR tag.merged_into = tag.id) AND s.id IN (
+        SELECT sentence_id FROM status_change WHERE event_id = :event UNION
+        SELECT sentence_id FROM tag_change JOIN word ON id = word_id WHERE event_id = :event)
+    LIMIT 1"""
+"""Whether an event has left a word with no tag in a confirmed sentence."""
+
+
+def annotator_id(database: Database, name: str) -> int:
+    """A name that is new joins the project."""
+    known: int | None = database.value("SELECT id FROM annotator WHERE name = ?", (name,))
+    return known or database.execute("INSERT INTO annotator (name) VALUES (?)", (name,))
+
+
+class Journal:
+    """Each method that writes is one transaction."""
+
+    def __init__(self, database: Database, annotator: str) -> None:
+        self._database, self._annotator = database, annotator
+        self._id = annotator_id(database, annotator)
+
+    def record(self, events: Sequence[Event], draft: Draft | None) -> int:
+        """Log and apply the events, and replace the draft. Returns the last event's id, or 0."""
+        event_id = 0
+        with self._database.transaction():
+            for event in events:
+                event_id = self._log(event.action, event.sentence_id, event.at, event.visit)
+                if event.is_step:
+                    row_changes.record(self._database, event_id, event.rows)
+                    if event.repair:
+                        repairs.record(self._database, event_id, event.repair)
+                    self._log_changes(event_id, event)
+                    self._apply(event_id)
+                    if replace(event, tags={}).is_step or self._has_retagged(event_id):
+                        self._push(event_id)
+            self._keep(draft)
+        return event_id
+
+    def reach(self, event_id: int) -> Reach:
+        rows, event = self._database.rows, {"event": event_id}
+        sentences = rows(
+            """SELECT sentence_id FROM status_change WHERE event_id = :event
+               UNION SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'flag'
+               UNION SELECT sentence_id FROM word WHERE position >= 0 AND id IN (
+                   SELECT word_id FROM tag_change WHERE event_id = :event UNION
+                   SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'mark')""",
+            event,
+        )
+        ((is_repair, changes_tagset, is_wide),) = rows(
+            """SELECT EXISTS (SELECT 1 FROM repair WHERE event_id = :event),
+                      max(subject = 'tag'),
+                      max(subject = 'lexicon' OR json_extract(old, '$.merged_into')
+                          IS NOT json_extract(new, '$.merged_into'))
+               FROM row_change WHERE event_id = :event""",
+            event,
+        )
+        ids = [sentence_id for (sentence_id,) in sentences]
+        parted = rows(
+            """SELECT json_extract(old, '$.merged_into') AS target FROM row_change
+               WHERE event_id = :event AND target AND json_type(new, '$.merged_into') = 'null'""",
+            event,
+        )
+        tag_ids = [tag_id for (tag_id,) in parted]
+        decision = rows(
+            """SELECT 1 FROM decision JOIN event e ON event_id = coalesce(target_id, e.id)
+               WHERE e.id = :event""",
+            event,
+        )
+        return Reach(
+            ids, bool(is_repair), bool(changes_tagset), bool(is_wide), tag_ids, bool(decision)
+        )
+
+    def draft(self) -> Draft | None:
+        """A damaged one counts as none, and goes with the next write."""
+        return read_drafts(self._database).get(self._annotator)
+
+    def has_damaged_draft(self) -> bool:
+        return read_drafts(self._database).get(self._annotator, True) is None
+
+    def next_step(self, action: Action) -> Step | None:
+        """What UNDO or REDO would act on."""
+        redo = action is Action.REDO
+        rows = self._database.rows(
+            f"""SELECT e.id, e.kind, e.sentence_id
+                FROM undo_stack u JOIN event e ON e.id = u.event_id
+                WHERE u.annotator_id = ? AND u.undone = ?
+                ORDER BY u.event_id {"ASC" if redo else "DESC"} LIMIT 1""",
+            (self._id, redo),
+        )
+        return Step(rows[0][0], Action(rows[0][1]), rows[0][2]) if rows else None
+
+    def replay(self, action: Action, step: Step, at: datetime, ended: Visit | None) -> int:
+        """UNDO or REDO a step, and return the id of that event.
+
+        Tags and statuses that somebody else has changed or confirmed since are theirs, and stay.
+        Any other step is taken whole, or raises `ConflictError`.
+        """
+        database, undo = self._database, action is Action.UNDO
+        to, away_from = ("old", "new") if undo else ("new", "old")
+        with database.transaction():
+            event_id = self._log(action, step.sentence_id, at, ended, step.event_id)
+            ids = {"event": event_id, "step": step.event_id, "me": self._id, "undo": undo}
+            row_changes.replay(database, event_id, step.event_id, undo=undo)
+            repairs.replay(database, event_id, step.event_id, undo=undo)
+            database.execute(
+                f"""INSERT INTO tag_change
+                    SELECT :event, w.id, w.tag_id, w.annotator_id, {to}_tag_id, {to}_annotator_id
+                    FROM tag_change JOIN word w ON w.id = word_id
+                    JOIN sentence s ON s.id = w.sentence_id
+                    WHERE event_id = :step AND w.tag_id IS {away_from}_tag_id
+                      AND w.annotator_id IS {away_from}_annotator_id AND NOT {_IS_THEIRS}""",
+                ids,
+            )
+            database.execute(
+                f"""INSERT INTO status_change
+                    SELECT :event, s.id, s.status, {to}_status
+                    FROM status_change JOIN sentence s ON s.id = sentence_id
+                    WHERE event_id = :step AND s.status = {away_from}_status
+                      AND NOT {_IS_THEIRS}""",
+                ids,
+            )
+            self._apply(event_id)
+            if database.value(_LEAVES_A_GAP, ids):
+                raise ConflictError("somebody else has changed that sentence or its tags since")
+            database.execute(
+                """UPDATE undo_stack SET undone = :undo
+                   WHERE annotator_id = :me AND undone = NOT :undo AND event_id = :step""",
+                ids,
+            )
+            if ended:
+                self._keep(None)
+        return event_id
+
+    def give_up(self, step: Step) -> None:
+        """Take a step off the stack, with the undone ones, which build on it."""
+        with self._database.transaction():
+            self._database.execute(
+                "DELETE FROM undo_stack WHERE annotator_id = ? AND (event_id = ? OR undone)",
+                (self._id, step.event_id),
+            )
+
+    def last_proposal(self, sentence_id: int) -> Tags | None:
+        """What the machine proposed when this annotator last saw the sentence."""
+        proposed = self._database.value(
+            """SELECT proposed_tags FROM visit v JOIN event e ON e.id = v.event_id
+               WHERE v.sentence_id = ? AND e.annotator_id = ? AND v.length
+               ORDER BY e.id DESC LIMIT 1""",
+            (sentence_id, self._id),
+        )
+        return tuple(json.loads(proposed)) if proposed else None
+
+    def _log(
+        self,
+        action: Action,
+        sentence_id: int,
+        at: datetime,
+        visit: Visit | None,
+        target_id: int | None = None,
+    ) -> int:
+        event_id = self._database.execute(
+            """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at, target_id)
+               VALUES (?, ?, ?, ?, ?, ?)""",
+            (str(uuid.uuid4()), self._id, action, sentence_id, timestamp(at), target_id),
+        )
+        if visit:
+            row = asdict(visit)
+            row |= row.pop("prediction")
+            row |= {
+                name: json.dumps(value, ensure_ascii=False)
+                for name, value in row.items()
+                if name.endswith("_tags") and value is not None
+            }
+            row |= {
+                "event_id": event_id,
+                "started_at": timestamp(visit.started_at),
+                "length": visit.length,
+                "corrections": visit.corrections,
+            }
+            values = ", ".join(f":{name}" for name in row)
+            self._database.execute(f"INSERT INTO visit ({', '.join(row)}) VALUES ({values})", row)
+        return event_id
+
+    def _log_changes(self, event_id: int, event: Event) -> None:
+        # A word that already has the tag keeps its credit.
+        self._database.execute_many(
+            """INSERT INTO tag_change
+               SELECT ?, w.id, w.tag_id, w.annotator_id, tag.id, ? FROM word w, tag
+               WHERE w.id = ? AND tag.name = ? AND tag.id IS NOT (
+                   SELECT coalesce(merged_into, id) FROM tag own WHERE own.id = w.tag_id)""",
+            [(event_id, self._id, word_id, tag) for word_id, tag in event.tags.items()],
+        )
+        self._database.execute_many(
+            "INSERT INTO status_change SELECT ?, id, status, ? FROM sentence WHERE id = ?",
+            [(event_id, status, sentence_id) for sentence_id, status in event.statuses.items()],
+        )
+        if event.decision:
+            query = "INSERT INTO decision VALUES (?, ?, ?, ?, ?, ?)"
+            self._database.execute(query, (event_id, *event.decision))
+
+    def _has_retagged(self, event_id: int) -> bool:
+        query = "SELECT 1 FROM tag_change WHERE event_id = ? LIMIT 1"
+        return bool(self._database.value(query, (event_id,)))
+
+    def _apply(self, event_id: int) -> None:
+        self._database.execute(
+            """UPDATE word SET tag_id = new_tag_id, annotator_id = new_annotator_id
+               FROM tag_change WHERE event_id = ? AND word_id = word.id""",
+            (event_id,),
+        )
+        self._database.execute(
+            """UPDATE sentence SET status = new_status
+               FROM status_change WHERE event_id = ? AND sentence_id = sentence.id""",
+            (event_id,),
+        )
+
+    def _push(self, event_id: int) -> None:
+        self._database.execute(
+            "DELETE FROM undo_stack WHERE annotator_id = ? AND undone = 1", (self._id,)
+        )
+        self._database.execute("INSERT INTO undo_stack VALUES (?, 0, ?)", (self._id, event_id))
+
+    def _keep(self, draft: Draft | None) -> None:
+        if draft is None:
+            self._database.execute("DELETE FROM draft WHERE annotator_id = ?", (self._id,))
+        else:
+            self._database.execute(
+                "INSERT OR REPLACE INTO draft VALUES (?, ?, ?)",
+                (self._id, draft.sentence_id, draft.as_json()),
+            )
+
+
+def timestamp(at: datetime) -> str:
+    return at.isoformat(timespec="milliseconds")

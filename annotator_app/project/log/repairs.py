@@ -1,0 +1,136 @@
+"""Putting other sentences in the place of some, and back again.
+
+The log names words and sentences for good, so one that goes is only *retired*: its position
+becomes negative.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from annotator_app.errors import ConflictError
+from annotator_app.project.outlines import splice
+from annotator_app.project.records import Part, Repair
+from annotator_app.project.storage.database import Database
+from annotator_app.project.storage.integrity import update_checksum
+
+_Sentence = dict[str, Any]
+"""Its row, with its words as lists of id, form, imported_tag_id, tag_id and annotator_id."""
+
+
+def record(database: Database, event_id: int, repair: Repair) -> None:
+    _log(database, event_id, *put(database, *repair))
+
+
+def put(
+    database: Database, sentence_ids: Sequence[int], parts: Sequence[Part]
+) -> tuple[list[_Sentence], list[_Sentence]]:
+    """A repair that is not logged. Returns the sentences before and after."""
+    old, new = _read(database, sentence_ids[0], len(sentence_ids)), []
+    source_id = database.value("SELECT source_id FROM sentence WHERE id = ?", sentence_ids[:1])
+    for n, part in enumerate(parts):
+        its_id = part.id or (old[n]["id"] if n < len(old) else new_sentence(database, source_id))
+        words = []
+        for place, (word_id, form) in enumerate(zip(part.word_ids, part.words, strict=True)):
+            word_id = word_id or new_word(database, its_id)
+            ((imported, *credit),) = database.rows(
+                "SELECT imported_tag_id, tag_id, annotator_id FROM word WHERE id = ?", (word_id,)
+            )
+            words.append(
+                [word_id, form, imported, *(part.credits[place] if part.credits else credit)]
+            )
+        row = {"id": its_id, "name": part.name, "status": part.status, "conllu": part.conllu}
+        new.append(row | {"words": words})
+    _replace(database, old, new)
+    return old, new
+
+
+def replay(database: Database, event_id: int, step_id: int, *, undo: bool) -> None:
+    for states in database.rows("SELECT old, new FROM repair WHERE event_id = ?", (step_id,)):
+        away_from, to = map(json.loads, reversed(states) if undo else states)
+        if _read(database, away_from[0]["id"], len(away_from)) != away_from:
+            raise ConflictError("somebody else has changed that sentence since")
+        _replace(database, away_from, to)
+        _log(database, event_id, away_from, to)
+
+
+def sentences_repaired(database: Database, event_id: int) -> set[int]:
+    states = database.rows("SELECT old, new FROM repair WHERE event_id = ?", (event_id,))
+    return {sentence["id"] for row in states for state in row for sentence in json.loads(state)}
+
+
+def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence]:
+    rows = database.rows(
+        """SELECT s.id, s.name, s.status, s.conllu FROM sentence first JOIN sentence s
+           ON s.position >= first.position AND s.position < first.position + ?
+           WHERE first.id = ? AND first.position >= 0 ORDER BY s.position""",
+        (n_sentences, first_id),
+    )
+    words = """SELECT id, form, imported_tag_id, tag_id, annotator_id FROM word
+               WHERE sentence_id = ? AND position >= 0 ORDER BY position"""
+    return [
+        dict(zip(("id", "name", "status", "conllu"), row, strict=True))
+        | {"words": list(map(list, database.rows(words, row[:1])))}
+        for row in rows
+    ]
+
+
+def new_sentence(database: Database, source_id: int, name: str = "") -> int:
+    """A retired one, like a new word."""
+    return database.execute(
+        """INSERT INTO sentence (source_id, position, name, status, conllu)
+           VALUES (?, -(SELECT max(id) + 1 FROM sentence), ?, '', '')""",
+        (source_id, name),
+    )
+
+
+def new_word(database: Database, sentence_id: int, form: str = "") -> int:
+    return database.execute(
+        "INSERT INTO word (sentence_id, position, form) VALUES (?, -1, ?)", (sentence_id, form)
+    )
+
+
+def _replace(database: Database, old: Sequence[_Sentence], new: Sequence[_Sentence]) -> None:
+    start = database.value("SELECT position FROM sentence WHERE id = ?", (old[0]["id"],))
+    for sentence in old:
+        database.execute("UPDATE sentence SET position = -id WHERE id = :id", sentence)
+        database.execute("UPDATE word SET position = -1 WHERE sentence_id = :id", sentence)
+    _shift(database, start, len(new) - len(old))
+    for position, sentence in enumerate(new, start):
+        database.execute(
+            """UPDATE sentence SET position = :position, name = :name, status = :status,
+               conllu = :conllu WHERE id = :id""",
+            sentence | {"position": position},
+        )
+        database.execute_many(
+            """UPDATE word SET sentence_id = ?, position = ?, form = ?, imported_tag_id = ?,
+               tag_id = ?, annotator_id = ? WHERE id = ?""",
+            [
+                (sentence["id"], n, *rest, its_id)
+                for n, (its_id, *rest) in enumerate(sentence["words"])
+            ],
+        )
+    for sentence in new:
+        update_checksum(database, sentence["id"])
+    splice(database, range(start, start + len(old)), len(new))
+
+
+def _log(
+    database: Database, event_id: int, old: Sequence[_Sentence], new: Sequence[_Sentence]
+) -> None:
+    split_off = new[1]["id"] if len(new) > 1 else None
+    database.execute(
+        "INSERT INTO repair VALUES (?, ?, ?, ?)",
+        (event_id, *(json.dumps(state, ensure_ascii=False) for state in (old, new)), split_off),
+    )
+
+
+def _shift(database: Database, start: int, by: int) -> None:
+    """By way of free numbers, since SQLite checks row by row that positions are unique."""
+    if by:
+        beyond = database.value(
+            "SELECT max(position, 0) + 2 FROM sentence ORDER BY position DESC LIMIT 1"
+        )
+        move = "UPDATE sentence SET position = position + ? WHERE position >= ?"
+        database.execute(move, (beyond, start))
+        database.execute(move, (by - beyond, start))

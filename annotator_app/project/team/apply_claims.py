@@ -1,0 +1,212 @@
+"""What the corpus holds, given the claims. It does not depend on how they arrived.
+
+Whatever is disputed has no tag and is not confirmed, and so is neither trained on nor exported as
+a person's.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence, Set
+from functools import cached_property
+from typing import Final
+
+from annotator_app.corpus.formats.conllu import is_predicted
+from annotator_app.errors import Progress, part_of, shares
+from annotator_app.project.importing import ExistingTags
+from annotator_app.project.log import repairs
+from annotator_app.project.outlines import many_repairs
+from annotator_app.project.records import Credit, Mark, Part, Status, Subject, Table
+from annotator_app.project.store import Store
+from annotator_app.project.team import passages, texts
+from annotator_app.project.team.claims import Claim, Claims, Key
+from annotator_app.project.team.texts import Imported, Sentence
+
+_PRECEDENCE: Final = (Status.EXCLUDED, Status.CONFIRMED, Status.SKIPPED, Status.PENDING)
+_NO_TAG: Final = Credit(None, None)
+
+
+class Verdicts:
+    def __init__(self, store: Store, claims: Claims) -> None:
+        self._database, self._claims = store.database, claims
+        self._tag_names, self.imported = store.tag_names(), Imported(store.database)
+
+    def is_disputed(self, key: Key) -> bool:
+        """For the tag of a word or the status of a sentence."""
+        if key[0] is Subject.WORD:
+            return len({self._tag_names[claim.value[0]] for claim in self._tagging(key[1])}) > 1
+        statuses = {claim.value for claim in self._claims.get(key, ())}
+        return key[0] is Subject.STATUS and {Status.CONFIRMED, Status.EXCLUDED} <= statuses
+
+    def part(self, sentence: Sentence, rivalry: Collection[int] | None = None) -> Part:
+        """`rivalry` has the disputed words, if it is disputed how the sentence is divided."""
+        word_ids, forms = zip(*sentence["words"], strict=True)
+        trusted = self._trusted(sentence)
+        credits = [
+            _NO_TAG if word_id in (rivalry or ()) else self._credit(word_id, trusted[word_id])
+            for word_id in word_ids
+        ]
+        status = min(self.statuses(sentence), key=_PRECEDENCE.index)
+        if status is Status.CONFIRMED and (rivalry is not None or _NO_TAG in credits):
+            status = Status.PENDING
+        name, conllu = sentence["name"], sentence["conllu"]
+        return Part(name, status, conllu, word_ids, forms, sentence["id"], credits)
+
+    def statuses(self, sentence: Sentence) -> set[Status]:
+        """Those that people have given it, or else the one that it was imported with."""
+        claims = self._claims.get((Subject.STATUS, sentence["id"]), ())
+        if claimed := {Status(claim.value) for claim in claims}:
+            return claimed
+        first = self.imported.repaired.get(sentence["id"], sentence)
+        return {
+            Status.CONFIRMED if first and all(self._trusted(first).values()) else Status.PENDING
+        }
+
+    def note(self, sentence_ids: Iterable[int]) -> str | None:
+        """All the notes of these sentences as one, or None if none is flagged."""
+        notes: list[str] = []
+        for claim in (c for n in sentence_ids for c in self._claims.get((Subject.FLAG, n), ())):
+            if claim.value is not None and all(
+                f"; {claim.value}; " not in f"; {n}; " for n in notes
+            ):
+                notes.append(claim.value)
+        return "; ".join(filter(None, notes)) if notes else None
+
+    def first_note(self, sentences: Sequence[Sentence], covers: Set[int]) -> str | None:
+        """For the first of a passage's sentences, with the notes of any that were joined away."""
+        ids = [sentence["id"] for sentence in sentences]
+        return self.note([ids[0], *sorted(covers - set(ids))])
+
+    def mark(self, word_id: int) -> Mark | None:
+        """One person's doubt outweighs another's check."""
+        marks = {claim.value for claim in self._claims.get((Subject.MARK, word_id), ())}
+        return next((mark for mark in (Mark.UNSURE, Mark.CHECKED) if mark in marks), None)
+
+    def _credit(self, word_id: int, trusted: int | None) -> Credit:
+        if not self._claims.get(key := (Subject.WORD, word_id)):
+            return Credit(trusted, None)
+        tagging = self._tagging(word_id)
+        return Credit(*tagging[0].value) if tagging and not self.is_disputed(key) else _NO_TAG
+
+    def _tagging(self, word_id: int) -> list[Claim]:
+        claims = self._claims.get((Subject.WORD, word_id), ())
+        return [claim for claim in claims if claim.value[0] in self._tag_names]
+
+    def _trusted(self, sentence: Sentence) -> dict[int, int | None]:
+        """By word id, the tag that it was imported with as confirmed."""
+        rows = self._database.rows(
+            """SELECT w.id, CASE existing_tags WHEN ? THEN imported_tag_id END
+               FROM word w JOIN sentence s ON s.id = sentence_id
+               JOIN source ON source.id = source_id
+               WHERE w.id IN (SELECT json_extract(value, '$[0]') FROM json_each(?))""",
+            (ExistingTags.CONFIRMED, json.dumps(sentence["words"])),
+        )
+        return {
+            n: tag and (None if is_predicted(self._origins.get(n, sentence)["conllu"]) else tag)
+            for n, tag in rows
+        }
+
+    @cached_property
+    def _origins(self) -> dict[int, Sentence]:
+        sentences = filter(None, self.imported.repaired.values())
+        return {word_id: sentence for sentence in sentences for word_id, _ in sentence["words"]}
+
+
+def settle(
+    store: Store, event_id: int, before: Claims, claims: Claims, progress: Progress
+) -> Claims:
+    """Change the corpus from what some claims made it to what others do, in the name of an event.
+
+    Returns the claims, with the disputed ones marked. The tagset is left as it is.
+    """
+    verdicts = Verdicts(store, claims)
+    repaired = [passages.passage(c, claims, verdicts.imported) for c in passages.repaired(claims)]
+    rivalries = {n: p.disputed_words() for p in repaired if p.is_disputed for n in p.covers}
+    marked, changed = dict(claims), defaultdict[Subject, set[int]](set)
+    for key, rivals in claims.items():
+        if key[0] is not Subject.TAG:
+            is_disputed = (
+                key[1] in rivalries if key[0] is Subject.TEXT else verdicts.is_disputed(key)
+            )
+            marked[key] = tuple(claim._replace(is_disputed=is_disputed) for claim in rivals)
+        if _outline_of(marked[key]) != _outline_of(before.get(key, ())):
+            changed[key[0]].add(key[1])
+
+    regions = [c for c in passages.repaired(before, claims) if c & changed[Subject.TEXT]]
+    with many_repairs(store, len(regions)):
+        for covers, _ in shares(regions, part_of(progress, 0, 0.5)):
+            _divide(store, covers, repaired, verdicts)
+    ids = changed[Subject.STATUS].union(*regions, _sentences_of(store, changed[Subject.WORD]))
+    for sentence, _ in shares(texts.present(store.database, ids), part_of(progress, 0.5, 1)):
+        _log_and_set(store, event_id, verdicts.part(sentence, rivalries.get(sentence["id"])))
+    for word_id in changed[Subject.MARK]:
+        _set_remark(store, Table.MARK, word_id, verdicts.mark(word_id))
+    _set_notes(store, changed[Subject.FLAG].union(*regions), repaired, verdicts)
+    return marked
+
+
+def settle_remarks(store: Store, claims: Claims) -> None:
+    """Only the flags and marks, in a corpus that has never been repaired."""
+    verdicts = Verdicts(store, claims)
+    for subject, row_id in claims:
+        if subject is Subject.FLAG:
+            _set_remark(store, Table.FLAG, row_id, verdicts.note([row_id]))
+        elif subject is Subject.MARK:
+            _set_remark(store, Table.MARK, row_id, verdicts.mark(row_id))
+
+
+def _outline_of(claims: Iterable[Claim]) -> set[tuple[str, bool]]:
+    return {(claim.event, claim.is_disputed) for claim in claims}
+
+
+def _divide(
+    store: Store, covers: frozenset[int], repaired: Sequence[passages.Passage], verdicts: Verdicts
+) -> None:
+    inside = [passage for passage in repaired if passage.covers <= covers]
+    rest = verdicts.imported.sentences(covers.difference(*(passage.covers for passage in inside)))
+    pieces = {min(passage.covers): passage.divisions[0].sentences for passage in inside}
+    pieces |= {sentence["id"]: [sentence] for sentence in rest}
+    wanted = [sentence for first in sorted(pieces) for sentence in pieces[first]]
+    if wanted != (present := texts.present(store.database, covers)):
+        old_ids = [sentence["id"] for sentence in present]
+        repairs.put(store.database, old_ids, [verdicts.part(sentence) for sentence in wanted])
+
+
+def _sentences_of(store: Store, word_ids: Iterable[int]) -> set[int]:
+    query = "SELECT sentence_id FROM word WHERE id IN (SELECT value FROM json_each(?))"
+    return {n for (n,) in store.database.rows(query, (json.dumps([*word_ids]),))}
+
+
+def _log_and_set(store: Store, event_id: int, part: Part) -> None:
+    """Logged, since that is how an outline's reader learns of it."""
+    database = store.database
+    rows = [(*credit, n) for n, credit in zip(part.word_ids, part.credits or (), strict=True)]
+    database.execute_many(
+        """INSERT INTO tag_change SELECT ?1, id, tag_id, annotator_id, ?2, ?3 FROM word
+           WHERE id = ?4 AND (tag_id IS NOT ?2 OR annotator_id IS NOT ?3)""",
+        [(event_id, *row) for row in rows],
+    )
+    database.execute_many("UPDATE word SET tag_id = ?, annotator_id = ? WHERE id = ?", rows)
+    database.execute(
+        """INSERT INTO status_change SELECT ?1, id, status, ?2 FROM sentence
+           WHERE id = ?3 AND status != ?2""",
+        (event_id, part.status, part.id),
+    )
+    database.execute("UPDATE sentence SET status = ? WHERE id = ?", (part.status, part.id))
+
+
+def _set_notes(
+    store: Store, sentence_ids: set[int], repaired: Sequence[passages.Passage], verdicts: Verdicts
+) -> None:
+    notes = {sentence_id: verdicts.note([sentence_id]) for sentence_id in sentence_ids}
+    for passage in repaired:
+        if passage.covers & sentence_ids:
+            sentences = passage.divisions[0].sentences
+            notes[sentences[0]["id"]] = verdicts.first_note(sentences, passage.covers)
+    for sentence_id, note in notes.items():
+        _set_remark(store, Table.FLAG, sentence_id, note)
+
+
+def _set_remark(store: Store, table: Table, row_id: int, value: str | None) -> None:
+    store.database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
+    if value is not None:
+        store.database.execute(f"INSERT INTO {table} VALUES (?, ?)", (row_id, value))

@@ -1,0 +1,1 @@
+"""Changes beyond tagging the open sentence. Each is one step of undo."""

@@ -1,0 +1,1 @@
+"""Training and ranking in the background, and the models that come of it."""

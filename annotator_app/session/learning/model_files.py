@@ -1,0 +1,78 @@
+"""Saved models on disk, each with the column that its tags belong in."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.tags.tagset import fault_of_new_tag, load_tagset
+from annotator_app.errors import UserError, file_errors
+from annotator_app.files.atomic_write import check_replaceable, is_project, replacing
+from tagger import Model
+
+MODEL_SUFFIX: Final = ".roimodel"
+_ARCHIVE_HEADER: Final = b"PK"
+
+
+def holds_project(path: Path) -> bool:
+    """As against a model, which may have been given a project's name."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(_ARCHIVE_HEADER)) == _ARCHIVE_HEADER:
+                    return False
+    return is_project(path)
+
+
+def read(path: Path) -> tuple[Model, Column]:
+    with file_errors("read", path), path.open("rb") as file:
+        try:
+            model = Model.load(file)
+            _check_names(model)
+            return model, _column_of(model)
+        except ValueError as error:
+            raise UserError(f"Cannot use {path}: {error}.") from error
+
+
+def write(path: Path, model: Model, column: Column) -> int:
+    """Returns the size in bytes."""
+    check_destination(path)
+    with replacing(path) as out:
+        try:
+            model.save(out.buffer, {"column": column.value})
+        except ValueError as error:
+            raise UserError(f"Cannot write {path}: {error}.") from error
+        return out.buffer.tell()
+
+
+def check_destination(path: Path) -> None:
+    """A model takes the place of another model only, so a slip cannot cost a corpus."""
+    check_replaceable(path)
+    with file_errors("write", path):
+        if not path.exists() or not path.stat().st_size:
+            return
+        if path.resolve().suffix.lower() == MODEL_SUFFIX:
+            return
+    try:
+        read(path)
+    except UserError:
+        raise UserError(f"Will not write {path}: that file exists, and is not a model.") from None
+
+
+def _check_names(model: Model) -> None:
+    """One that was saved from Python may have names that no corpus file can hold."""
+    if not model.tag_names:
+        raise ValueError("the model has no names for its tags. Train it with tag_names")
+    seen: set[str] = set()
+    for name in model.tag_names:
+        if fault := fault_of_new_tag(name, seen):
+            raise ValueError(fault)
+        seen.add(name)
+
+
+def _column_of(model: Model) -> Column:
+    if (name := model.metadata.get("column")) is None:
+        return Column.XPOS if load_tagset("upos").lacks(model.tag_names) else Column.UPOS
+    if name not in tuple(Column):
+        raise ValueError(f"the model's column is {name[:20]!r}, and not {' or '.join(Column)}")
+    return Column(name)

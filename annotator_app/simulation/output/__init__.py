@@ -1,0 +1,1 @@
+"""What comes of an experiment: results, measures, tables and plots."""
