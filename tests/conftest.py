@@ -2,7 +2,6 @@ import gc
 import importlib
 import os
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -15,17 +14,16 @@ from annotator_app.gui.backups.rescue_dialogs import Rescue
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.shell.main_window import MainWindow
 from selection import BENEFITS, COSTS
-from tests.desk import Desk
-from tests.driver import Driver
-from tests.fakes import FakeClock
-from tests.samples import TAGGED, invented_language, make_project, write_conllu
-from tests.team import Team
+from tests.support.desk import Desk
+from tests.support.driver import Driver
+from tests.support.fakes import FakeClock
+from tests.support.paths import SHARED
+from tests.support.samples import TAGGED, invented_language, make_project, write_conllu
+from tests.support.team import Team
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 def skip_outside_ci(reason):

@@ -1,0 +1,126 @@
+"""Feed the readers mangled files for a bounded time. This is not part of the test suite.
+
+    python -m tests.end_to_end.fuzz SECONDS [SEED]
+
+A file must be read or refused with a one-line `UserError`, and quickly. What is read must come back
+the same from the CoNLL-U that it is stored as.
+"""
+
+import gzip
+import io
+import random
+import sys
+import tempfile
+import time
+import traceback
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.formats.read_options import Layout, Tokenizer
+from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.reading import READERS, read_documents
+from annotator_app.corpus.sentence import Column
+from annotator_app.errors import UserError
+from tests.corpus.test_reading import PLUS, TWO_SENTENCES
+from tests.corpus.test_tables import CSV, ROWS, TSV, workbook
+
+SAMPLES = {
+    "a.conllu": TWO_SENTENCES,
+    "a.cupt": PLUS,
+    "a.csv": CSV,
+    "a.tsv": TSV,
+    "a.vrt": f'<text>\n<s id="a">\n{TSV}<g/>\n</s>\n',
+    "a.mrg": "( (S (NP (NN rain)) (-NONE- *) (VP (VBZ falls)) (. .)) )\n",
+    "a.pos": "=====\n[ the/DT rain/NN ]\nfalls/VBZ ./. ''/''\n",
+    "a.jsonl": '{"id": "a", "words": ["été", "b"], "tags": ["X", null], "status": "partial"}\n',
+    "tagged": "l’été/NOUN passe/VERB\nwe/PRON left/VERB\n",
+    "prose.txt": "Dr. Lamp said “it's 3.5 km”. See www.example.org!\nDéjà vu\n\nनाव चली।\n",
+}
+PIECES = [*"\t\n\r ,;|/_\"'#<>()[]{}=\\.0123456789\0\ufeff\u2028\u0301\x85²", "\n\n", "word", "tag"]
+PIECES += ["# global.columns = ", "FORM", "ID", "sep=", "<s>", "1-2", "```", "-NONE-", "null"]
+SLOW_SECONDS = 2
+
+
+def mangled(data, draw):
+    for _ in range(draw.choice([1, 1, 2, 4, 12])):
+        start = draw.randrange(len(data) + 1)
+        stop = min(start + draw.choice([0, 0, 1, 1, 3, 20]), len(data))
+        piece = draw.choice(PIECES).encode()
+        options = [b"", piece, piece, data[start:stop] * 2, draw.randbytes(1)]
+        new = (
+            (data[start:stop] or piece) * 20_000 if draw.random() < 0.004 else draw.choice(options)
+        )
+        data = data[:start] + new + data[stop:]
+    return data
+
+
+def mangled_workbook(draw):
+    with zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as old:
+        victim = draw.choice([name for name in old.namelist() if name.startswith("xl/")])
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as new:
+            for name in old.namelist():
+                new.writestr(
+                    name, mangled(old.read(name), draw) if name == victim else old.read(name)
+                )
+    return mangled(data.getvalue(), draw) if draw.random() < 0.2 else data.getvalue()
+
+
+def case(draw):
+    if draw.random() < 0.03:
+        return "a.xlsx", mangled_workbook(draw)
+    name, text = draw.choice(list(SAMPLES.items()))
+    data = mangled(text.encode(draw.choice([*["utf-8"] * 8, "utf-16", "cp1252"]), "replace"), draw)
+    if draw.random() < 0.02:
+        data = mangled(gzip.compress(data, mtime=0), draw)
+    return draw.choice([name, "unnamed"]), data
+
+
+def check(path, draw):
+    file_format = draw.choice(list(READERS)) if draw.random() < 0.2 else None
+    layout = Layout(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
+    try:
+        (document,) = read_documents([path], file_format, layout=layout)
+    except UserError as error:
+        assert "\n" not in str(error), error  # noqa: PT017
+        return "refused"
+    for sentence in document.sentences[:50]:
+        stored = conllu.retagged(sentence.conllu, layout.column, sentence.tags(layout.column))
+        (again,) = conllu.read(Source(path, stored.encode(), layout=layout))
+        assert (again.words, again.upos, again.xpos) == (
+            sentence.words,
+            sentence.upos,
+            sentence.xpos,
+        )
+        assert conllu.running_text(stored)
+    return "read"
+
+
+def main(seconds, seed=0):
+    outcomes, seen, deadline = Counter(), set(), time.monotonic() + seconds
+    import nltk  # noqa: F401 - so that its import is not taken for slowness
+
+    with tempfile.TemporaryDirectory() as folder:
+        while time.monotonic() < deadline:
+            draw = random.Random(f"{seed} {outcomes.total()}")
+            name, data = case(draw)
+            (path := Path(folder, name)).write_bytes(data)
+            started = time.process_time()
+            try:
+                outcome = check(path, draw)
+                allowed = SLOW_SECONDS + len(data) / 50_000 + data.count(b"\n") / 2000
+                assert time.process_time() - started < allowed, "slow"
+            except Exception as error:
+                outcome, place = "faults", traceback.extract_tb(error.__traceback__)[-1][:2]
+                if place not in seen:
+                    print(f"Case {outcomes.total()}, {name}: {data[:300]!r}")
+                    print(f"  {place}: {error!r:.200}")
+                seen.add(place)
+            outcomes[outcome] += 1
+    print(", ".join(f"{outcomes[name]:,} {name}" for name in ("read", "refused", "faults")))
+    return outcomes["faults"]
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])) > 0)

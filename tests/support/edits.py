@@ -1,0 +1,155 @@
+"""Every kind of edit, for a state machine to make at random."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from annotator_app.corpus.tags.lexicon import Lexicon
+from annotator_app.corpus.tags.tagset import Tag
+from annotator_app.errors import UserError
+from annotator_app.project.records import Action, Status
+from annotator_app.project.storage.integrity import check_project
+from annotator_app.session.editing import batch_edits, tagset_editing, token_repair, undo_redo
+from annotator_app.session.learning.encoded_project import decode, encode_project
+from annotator_app.session.search.tagged_text import TaggedText
+from tests.support.desk import Desk
+from tests.support.samples import TREEBANK, treebank
+
+BARE = treebank("1 no _ _ _\n2 tags _ _ _\n3 here _ _ _")
+numbers, names = st.integers(0, 40), st.sampled_from(["A", "a", "NOUN", "B|c=d"])
+with_a_sentence = precondition(lambda machine: machine.desk.current)
+
+
+def pick(items, n):
+    return items[n % len(items)]
+
+
+class Edits(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        source = Path(self.folder.name, "source.conllu")
+        source.write_text(TREEBANK + BARE + BARE)
+        self.desk = Desk(source.parent, source, tagset=None)
+
+    @property
+    def session(self):
+        return self.desk.session
+
+    def state(self):
+        store = self.desk.store
+        return self.desk.conllu(), self.desk.exported(), store.tagset().tags, store.lexicon()
+
+    def tag(self, n):
+        return pick(self.session.loop.tagset.names, n)
+
+    def attempt(self, change, *arguments, **options):
+        """A change that is refused changes nothing."""
+        before = self.state()
+        try:
+            change(self.session, *arguments, **options)
+        except UserError:
+            assert self.state() == before
+        self.session.advance()
+
+    @with_a_sentence
+    @rule(word=numbers, tag=numbers)
+    def set_a_tag(self, word, tag):
+        self.desk.editor.move_to(word % len(self.desk.current))
+        self.desk.editor.choose(self.tag(tag))
+
+    @with_a_sentence
+    @rule(with_duplicates=st.booleans(), tag=numbers)
+    def confirm(self, with_duplicates, tag):
+        while None in self.desk.current.tags:
+            self.set_a_tag(self.desk.current.tags.index(None), tag)
+        self.desk.editor.confirm(with_duplicates=with_duplicates)
+
+    @with_a_sentence
+    @rule(command=st.sampled_from(["skip", "exclude", "toggle_unsure", "retag"]))
+    def give_a_command(self, command):
+        getattr(self.desk.editor, command)()
+
+    @rule(action=st.sampled_from(["undo", "undo", "redo"]))
+    def replay(self, action):
+        undo_redo.replay(self.session, Action(action))
+        self.session.advance()
+
+    @rule(sentence=numbers)
+    def review(self, sentence):
+        self.session.review(pick(self.session.loop.sentence_ids, sentence))
+
+    @rule(words=st.lists(numbers, min_size=1, max_size=4), tag=numbers)
+    def retag(self, words, tag):
+        text = TaggedText(self.session)
+        places = text.places(np.array(words) % text.text.n_words)
+        self.attempt(batch_edits.retag_words, dict.fromkeys(places, self.tag(tag)))
+
+    @rule(sentence=numbers, change=st.sampled_from([batch_edits.exclude, batch_edits.restore]))
+    def exclude_or_restore(self, sentence, change):
+        self.attempt(change, [pick(self.session.loop.sentence_ids, sentence)])
+
+    @rule(sentence=numbers, note=st.sampled_from([None, "", "why?"]))
+    def flag(self, sentence, note):
+        self.attempt(batch_edits.flag, pick(self.session.loop.sentence_ids, sentence), note)
+
+    @rule(kind=st.integers(0, 4), one=numbers, other=numbers, name=names)
+    def edit_the_tagset(self, kind, one, other, name):
+        changes = [
+            (tagset_editing.add_tag, Tag(name)),
+            (tagset_editing.edit_tag, self.tag(one), Tag(name, key=name[0])),
+            (tagset_editing.merge_tags, self.tag(one), self.tag(other)),
+            (tagset_editing.remove_tag, self.tag(one)),
+            (tagset_editing.use_lexicon, Lexicon(name, {"tags": [self.tag(one)]}, {})),
+        ]
+        self.attempt(*changes[kind])
+
+    @with_a_sentence
+    @rule(kind=st.integers(0, 4), word=numbers)
+    def repair(self, kind, word):
+        self.desk.editor.move_to(word % len(self.desk.current))
+        repairs = [
+            (token_repair.edit_word, "other"),
+            (token_repair.split_word, 1),
+            (token_repair.merge_words, "merged"),
+            (token_repair.split_sentence,),
+            (token_repair.join_sentences,),
+        ]
+        self.attempt(*repairs[kind])
+
+    @rule(redecode=st.booleans())
+    def train(self, redecode):
+        self.session.change_settings(replace(self.session.settings, redecode=redecode))
+        self.desk.runner.finish_all()
+
+    @rule()
+    def restart(self):
+        self.session.save()
+        self.desk.restart(self.session.annotator)
+
+    @invariant()
+    def the_loop_and_the_outline_agree_with_the_tables(self):
+        self.session.save()
+        store, loop, current = self.desk.store, self.session.loop, self.desk.current
+        check_project(store.database)
+        loaded, in_loop = encode_project(store), loop.snapshot().tags()
+        sentences = [sentence for batch in store.batches() for sentence in batch]
+        assert loop.sentence_ids == loaded.sentence_ids == [s.id for s in sentences]
+        assert loop.tagset.tags == store.tagset().tags
+        for n, sentence in enumerate(sentences):
+            span, is_excluded = loaded.text.span(n), sentence.status is Status.EXCLUDED
+            tags = tuple(None if is_excluded else tag for tag in sentence.tags)
+            assert tuple(loaded.text.forms[t] for t in loaded.text.types[span]) == sentence.words
+            assert decode(loaded.tags[span], loop.tagset) == tags
+            assert loop.queue.is_finished(n) == (sentence.status is Status.CONFIRMED)
+            assert sentence.status is not Status.CONFIRMED or None not in tags
+            if current and current.sentence.id == sentence.id:
+                assert current.sentence == sentence
+                assert not loop.tagset.lacks(filter(None, current.tags))
+            else:
+                assert decode(in_loop[span], loop.tagset) == tags
+        assert current or self.session.is_complete
