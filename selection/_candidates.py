@@ -22,7 +22,7 @@ _NUMBERS_IN_A_PART: Final = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Workshop:
+class SharedWork:
     """What the candidates of one ranking share: the known tags, and the means to do more work."""
 
     pool: Pool
@@ -84,7 +84,7 @@ class Candidates:
     model: Model
     decoding: Decoding
     cost_model: CostModel
-    _workshop: Workshop
+    _shared_work: SharedWork
 
     @property
     def untagged(self) -> Mask:
@@ -115,11 +115,13 @@ class Candidates:
 
     def committee(self, size: int) -> list[Model]:
         """Taggers, each trained on a bootstrap sample of the tagged sentences, in parallel."""
-        return self._workshop.committee(size)
+        return self._shared_work.committee(size)
 
     def random(self) -> np.random.Generator:
         """A new generator, which the snapshot's seed and these sentences decide."""
-        return np.random.default_rng([self._workshop.seed, self.sentences[0], len(self.sentences)])
+        return np.random.default_rng(
+            [self._shared_work.seed, self.sentences[0], len(self.sentences)]
+        )
 
     def in_parts(self, score: Callable[[Self], Scores], numbers_per_word: int) -> Scores:
         """Score a run of sentences at a time, in parallel, to bound memory and allow cancelling.
@@ -130,7 +132,9 @@ class Candidates:
         """
         part_of = self.text.offsets[:-1] * numbers_per_word // _NUMBERS_IN_A_PART
         cuts = [0, *(np.flatnonzero(np.diff(part_of)) + 1).tolist(), len(self.text)]
-        return np.concatenate(self._workshop.map(partial(self._score_part, score), pairwise(cuts)))
+        return np.concatenate(
+            self._shared_work.map(partial(self._score_part, score), pairwise(cuts))
+        )
 
     def _score_part(self, score: Callable[[Self], Scores], bounds: tuple[int, int]) -> Scores:
         run, words, best = slice(*bounds), slice(*self.text.offsets[list(bounds)]), self.decoding

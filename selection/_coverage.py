@@ -94,7 +94,7 @@ def _overlap(candidates: Candidates) -> Overlap:
         (1 + times_tagged[topics[_WORD]]) ** -_FAMILIARITY_POWER,
         _shares(candidates),
     )
-    worths = candidates._workshop.map(partial(_worth, doubts), topics.items())
+    worths = candidates._shared_work.map(partial(_worth, doubts), topics.items())
     of_words = worths[0].sum()
     for kind, worth in zip(topics, worths, strict=True):
         worth.data *= kind.weight * of_words / (worth.sum() or 1)
@@ -130,7 +130,7 @@ def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
 
 def _times_tagged(candidates: Candidates, n_words: int) -> Scores:
     """By word, as `Text.lower_case_types` numbers them."""
-    pool, tags = candidates._workshop.pool.text, candidates._workshop.tags
+    pool, tags = candidates._shared_work.pool.text, candidates._shared_work.tags
     sentences = pool.sentences_with(tags != NO_TAG)
     words = pool.select(sentences).lower_case_types()
     tagged = words[tags[pool.word_indices(sentences)] != NO_TAG]
@@ -139,7 +139,7 @@ def _times_tagged(candidates: Candidates, n_words: int) -> Scores:
 
 def _shares(candidates: Candidates) -> Scores:
     """The candidates may be a sample, so they are scaled up to the pool."""
-    pool, shares = candidates._workshop.pool, np.zeros(len(candidates.text))
+    pool, shares = candidates._shared_work.pool, np.zeros(len(candidates.text))
     distinct = np.unique(pool.first_copies[candidates.sentences], return_index=True)[1]
     shares[distinct] = pool.text.n_words / candidates.text.n_words
     return shares

@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from selection._arrays import Indices, Scores, Tags
-from selection._candidates import Candidates, Workshop
+from selection._candidates import Candidates, SharedWork
 from selection._cost_model import CostModel, Timing, fit_cost_model
 from selection._coverage import overlap_by
 from selection._estimator import Estimator
@@ -115,7 +115,7 @@ def learn(
         )
         ranked = [strategy for strategy in rankings if not strategy.is_baseline]
         if ranked and len(sentences := _worth_scoring(snapshot, tags, turn)):
-            workshop = Workshop(
+            shared_work = SharedWork(
                 snapshot.pool,
                 tags,
                 snapshot.n_tags,
@@ -125,7 +125,7 @@ def learn(
                 executor,
                 lambda: progress(1) if progress else None,
             )
-            candidates = _candidates(sentences, workshop, model, _mean(cost_models))
+            candidates = _candidates(sentences, shared_work, model, _mean(cost_models))
             rankings |= _rank(snapshot, tags, candidates, ranked)
     rivals = {rival: rankings[rival] for rival in snapshot.rivals}
     return Lesson(model, rankings[snapshot.strategy], cost_models, rivals, turn)
@@ -152,13 +152,13 @@ def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
 
 
 def _candidates(
-    sentences: Indices, workshop: Workshop, model: Model, cost_model: CostModel
+    sentences: Indices, shared_work: SharedWork, model: Model, cost_model: CostModel
 ) -> Candidates:
-    pool = workshop.pool
+    pool = shared_work.pool
     text, words = pool.text.select(sentences), pool.text.word_indices(sentences)
-    known, suggestions = workshop.tags[words], pool.suggestions[words]
-    decoding = model.decode(text, known, executor=workshop.executor)
-    return Candidates(sentences, text, known, suggestions, model, decoding, cost_model, workshop)
+    known, suggestions = shared_work.tags[words], pool.suggestions[words]
+    decoding = model.decode(text, known, executor=shared_work.executor)
+    return Candidates(sentences, text, known, suggestions, model, decoding, cost_model, shared_work)
 
 
 def _rank(

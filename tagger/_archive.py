@@ -25,7 +25,7 @@ _UNPACKING_RATIO: Final = 10
 _BYTES_A_READ: Final = 2**20
 _TOO_LARGE: Final = (
     f"the model is too large: the limit is {_MOST_BYTES >> 20} MB, "
-    f"and {_MOST_HEADER_BYTES >> 20} MB for its lexicon"
+    f"and {_MOST_HEADER_BYTES >> 20} MB for its vocabulary"
 )
 _SIGNS_OF_DAMAGE: Final = (
     *(BadZipFile, EOFError, KeyError, OverflowError, ValueError, struct.error, zlib.error),

@@ -20,7 +20,7 @@ SHAPE: Final = 2
 KINDS: Final = 3
 """Which of those occur, and whether a dash does."""
 CASE: Final = 4
-"""That of its first letter, until a `Lexicon` puts its usual case and its KINDS here."""
+"""That of its first letter, until a `Vocabulary` puts its usual case and its KINDS here."""
 ANY: Final = 5
 """The same for every word."""
 LENGTH: Final = 6

@@ -83,4 +83,4 @@ def sharpness(tallies: list[Tally], trial_share: float) -> float:
 
 def _sharpened(model: Model, factor: float) -> Model:
     parameters = model._parameters._replace(sharpness=np.float32(factor))
-    return Model(parameters, model._lexicon, model._dictionary)
+    return Model(parameters, model._vocabulary, model._dictionary)

@@ -17,7 +17,7 @@ from tagger._model_file import Contents, read_model, write_model
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
 from tagger._text import Text
-from tagger._vocabulary import Lexicon
+from tagger._vocabulary import Vocabulary
 
 _WORDS_IN_TWO_SHARES: Final = 200_000
 
@@ -43,19 +43,19 @@ class Model:
     def __init__(
         self,
         parameters: Parameters,
-        lexicon: Lexicon,
+        vocabulary: Vocabulary,
         dictionary: TagDictionary = NO_DICTIONARY,
         origin: object = None,
         tag_names: tuple[str, ...] = (),
         metadata: Mapping[str, str] | None = None,
     ) -> None:
-        self._parameters, self._lexicon, self._dictionary = parameters, lexicon, dictionary
+        self._parameters, self._vocabulary, self._dictionary = parameters, vocabulary, dictionary
         self._origin = origin  # What `train` needs to start warm.
         self._tag_names, self._metadata = tag_names, dict(metadata or {})
 
     def __reduce__(self) -> tuple[type["Model"], tuple[object, ...]]:
         # The origin holds the whole corpus.
-        learnt = self._parameters, self._lexicon, self._dictionary
+        learnt = self._parameters, self._vocabulary, self._dictionary
         return Model, (*learnt, None, self._tag_names, self._metadata)
 
     @classmethod
@@ -65,8 +65,8 @@ class Model:
         Raises:
             ValueError: It is no model, or is damaged, or too large, or of a later format.
         """
-        parameters, lexicon, dictionary, tag_names, metadata = read_model(stream)
-        return cls(parameters, lexicon, dictionary, None, tag_names, metadata)
+        parameters, vocabulary, dictionary, tag_names, metadata = read_model(stream)
+        return cls(parameters, vocabulary, dictionary, None, tag_names, metadata)
 
     def save(self, stream: IO[bytes], metadata: Mapping[str, str] | None = None) -> None:
         """Write all that tagging needs. A loaded model gives this one's very probabilities.
@@ -78,7 +78,7 @@ class Model:
             ValueError: The model is beyond the format's limits. Nothing has then been written.
         """
         kept = self._metadata if metadata is None else dict(metadata)
-        learnt = self._parameters, self._lexicon, self._dictionary
+        learnt = self._parameters, self._vocabulary, self._dictionary
         write_model(Contents(*learnt, self._tag_names, kept), stream)
 
     @property
@@ -182,7 +182,7 @@ class Model:
     ) -> list[Decoding]:
         tags = np.full((n, text.n_words), NO_TAG, np.int32)
         confidence = np.zeros(tags.shape, np.float32)
-        words = text._for_kernels(self._lexicon, self._dictionary)
+        words = text._for_kernels(self._vocabulary, self._dictionary)
 
         def fill(offsets: Offsets) -> None:
             kernel(self._parameters, words._replace(offsets=offsets), *arguments, tags, confidence)
@@ -201,7 +201,7 @@ class Model:
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
         out = np.zeros(asked.shape, np.float32)
         history = self._checked(text, path)
-        words = text._for_kernels(self._lexicon, self._dictionary)
+        words = text._for_kernels(self._vocabulary, self._dictionary)
         follow_path(self._parameters, words, history, asked, out)
         return out
 

@@ -26,14 +26,14 @@ from tagger._packing import (
 )
 from tagger._scoring import Parameters
 from tagger._vectors import DIMENSIONS
-from tagger._vocabulary import Lexicon, Vectors, with_blank
+from tagger._vocabulary import Vectors, Vocabulary, with_blank
 
 _MOST_TAGS: Final = 5000
 _LARGEST_NUMBER: Final = 1e4
 """No sum of products of such numbers can overflow."""
 _SHARPNESS_BOUNDS: Final = (0.01, 100)
 _SPELLINGS: Final = ("suffix1", "suffix2", "suffix3", "kinds")
-"""The names of a lexicon's `spellings`."""
+"""The names of a vocabulary's `spellings`."""
 _TYPES: Final = {
     "keys": "<u8",
     "lengths": "<u2",
@@ -47,14 +47,14 @@ _TYPES: Final = {
 
 class Contents(NamedTuple):
     parameters: Parameters
-    lexicon: Lexicon
+    vocabulary: Vocabulary
     dictionary: TagDictionary
     tag_names: tuple[str, ...]
     metadata: Mapping[str, str]
 
 
 def write_model(contents: Contents, stream: IO[bytes]) -> None:
-    (table, weights, labels, sharpness), lexicon, dictionary, tag_names, metadata = contents
+    (table, weights, labels, sharpness), vocabulary, dictionary, tag_names, metadata = contents
     if labels.n_tags > _MOST_TAGS:
         raise ValueError(f"a saved model has at most {_MOST_TAGS:,} tags")
     if not all(isinstance(text, str) for text in (*tag_names, *metadata, *metadata.values())):
@@ -69,10 +69,10 @@ def write_model(contents: Contents, stream: IO[bytes]) -> None:
     }
     packed = pack_weights(table, weights, labels)
     arrays = {f"features/{name}": array for name, array in packed._asdict().items()}
-    named = zip(("words", *_SPELLINGS), (lexicon.words, *lexicon.spellings), strict=True)
+    named = zip(("words", *_SPELLINGS), (vocabulary.words, *vocabulary.spellings), strict=True)
     for name, vectors in named:
         arrays |= {f"{name}/keys": vectors.keys, f"{name}/vectors": vectors.rows[:-1]}
-    arrays["words/cases"] = lexicon.cases
+    arrays["words/cases"] = vocabulary.cases
     data = pack(header, {name: a.astype(_type_of(name)).tobytes() for name, a in arrays.items()})
     _contents(Archive(data))  # A file that would be refused is found out now, and not years on.
     stream.write(data)
@@ -92,7 +92,7 @@ def _contents(archive: Archive) -> Contents:
     require(_are_below(labels.n_tags, entries.values()), "its dictionary has an unknown tag")
     return Contents(
         Parameters(*_weights(archive, labels), labels, np.float32(sharpness)),
-        _lexicon(archive),
+        _vocabulary(archive),
         TagDictionary(entries),
         tuple(names),
         _field(header, "metadata", dict, str),
@@ -133,10 +133,10 @@ def _weights(archive: Archive, labels: Labels) -> tuple[KeyTable, Weights]:
     return table, weights
 
 
-def _lexicon(archive: Archive) -> Lexicon:
+def _vocabulary(archive: Archive) -> Vocabulary:
     words, *spellings = (_vectors(archive, name) for name in ("words", *_SPELLINGS))
     cases = _array(archive, "words/cases", len(words.rows)).astype(np.uint64)
-    return Lexicon(words, cases, tuple(spellings))
+    return Vocabulary(words, cases, tuple(spellings))
 
 
 def _vectors(archive: Archive, name: str) -> Vectors:

@@ -14,10 +14,10 @@ from tagger._arrays import Floats, Ids, Keys, Offsets, Weights
 from tagger._attributes import KINDS, LOWER, MISSING, N_SUFFIXES, SUFFIX, describe
 from tagger._dictionary import TagDictionary
 from tagger._features import Words
-from tagger._vocabulary import Lexicon, learn_lexicon
+from tagger._vocabulary import Vocabulary, learn_vocabulary
 
 _MOST_WORDS_STUDIED: Final = 1_200_000
-"""A lexicon is learnt from about so many at most, in sentences spread evenly over the text."""
+"""A vocabulary is learnt from about so many at most, in sentences spread evenly over the text."""
 
 
 class _Vocabulary:
@@ -29,7 +29,7 @@ class _Vocabulary:
     def __init__(self, forms: Sequence[str], types: Ids, lengths: ArrayLike) -> None:
         self.forms, self._types, self._lengths = forms, types, lengths
         self._classes: dict[int, Ids] = {}
-        self._looked_up: tuple[Lexicon, Keys, Floats] | None = None
+        self._looked_up: tuple[Vocabulary, Keys, Floats] | None = None
         self._listed: tuple[TagDictionary, Weights] | None = None
 
     @cached_property
@@ -37,12 +37,12 @@ class _Vocabulary:
         return describe(self.forms)
 
     @cached_property
-    def lexicon(self) -> Lexicon:
+    def vocabulary(self) -> Vocabulary:
         text = Text(self, self._types, self._lengths)
         if text.n_words > _MOST_WORDS_STUDIED:
             n_sentences = max(len(text) * _MOST_WORDS_STUDIED // text.n_words, 1)
             text = text.select(np.linspace(0, len(text) - 1, n_sentences))
-        return learn_lexicon(self.attributes, text.types, text.offsets)
+        return learn_vocabulary(self.attributes, text.types, text.offsets)
 
     def spelling_classes(self, attribute: int) -> Ids:
         if attribute not in self._classes:
@@ -53,10 +53,10 @@ class _Vocabulary:
             self._classes[attribute] = np.unique(keys, return_inverse=True)[1].astype(np.int32)
         return self._classes[attribute]
 
-    def in_light_of(self, lexicon: Lexicon) -> tuple[Keys, Floats]:
+    def in_light_of(self, vocabulary: Vocabulary) -> tuple[Keys, Floats]:
         looked_up = self._looked_up
-        if looked_up is None or looked_up[0] is not lexicon:
-            looked_up = self._looked_up = lexicon, *lexicon.look_up(self.attributes)
+        if looked_up is None or looked_up[0] is not vocabulary:
+            looked_up = self._looked_up = vocabulary, *vocabulary.look_up(self.attributes)
         return looked_up[1:]
 
     def head_starts(self, dictionary: TagDictionary) -> Weights:
@@ -178,7 +178,7 @@ class Text:
         ]
         return first_copies
 
-    def _for_kernels(self, lexicon: Lexicon, dictionary: TagDictionary) -> Words:
-        attributes, vectors = self._vocabulary.in_light_of(lexicon)
+    def _for_kernels(self, vocabulary: Vocabulary, dictionary: TagDictionary) -> Words:
+        attributes, vectors = self._vocabulary.in_light_of(vocabulary)
         head_starts = self._vocabulary.head_starts(dictionary)
         return Words(attributes, vectors, head_starts, self.types, self.offsets)

@@ -115,14 +115,16 @@ def _model(
 ) -> Model:
     table, factor = learner.examples.table, np.float32(sharpness)
     parameters = Parameters(table, learner.weights, learner.labels, factor)
-    return Model(parameters, text._vocabulary.lexicon, recipe.dictionary, origin, recipe.tag_names)
+    return Model(
+        parameters, text._vocabulary.vocabulary, recipe.dictionary, origin, recipe.tag_names
+    )
 
 
 def _calibrated(
     text: Text, tags: Ids, recipe: _Recipe, progress: _Progress, executor: Executor | None
 ) -> tuple[Learner, float]:
     # Once, before threads would each work it out.
-    text._for_kernels(text._vocabulary.lexicon, recipe.dictionary)
+    text._for_kernels(text._vocabulary.vocabulary, recipe.dictionary)
     options, labels = recipe.options, labels_of(recipe.n_tags, recipe.tag_names)
     folds = _calibration.folds(text, tags, options.seed) if options.calibrate else []
     trial = partial(_trial, text, tags, labels, recipe)
@@ -146,7 +148,7 @@ def _fitted(text: Text, tags: Ids, labels: Labels, recipe: _Recipe, progress: _P
 
 
 def _learner(examples: Examples, text: Text, tags: Ids, labels: Labels, recipe: _Recipe) -> Learner:
-    words = text._for_kernels(text._vocabulary.lexicon, recipe.dictionary)
+    words = text._for_kernels(text._vocabulary.vocabulary, recipe.dictionary)
     return new_learner(examples.plus(words, tags, labels), words, labels, recipe.options)
 
 

@@ -28,7 +28,7 @@ class Vectors(NamedTuple):
         return _places(self.keys, keys)
 
 
-class Lexicon(NamedTuple):
+class Vocabulary(NamedTuple):
     words: Vectors
     cases: Keys
     """For each of the words, a grade of how often it begins with a small letter."""
@@ -43,7 +43,7 @@ class Lexicon(NamedTuple):
         return completed, vectors
 
 
-def learn_lexicon(attributes: Keys, types: Ids, offsets: Offsets) -> Lexicon:
+def learn_vocabulary(attributes: Keys, types: Ids, offsets: Offsets) -> Vocabulary:
     """From the attributes of word types, the last of which stands for the edge of a sentence."""
     type_counts = np.bincount(types, minlength=len(attributes))
     keys, word_of = np.unique(attributes[:, LOWER], return_inverse=True)
@@ -64,7 +64,7 @@ def learn_lexicon(attributes: Keys, types: Ids, offsets: Offsets) -> Lexicon:
     own_share = (counts / (counts + 1))[:, None]
     vectors = unit(own_share * vectors + (1 - own_share) * _by_spelling(spellings, spelt))
     cases = _cases(attributes, running, row_of, len(chosen))
-    return Lexicon(with_blank(keys[chosen], vectors), cases, spellings)
+    return Vocabulary(with_blank(keys[chosen], vectors), cases, spellings)
 
 
 def _places(rising: Keys, keys: Keys) -> Offsets:

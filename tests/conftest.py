@@ -8,7 +8,7 @@ from hypothesis import settings
 from PySide6.QtCore import QThread
 
 from annotator_app.cli import main
-from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.reading import read_documents
 from annotator_app.gui.backups.rescue_dialogs import Rescue
 from annotator_app.gui.common.preferences import Preferences
@@ -121,12 +121,12 @@ def make_desk(tmp_path):
 
 @pytest.fixture
 def read(tmp_path):
-    """Read a file of this content. Further options are those of a `Layout`."""
+    """Read a file of this content. Further options are those of a `ReadOptions`."""
 
     def read(content, name="file.txt", file_format=None, encoding=None, **layout):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_documents([path], file_format, encoding, layout=Layout(**layout))[0]
+        return read_documents([path], file_format, encoding, layout=ReadOptions(**layout))[0]
 
     return read
 

@@ -139,7 +139,7 @@ def _new(
       roi-annotator new work.roi words.csv --columns word,tag --no-header
     """
     refuse_existing(project)
-    layout = options.layout_of(column, separator, header, columns, tokenizer)
+    layout = options.read_options(column, separator, header, columns, tokenizer)
     documents = options.read(files, file_format, encoding, layout)
     imported = Import(documents, column, existing_tags)
     found = tag_counts(documents, column)
@@ -170,7 +170,9 @@ def _add(
       roi-annotator add work.roi checked.conllu --existing-tags confirmed
     """
     with changing(project, "add") as store:
-        layout = options.layout_of(store.settings().column, separator, header, columns, tokenizer)
+        layout = options.read_options(
+            store.settings().column, separator, header, columns, tokenizer
+        )
         documents = options.read(files, file_format, encoding, layout)
         imported, tagset = Import(documents, layout.column, existing_tags), store.tagset()
         with progress_bar("Importing") as progress:

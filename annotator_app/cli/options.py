@@ -9,7 +9,7 @@ import typer
 from annotator_app.cli.terminal import progress_bar
 from annotator_app.corpus.formats.read_options import (
     SEPARATORS,
-    Layout,
+    ReadOptions,
     Role,
     Tokenizer,
     parse_roles,
@@ -48,14 +48,14 @@ def expand_wildcards(paths: list[Path]) -> list[Path]:
     return [path for pattern in paths for path in matching(pattern)]
 
 
-def layout_of(
+def read_options(
     column: Column,
     separator: str | None,
     header: bool | None,
     columns: str | None,
     tokenizer: Tokenizer | None,
-) -> Layout:
-    return Layout(
+) -> ReadOptions:
+    return ReadOptions(
         separator=None if separator is None else parse_separator(separator),
         header=header,
         roles=None if columns is None else parse_roles(columns),
@@ -65,7 +65,7 @@ def layout_of(
 
 
 def read(
-    paths: Sequence[Path], file_format: str | None, encoding: str | None, layout: Layout
+    paths: Sequence[Path], file_format: str | None, encoding: str | None, layout: ReadOptions
 ) -> list[Document]:
     with progress_bar("Reading") as progress:
         return read_documents(paths, file_format, encoding, progress, layout)

@@ -103,7 +103,7 @@ def gold(
         if file:
             from annotator_app.analytics.gold import attach
 
-            layout = options.layout_of(store.settings().column, separator, header, columns, None)
+            layout = options.read_options(store.settings().column, separator, header, columns, None)
             documents = options.read([file], file_format, encoding, layout)
             warn(attach(store, joined(documents, file.name)))
             print(f"Attached {file.name} as the test file{f', in place of {old}' if old else ''}.")

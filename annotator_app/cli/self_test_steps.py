@@ -14,7 +14,7 @@ from numba.core.event import install_recorder
 
 from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column, Tags
-from annotator_app.gui.shell.self_test_driver import check, rehearsal
+from annotator_app.gui.shell.self_test_driver import check, self_test_driver
 from annotator_app.wording import counted
 
 _Command = Callable[..., None]
@@ -46,7 +46,7 @@ def run_trial(app: typer.Typer, folder: Path, *, may_compile: bool) -> None:
 
 def _annotate(project: Path, answers: Mapping[str, Tags]) -> list[str]:
     confirmed, n_early = [], 0
-    with rehearsal() as annotator:
+    with self_test_driver() as annotator:
         annotator.open(project)
         for number in range(1, _N_CONFIRMED + 1):
             n_early += not annotator.has_model

@@ -75,8 +75,8 @@ class Standing:
         }
 
     def as_text(self) -> str:
-        outlook = () if self.is_quick else self._outlook()
-        lines = (*self._progress(), *self._team(), *self._work(), *outlook)
+        forecast = () if self.is_quick else self._forecast()
+        lines = (*self._progress(), *self._team(), *self._work(), *forecast)
         return "\n".join(f"{label:12}{text}" for label, text in lines)
 
     def _progress(self) -> _Lines:
@@ -116,7 +116,7 @@ class Standing:
             time.append(f"{effort.corrections_a_word:.3f} corrections a word")
         yield "Time", ", ".join(time)
 
-    def _outlook(self) -> _Lines:
+    def _forecast(self) -> _Lines:
         found = self.survey
         today = found.accuracy.today if found.accuracy else None
         if today and (rest := today.on_pool) and (whole := found.corpus_accuracy):

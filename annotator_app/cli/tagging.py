@@ -48,7 +48,7 @@ def tag(
     from annotator_app.session.learning.autotagging import Autotagger
 
     def read(column: Column) -> Document:
-        layout = options.layout_of(column, separator, header, columns, tokenizer)
+        layout = options.read_options(column, separator, header, columns, tokenizer)
         return joined(options.read([file], file_format, encoding, layout), file.name)
 
     if model_files.holds_project(model):

@@ -38,7 +38,7 @@ def hand_out(
     """
     if sentences and hours is not None:
         raise UserError("Give --sentences or --hours, and not both.")
-    with changing(project, "hand-out") as store, progress_bar("Dealing") as progress:
+    with changing(project, "hand-out") as store, progress_bar("Handing out") as progress:
         from annotator_app.project.team.shares import outstanding
         from annotator_app.session.team import handing_out
 
@@ -147,7 +147,7 @@ def adjudicate(
       roi-annotator adjudicate work.roi word-907 --tag ADJ --annotator lead
     """
     from annotator_app.project.log.journal import Journal
-    from annotator_app.project.team.adjudication import deciding, other_version
+    from annotator_app.project.team.adjudication import decision_event, other_version
     from annotator_app.project.team.disputes import open_disputes
 
     if (version is None) == (tag is None):
@@ -163,7 +163,7 @@ def adjudicate(
         )
         journal = Journal(store.database, annotator)
         try:
-            event = deciding(store, dispute, chosen, datetime.now().astimezone())
+            event = decision_event(store, dispute, chosen, datetime.now().astimezone())
             journal.record([event], journal.draft())
         except ConflictError as error:
             raise UserError(f"Cannot take that version: {error}.") from None

@@ -11,7 +11,7 @@ from annotator_app import limits
 from annotator_app.corpus import nltk_data
 from annotator_app.corpus.formats import conllu, jsonl, penn, plain_text, word_tag
 from annotator_app.corpus.formats.detection import detect_format
-from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import delimited, xlsx
 from annotator_app.corpus.sentence import Column, Sentence
@@ -56,7 +56,7 @@ class Document:
     digest: str
     sentences: Sequence[Sentence]
     encoding: str | None = None
-    layout: Layout = field(default_factory=Layout)
+    layout: ReadOptions = field(default_factory=ReadOptions)
     notes: Sequence[str] = ()
     """On what was guessed or left out."""
     other_digests: frozenset[str] = frozenset()
@@ -88,7 +88,7 @@ def read_documents(
     file_format: str | None = None,
     encoding: str | None = None,
     progress: Progress = no_progress,
-    layout: Layout | None = None,
+    layout: ReadOptions | None = None,
 ) -> list[Document]:
     """A path is a file, a folder, or `nltk:NAME`. What is not given is detected, file by file."""
     if file_format is not None and file_format not in READERS:
@@ -206,7 +206,7 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
 def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:
     """All that a path holds, as one."""
     first, *rest = documents = read_documents(
-        [path], progress=progress, layout=Layout(column=column)
+        [path], progress=progress, layout=ReadOptions(column=column)
     )
     return joined(documents, path.name) if rest else first
 

@@ -7,7 +7,7 @@ from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import CostModel
 
 
-class Chore:
+class OtherWork:
     """It is logged in stretches, one with each change that it makes, so a crash loses little."""
 
     def __init__(self, kind: Action, clock: Clock, idle_limit: float) -> None:

@@ -26,7 +26,7 @@ from annotator_app.session.learning.learning_loop import LearningLoop, Runner
 from annotator_app.session.learning.model_cache import ModelCache
 from annotator_app.session.open_sentence import OpenSentence, still_fits
 from annotator_app.session.opening import REVIEW, Opener
-from annotator_app.session.other_work import Chore
+from annotator_app.session.other_work import OtherWork
 from annotator_app.session.stopwatch import Clock
 from selection import CostModel, Timing
 
@@ -61,7 +61,7 @@ class Session:
         self.notices: list[str] = [_DAMAGED_DRAFT] * self.journal.has_damaged_draft()
         """For the owner to show and clear."""
         self._unsaved: list[Event] = []
-        self._chore: Chore | None = None
+        self._other_work: OtherWork | None = None
         self._put_aside: OpenSentence | None = None
         self._ended: deque[OpenSentence] = deque(maxlen=_REMEMBERED_VISITS)
         loop.set_timings(annotator, timings_of(store, annotator))
@@ -130,7 +130,9 @@ class Session:
     def fill_in(self) -> bool:
         """Give the model's tags to a sentence that came before the model, if it is untouched."""
         current = self.current
-        if self._chore or not (current and self.loop.model and self.opener.may_change(current)):
+        if self._other_work or not (
+            current and self.loop.model and self.opener.may_change(current)
+        ):
             return False
         with suppress(UserError):  # The owner's next `save` will tell.
             self.current = self.opener.filled_in(current)
@@ -273,11 +275,11 @@ class Session:
         self.follow(event_id)
         self.current = self.opener.again(current.sentence.id, current)
         self.current.cursor = cursor
-        if self._chore:  # The time is still the chore's.
+        if self._other_work:  # The time is still the other work's.
             self.current.stopwatch.pause()
 
     @contextmanager
-    def chore(self, kind: Action) -> Iterator[None]:
+    def doing_other_work(self, kind: Action) -> Iterator[None]:
         """Meanwhile the time goes to this, and not to the open sentence."""
         was_paused = self.paused
         self.pause()
@@ -285,13 +287,13 @@ class Session:
             self.loop.set_sentence(
                 current.sentence.id, current.sentence.tags, current.sentence.status
             )
-        self._chore = Chore(kind, self.clock, self.settings.idle_seconds)
+        self._other_work = OtherWork(kind, self.clock, self.settings.idle_seconds)
         try:
             yield
         finally:
             if (last := self._event(Action.REVIEW)).visit and last.visit.wall_seconds:
                 self._unsaved.append(last)
-            self._chore = None
+            self._other_work = None
             if not was_paused:
                 self.resume()
 
@@ -307,7 +309,7 @@ class Session:
 
     def touch(self) -> None:
         """Note that the annotator is there."""
-        if timed := self._chore or self.current:
+        if timed := self._other_work or self.current:
             timed.stopwatch.touch()
 
     def save(self) -> None:
@@ -384,17 +386,19 @@ class Session:
         return sentence_id in self.loop.index_of and self.store.sentence(sentence_id).status.is_open
 
     def _event(self, action: Action) -> Event:
-        """With the time of any chore so far."""
+        """With the time of any other work so far."""
         sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
-        stretch = self._chore.stretch(sentence_id, self.cost_model) if self._chore else None
+        stretch = (
+            self._other_work.stretch(sentence_id, self.cost_model) if self._other_work else None
+        )
         return Event(action, sentence_id, self.clock.now(), visit=stretch)
 
     def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
         draft = left_open.draft() if left_open else None
         event_id = self.journal.record([*self._unsaved, *events], draft)
         self._unsaved = []
-        if self._chore and events[-1].visit and not events[-1].visit.length:
-            self._chore.begin_stretch()
+        if self._other_work and events[-1].visit and not events[-1].visit.length:
+            self._other_work.begin_stretch()
         return event_id
 
     def _ending(self, action: Action) -> Event:

@@ -67,7 +67,7 @@ def test_all_time_counts_but_only_confirms_that_stand_yield_words(make_desk):
     desk.editor.undo()
     desk.work(7)
     desk.editor.skip()
-    with desk.session.chore(Action.REVIEW):
+    with desk.session.doing_other_work(Action.REVIEW):
         desk.work(10)
     desk.finish(28)
     effort = survey(desk.store).everyone.effort

@@ -18,7 +18,7 @@ from collections import Counter
 from pathlib import Path
 
 from annotator_app.corpus.formats import conllu
-from annotator_app.corpus.formats.read_options import Layout, Tokenizer
+from annotator_app.corpus.formats.read_options import ReadOptions, Tokenizer
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.reading import READERS, read_documents
 from annotator_app.corpus.sentence import Column
@@ -79,7 +79,7 @@ def case(draw):
 
 def check(path, draw):
     file_format = draw.choice(list(READERS)) if draw.random() < 0.2 else None
-    layout = Layout(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
+    layout = ReadOptions(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
     try:
         (document,) = read_documents([path], file_format, layout=layout)
     except UserError as error:

@@ -67,7 +67,7 @@ def test_what_is_recorded_gives_the_projects_limit_and_is_off_the_clock(start, c
         reads("45 seconds")(dialog)
 
     with user.answering(linger):
-        user.window._errands.show_what_is_recorded()
+        user.window._actions.show_what_is_recorded()
     user.press("Return")
     assert user.log()[0]["active_seconds"] == "0.0"
 

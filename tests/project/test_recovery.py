@@ -21,6 +21,7 @@ from annotator_app.project.storage.lock import AlreadyOpenError, locked
 from annotator_app.project.store import Store
 from tests.support.desk import Desk
 from tests.support.driver import choose_file, click_button, read_message
+from tests.support.paths import PROJECTS, ROOT
 from tests.support.samples import invented_language, make_project, write_conllu
 from tests.support.team import confirm
 

@@ -29,7 +29,7 @@ def next_day(desk):
 )
 def test_pay_by_each_unit_rounds_half_a_cent_up(desk, cli, unit, rate, pay):
     desk.finish(100)
-    with desk.session.chore(Action.REVIEW):
+    with desk.session.doing_other_work(Action.REVIEW):
         desk.work(30)
     desk.finish(50)
     out = desk.folder / "pay.csv"

@@ -80,7 +80,7 @@ class Payroll(RuleBasedStateMachine):
     @rule(before=waits, after=waits, change=st.sampled_from(["none", "flag", "exclude", "repair"]))
     def do_other_work(self, before, after, change):
         sentence = self.desk.current.sentence
-        with self.session.chore(Action.REVIEW):
+        with self.session.doing_other_work(Action.REVIEW):
             self.work(before, in_a_dialog=True)
             if change == "flag":
                 batch_edits.flag(self.session, sentence.id, f"{sentence.flag}?")

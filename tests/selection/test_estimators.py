@@ -85,7 +85,7 @@ def test_the_committee_measures_on_a_worked_example(monkeypatch):
     # All agree on the first word, though unsure of it. The second gets votes of 3, 1 and 1.
     second = [[0.8, 0.1, 0.1]] * 3 + [[0.2, 0.7, 0.1], [0.1, 0.2, 0.7]]
     members = [member([[0.4, 0.3, 0.3], beliefs]) for beliefs in second]
-    monkeypatch.setattr(_candidates.Workshop, "committee", lambda _, size: members[:size])
+    monkeypatch.setattr(_candidates.SharedWork, "committee", lambda _, size: members[:size])
     pool = Pool(Text.from_sentences([["a"], ["b", "c"]]), [0, NO_TAG, NO_TAG])
     example = candidates_of(Snapshot(pool=pool, n_tags=3))
     assert scores("tve", example) == pytest.approx([-0.6 * np.log(0.6) - 0.4 * np.log(0.2)])

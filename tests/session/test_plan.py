@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from annotator_app.session.learning.upcoming import outlook
+from annotator_app.session.learning.upcoming import upcoming
 from tests.support.samples import invented_language, untagged
 
 ARMS = ("nmlp/ehc", "const/n", "random")
@@ -47,7 +47,7 @@ def test_the_old_ranking_serves_until_the_new_one_is_ready(start):
     shown = desk.current.draft()
     change(desk, strategy="tve:committee=3/n")
     assert desk.current.draft() == shown
-    assert outlook(desk.session, 3).next_strategy == "tve:committee=3/n"
+    assert upcoming(desk.session, 3).next_strategy == "tve:committee=3/n"
     desk.editor.confirm()
     desk.runner.finish_all()
     confirm(desk, 2)
@@ -64,16 +64,16 @@ def test_a_job_that_began_before_the_change_gives_way(start):
     desk.editor.confirm()
     change(desk, strategy="const/n")
     desk.runner.finish_one()
-    assert outlook(desk.session, 1).strategy == "coverage/ehc"
+    assert upcoming(desk.session, 1).strategy == "coverage/ehc"
     assert desk.session.loop.model_version == 1  # It was stopped, and is not waited for.
     desk.runner.finish_one()
-    ahead = outlook(desk.session, 1)
-    assert (ahead.strategy, ahead.upcoming[0].benefit) == ("const/n", 1)
+    ahead = upcoming(desk.session, 1)
+    assert (ahead.strategy, ahead.sentences[0].benefit) == ("const/n", 1)
 
 
 def test_the_outlook_lists_what_would_be_served(start):
     desk = start()
-    ahead = outlook(desk.session, 5).upcoming
+    ahead = upcoming(desk.session, 5).sentences
     for prospect in ahead:
         desk.editor.confirm()
         why = desk.current.prediction
@@ -106,7 +106,7 @@ def test_each_sentence_of_a_study_comes_from_the_ranking_that_the_log_names(star
     assert {row["reason"] for row in rows["random"]} == {"unranked"}
     assert {row["benefit"] for row in rows["const/n"]} == {"1.0"}
     assert len({row["benefit"] for row in rows["nmlp/ehc"]}) == len(rows["nmlp/ehc"]) > 1
-    assert outlook(desk.session, 5) is None
+    assert upcoming(desk.session, 5) is None
 
 
 def test_the_seed_decides_the_turns(start):

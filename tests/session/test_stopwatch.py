@@ -76,7 +76,7 @@ def test_time_on_a_sentence_that_somebody_else_then_finished_is_kept(desk):
 
 
 def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
-    with desk.session.chore(Action.REPAIR):
+    with desk.session.doing_other_work(Action.REPAIR):
         token_repair.edit_word(desk.session, "a")
         desk.work(4)
     desk.finish(2)

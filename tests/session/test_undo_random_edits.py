@@ -7,7 +7,7 @@ from annotator_app.session.editing import undo_redo
 from tests.support.edits import Edits
 
 
-class Workbench(Edits):
+class UndoneEdits(Edits):
     def __init__(self):
         super().__init__()
         self.original = self.state()
@@ -26,5 +26,5 @@ class Workbench(Edits):
             self.folder.cleanup()
 
 
-TestWorkbench = Workbench.TestCase
-TestWorkbench.settings = settings(max_examples=30, stateful_step_count=25)
+TestUndoneEdits = UndoneEdits.TestCase
+TestUndoneEdits.settings = settings(max_examples=30, stateful_step_count=25)

@@ -113,7 +113,10 @@ def test_the_model_sees_two_tags_back_and_no_further():
 
 
 def design_matrix(model, text, tags):
-    words, labels = text._for_kernels(model._lexicon, model._dictionary), model._parameters.labels
+    words, labels = (
+        text._for_kernels(model._vocabulary, model._dictionary),
+        model._parameters.labels,
+    )
     examples = Examples.none(labels).plus(words, tags.astype(np.int32), labels)
     design = np.zeros((len(tags), len(examples.counts)))
     for row, features in zip(design, examples.features, strict=True):

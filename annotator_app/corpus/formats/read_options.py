@@ -44,7 +44,7 @@ class Tokenizer(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class ReadOptions:
     """None stands for what is to be detected, or after reading, for what does not apply."""
 
     separator: str | None = None

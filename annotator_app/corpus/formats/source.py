@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Final
 
-from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.files.text_encoding import BOM, decode, line_error, split_lines
 
@@ -36,13 +36,13 @@ class Source:
         *,
         name: str | None = None,
         encoding: str | None = None,
-        layout: Layout | None = None,
+        layout: ReadOptions | None = None,
         progress: Progress = no_progress,
     ) -> None:
         self.path, self.data, self.progress = path, data, progress
         # A file name may hold bytes that are no text, and sentences are named after it.
         self.name = (name or path.name).encode(errors="replace").decode()
-        self.encoding, self.layout = encoding, layout or Layout()
+        self.encoding, self.layout = encoding, layout or ReadOptions()
         self.notes: list[str] = []
 
     @property

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWi
 from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.annotate.control_panel import ControlPanel
-from annotator_app.gui.annotate.dialog_commands import Workbench
+from annotator_app.gui.annotate.dialog_commands import DialogCommands
 from annotator_app.gui.annotate.evidence_view import EvidenceView
 from annotator_app.gui.annotate.input_method import InputMethod
-from annotator_app.gui.annotate.placeholder import Interlude
+from annotator_app.gui.annotate.placeholder import Placeholder
 from annotator_app.gui.annotate.sentence_view import SentenceView
 from annotator_app.gui.annotate.tag_palette import TagPalette
 from annotator_app.gui.common.keys import (
@@ -66,17 +66,17 @@ class AnnotationPage(QWidget):
     def __init__(self, session: Session, keymap: Keymap, worker: Worker) -> None:
         super().__init__()
         self.session, self.editor, self._keymap = session, Editor(session), keymap
-        self._workbench = Workbench(self, self.editor, keymap, worker)
+        self._dialog_commands = DialogCommands(self, self.editor, keymap, worker)
         self.evidence = EvidenceView(session)
         self.view, self.tag_palette = SentenceView(), TagPalette()
         self._input = InputMethod(self, self.view, self.editor)
         self.panel = ControlPanel(self.perform, keymap)
-        self.paused = Interlude(
+        self.paused = Placeholder(
             "Paused",
             f"The clock has stopped. Press any key to go on as {session.annotator}.",
             button("Go on", partial(self.perform, Command.PAUSE), focusable=False),
         )
-        self.done = Interlude(
+        self.done = Placeholder(
             *_ending(session),
             button("Export corpus…", self.export_requested.emit, focusable=False),
         )
@@ -116,7 +116,7 @@ class AnnotationPage(QWidget):
         self.view.set_typeface(preferences.font_family, preferences.text_size)
         self.evidence.setVisible(preferences.show_evidence)
         self.evidence.set_family(preferences.font_family)
-        self._workbench.follow(preferences.font_family)
+        self._dialog_commands.follow(preferences.font_family)
         self.panel.name_keys()
         self._present()
 
@@ -153,7 +153,7 @@ class AnnotationPage(QWidget):
             Command.REDO: editor.redo,
             Command.UNSURE: editor.toggle_unsure,
             Command.EXCLUDE: editor.exclude,
-            **self._workbench.actions(),
+            **self._dialog_commands.actions(),
         }
         needs_sentence, begins = command not in _NEEDS_NO_SENTENCE, command not in _BEGIN_NOTHING
         self._act(actions[command], needs_sentence=needs_sentence, begins=begins)
@@ -285,8 +285,10 @@ class AnnotationPage(QWidget):
             self.setAccessibleName(self.view.spoken())
         elif session.paused or session.is_complete:
             self.done.reword(*_ending(session))
-            self._stage.setCurrentWidget(interlude := self.paused if session.paused else self.done)
-            self.setAccessibleName(interlude.accessibleName())
+            self._stage.setCurrentWidget(
+                placeholder := self.paused if session.paused else self.done
+            )
+            self.setAccessibleName(placeholder.accessibleName())
         self.panel.present(editor, sentence)
         tag = editor.tag_in_view() if sentence else None
         self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from annotator_app.gui.common.script import in_family, running
 from annotator_app.gui.common.theme import colours
-from annotator_app.session.search.evidence import Evidence, Use, Witness
+from annotator_app.session.search.evidence import Evidence, EvidenceFinder, Use
 from annotator_app.session.search.tagged_text import Line
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
@@ -22,7 +22,7 @@ class EvidenceView(QTextBrowser):
 
     def __init__(self, session: Session) -> None:
         super().__init__(openLinks=False)
-        self._session, self._witness = session, Witness(session)
+        self._session, self._finder = session, EvidenceFinder(session)
         self._shown: tuple[object, ...] = ()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._fill)
@@ -54,7 +54,7 @@ class EvidenceView(QTextBrowser):
             self.clear()
         else:
             quiet = colours(self.palette()).quiet.name()
-            self.setHtml(_page(self._witness.on(session.current), quiet))
+            self.setHtml(_page(self._finder.on(session.current), quiet))
 
 
 def _page(evidence: Evidence, quiet: str) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from annotator_app.gui.common.widgets import plain_label, scaled
 
 
-class Interlude(QWidget):
+class Placeholder(QWidget):
     def __init__(self, title: str, text: str, action: QPushButton) -> None:
         super().__init__()
         self.action = action

@@ -18,7 +18,7 @@ from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.common.script import RIGHT_TO_LEFT, DirectedCells, running
 from annotator_app.gui.common.widgets import plain_label, plain_tooltip, scaled
-from annotator_app.session.learning.upcoming import Outlook, Prospect, outlook
+from annotator_app.session.learning.upcoming import Prospect, Upcoming, upcoming
 from annotator_app.session.session import Session
 
 _N_UPCOMING: Final = 20
@@ -59,7 +59,7 @@ class PoolView(QDockWidget):
             return
         try:
             # Like the open sentence, these are not to be read off the clock.
-            ahead = None if session.paused else outlook(session, _N_UPCOMING)
+            ahead = None if session.paused else upcoming(session, _N_UPCOMING)
         except UserError as error:
             self._fill(str(error), {})
             return
@@ -68,7 +68,7 @@ class PoolView(QDockWidget):
             self._fill("Paused." if session.paused else "The pool is hidden during a study.", {})
             return
         rows = {"Now": ahead.current} if ahead.current else {}
-        self._fill(_heading(ahead), rows | {str(n): p for n, p in enumerate(ahead.upcoming, 1)})
+        self._fill(_heading(ahead), rows | {str(n): p for n, p in enumerate(ahead.sentences, 1)})
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
@@ -116,10 +116,10 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
     return side | Qt.AlignmentFlag.AlignVCenter
 
 
-def _heading(ahead: Outlook) -> str:
-    if not ahead.upcoming:
+def _heading(ahead: Upcoming) -> str:
+    if not ahead.sentences:
         heading = "No fresh sentences are left."
-    elif ahead.upcoming[0].roi is not None:
+    elif ahead.sentences[0].roi is not None:
         heading = f"Ranked by {ahead.strategy}. ROI is benefit divided by cost."
     else:
         heading = f"Not ranked, for want of a model or by choice. The order is {ahead.strategy}."

@@ -21,7 +21,7 @@ Change = Callable[[Callable[[], str | None]], None]
 _MADE_HERE: Final = (Action.BATCH, Action.TAGSET, Action.FLAG, Action.MARK, Action.ADJUDICATE)
 
 
-class ChoreDialog(FormDialog):
+class UndoableDialog(FormDialog):
     def __init__(self, parent: QWidget, title: str, session: Session, keymap: Keymap) -> None:
         super().__init__(parent, title, "Close")
         self.session = session

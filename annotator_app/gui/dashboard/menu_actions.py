@@ -8,7 +8,7 @@ from annotator_app.analytics.gold import attach
 from annotator_app.analytics.presentation.html_report import check_destination, write_report
 from annotator_app.analytics.survey import Survey, survey
 from annotator_app.analytics.terms import Terms
-from annotator_app.corpus.formats.read_options import Layout
+from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.reading import joined, read_documents
 from annotator_app.errors import Progress
 from annotator_app.gui.common.file_pickers import choose_files, choose_output
@@ -21,12 +21,12 @@ from annotator_app.project.store import Store
 from annotator_app.wording import listed
 
 
-class Measuring:
+class DashboardActions:
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         self._window, self._workspace, self._preferences = window, workspace, preferences
 
     def show_dashboard(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             session = self._workspace.session
             dialog = Dashboard(self._window, self._survey(), Terms.of(session.settings))
             dialog.attach_requested.connect(partial(self._attach, dialog))
@@ -38,7 +38,7 @@ class Measuring:
 
     def write_report(self, dialog: Dashboard | None = None) -> None:
         workspace, session = self._workspace, self._workspace.session
-        with workspace.errand():
+        with workspace.off_the_clock():
             parent, project = dialog or self._window, session.store.path
             if not (path := choose_output(parent, "Write report", project, "report", ".html")):
                 return
@@ -56,12 +56,12 @@ class Measuring:
         return self._workspace.run_on_file("Measuring", survey)
 
     def _attach(self, dialog: Dashboard) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if not (paths := choose_files(dialog, "Attach a test file", self._preferences)):
                 return
 
             def read_and_attach(store: Store, progress: Progress) -> list[str]:
-                layout = Layout(column=store.settings().column)
+                layout = ReadOptions(column=store.settings().column)
                 documents = read_documents(paths, progress=progress, layout=layout)
                 return attach(store, joined(documents, listed([path.name for path in paths])))
 
@@ -71,7 +71,7 @@ class Measuring:
             self._measure_again(dialog)
 
     def _detach(self, dialog: Dashboard) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             replace_gold_file(self._workspace.session.store, None)
             self._measure_again(dialog)
 

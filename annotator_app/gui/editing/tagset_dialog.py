@@ -11,7 +11,7 @@ from annotator_app.corpus.tags.tagset import Tag, load_tagset, save_tagset
 from annotator_app.gui.common.file_pickers import choose_output
 from annotator_app.gui.common.form_dialog import TagDialog
 from annotator_app.gui.common.keys import Keymap
-from annotator_app.gui.common.undoable_dialog import ChoreDialog
+from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.widgets import button, plain_label
 from annotator_app.gui.editing.tag_pickers import TagList, find_tag
 from annotator_app.session.editing import tagset_editing as editing
@@ -19,7 +19,7 @@ from annotator_app.session.session import Session
 from annotator_app.wording import counted
 
 
-class TagsetDialog(ChoreDialog):
+class TagsetDialog(UndoableDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap) -> None:
         super().__init__(parent, "Tagset", session, keymap)
         self.tags, self.lexicon = TagList(session.loop.tagset), plain_label(quiet=True)

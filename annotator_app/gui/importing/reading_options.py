@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QW
 
 from annotator_app.corpus.formats.read_options import (
     SEPARATORS,
-    Layout,
+    ReadOptions,
     Role,
     Tokenizer,
     name_of_separator,
@@ -63,8 +63,8 @@ class ReadingOptions(QWidget):
     def encoding_name(self) -> str | None:
         return self.encoding.currentText().strip() or None
 
-    def layout_for(self, column: Column) -> Layout:
-        return Layout(
+    def layout_for(self, column: Column) -> ReadOptions:
+        return ReadOptions(
             separator=self.separator.value(),
             header=self.header.value(),
             roles=parse_roles(self.roles.text()) if self.roles.text().strip() else None,

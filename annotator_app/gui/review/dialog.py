@@ -6,7 +6,7 @@ from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from annotator_app.gui.common.keys import Command, Keymap
-from annotator_app.gui.common.undoable_dialog import ChoreDialog
+from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.review.concordance import ConcordancePane
 from annotator_app.gui.review.sentences import SentencesPane
@@ -22,7 +22,7 @@ class Tab(IntEnum):
     SLIPS = 2
 
 
-class ReviewDialog(ChoreDialog):
+class ReviewDialog(UndoableDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap, worker: Worker) -> None:
         super().__init__(parent, "Review", session, keymap)
         self._chosen: Place | None = None

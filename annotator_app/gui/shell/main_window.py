@@ -21,7 +21,7 @@ from annotator_app.gui.annotate.pool_view import PoolView
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.common.script import in_family
 from annotator_app.gui.common.theme import apply_theme
-from annotator_app.gui.shell.menu_actions import Errands
+from annotator_app.gui.shell.menu_actions import MenuActions
 from annotator_app.gui.shell.menus import Menus
 from annotator_app.gui.shell.notice import Notice
 from annotator_app.gui.shell.status_line import StatusLine
@@ -42,8 +42,8 @@ class MainWindow(QMainWindow):
         self._plan_fault: str | None = None
         self.workspace = Workspace(self, preferences, clock, annotator)
         self.welcome, self.notice, self.status = WelcomePage(), Notice(), StatusLine()
-        self._errands = Errands(self, self.workspace, preferences)
-        self._menus = Menus(self, self.workspace, self._errands, preferences)
+        self._actions = MenuActions(self, self.workspace, preferences)
+        self._menus = Menus(self, self.workspace, self._actions, preferences)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(centre := QWidget())
@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.resizeDocks([self.pool], [_POOL_HEIGHT], Qt.Orientation.Vertical)
         self.restoreState(_unpacked(preferences.layout.get("docks")))
 
-        self.welcome.open_button.clicked.connect(lambda: self._errands.choose_and_open())
+        self.welcome.open_button.clicked.connect(lambda: self._actions.choose_and_open())
         self.welcome.demo_button.clicked.connect(self.workspace.open_demo)
         self.welcome.project_chosen.connect(self.workspace.open)
         self.workspace.page_changed.connect(self._show_page)
@@ -130,7 +130,7 @@ class MainWindow(QMainWindow):
             splitter.splitterMoved.connect(partial(self._remember, name, splitter))
         page.setFocus()
         page.changed.connect(self._present_status)
-        page.export_requested.connect(self._errands.export_corpus)
+        page.export_requested.connect(self._actions.export_corpus)
         page.failed.connect(self._report_file_fault)
         page.saved.connect(self._resolve_file_fault)
         page.session.loop.on_change = self._present_training

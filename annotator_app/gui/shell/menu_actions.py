@@ -29,23 +29,23 @@ from annotator_app.session.learning.autotagging import export, save_model
 from annotator_app.session.learning.model_files import MODEL_SUFFIX
 
 
-class Errands:
+class MenuActions:
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         self._window, self._workspace, self._preferences = window, workspace, preferences
         self._pay: Pay | None = None
 
     def choose_and_open(self, title: str = "Open a corpus or a project") -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if paths := choose_files(self._window, title, self._preferences):
                 self._workspace.open(*paths)
 
     def choose_folder(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if folder := choose_folder(self._window, "A folder of corpus files", self._preferences):
                 self._workspace.take(folder)
 
     def choose_nltk_corpus(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if not (
                 names := self._workspace.run(
                     "Looking for NLTK data", lambda _: nltk_data.installed()
@@ -56,12 +56,12 @@ class Errands:
                 self._workspace.take(dialog.corpus.value())
 
     def import_files(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if paths := choose_files(self._window, "Add text", self._preferences):
                 self._workspace.import_corpora(paths)
 
     def export_corpus(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if not (dialog := ExportDialog(self._window, self._preferences.export_format)).ask():
                 return
             self._preferences.export_format = dialog.file_format.value()
@@ -85,7 +85,7 @@ class Errands:
                 self._report(f"Wrote {written.summary()} to {path}.", written.warnings())
 
     def export_timings(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             overview = self._workspace.run_on_file("Reading the log", read_overview)
             today = self._workspace.session.clock.now().date()
             rate = self._workspace.session.settings.hourly_rate
@@ -107,7 +107,7 @@ class Errands:
                 self._report(f"Wrote {written.summary()} to {path}.", written.warnings)
 
     def save_model(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             if path := self._choose_output("Export the model", "model", MODEL_SUFFIX):
                 self._workspace.news.emit(
                     self._workspace.run_on_file("Training", lambda s, p: save_model(s, path, p))
@@ -115,16 +115,16 @@ class Errands:
 
     def show_what_is_recorded(self) -> None:
         """This needs no project."""
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             settings = self._workspace.session.settings if self._workspace.page else None
             RecordedDialog(self._window, settings).ask()
 
     def show_manual(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             ManualDialog(self._window).ask()
 
     def show_about(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             about_box(self._window).exec()
 
     def save(self) -> None:

@@ -16,11 +16,11 @@ from annotator_app.gui.common.preferences import TEXT_SIZES, Preferences
 from annotator_app.gui.common.script import DIRECTIONS
 from annotator_app.gui.common.theme import THEMES
 from annotator_app.gui.common.widgets import menu_text
-from annotator_app.gui.dashboard.menu_actions import Measuring
+from annotator_app.gui.dashboard.menu_actions import DashboardActions
 from annotator_app.gui.settings.keys_dialog import KeysDialog
-from annotator_app.gui.shell.menu_actions import Errands
+from annotator_app.gui.shell.menu_actions import MenuActions
 from annotator_app.gui.shell.workspace import Workspace
-from annotator_app.gui.team.menu_actions import TeamErrands
+from annotator_app.gui.team.menu_actions import TeamActions
 
 _Value = TypeVar("_Value")
 
@@ -31,7 +31,11 @@ class Menus(QObject):
     recent_changed = Signal()
 
     def __init__(
-        self, window: QMainWindow, workspace: Workspace, errands: Errands, preferences: Preferences
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        actions: MenuActions,
+        preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._preferences = window, workspace, preferences
@@ -39,15 +43,15 @@ class Menus(QObject):
         self._need_project = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.None_)
         bar = window.menuBar()
 
-        self._add_file_menu(bar.addMenu("&File"), errands)
+        self._add_file_menu(bar.addMenu("&File"), actions)
         self._add_edit_menu(bar.addMenu("&Edit"))
         self._add_view_menu(bar.addMenu("&View"))
         self._add_sentence_menu(bar.addMenu("&Sentence"))
         review = Command.SENTENCES, Command.CONCORDANCE, Command.SLIPS
         self._add_commands(bar.addMenu("&Review"), *review)
-        self._add_project_menu(bar.addMenu("&Project"), errands)
+        self._add_project_menu(bar.addMenu("&Project"), actions)
         self._add_team_menu(bar.addMenu("&Team"))
-        self._add_help_menu(bar.addMenu("&Help"), errands)
+        self._add_help_menu(bar.addMenu("&Help"), actions)
         self._bind()
 
     def present(self) -> None:
@@ -63,20 +67,20 @@ class Menus(QObject):
         self._pool.setChecked(self._preferences.show_pool)
         self.pool_toggled.emit()
 
-    def _add_file_menu(self, menu: QMenu, errands: Errands) -> None:
+    def _add_file_menu(self, menu: QMenu, actions: MenuActions) -> None:
         workspace = self._workspace
-        _add(menu, "&New project…", partial(errands.choose_and_open, "The text to tag"), "Ctrl+N")
-        _add(menu, "&Open…", errands.choose_and_open, "Ctrl+O")
+        _add(menu, "&New project…", partial(actions.choose_and_open, "The text to tag"), "Ctrl+N")
+        _add(menu, "&Open…", actions.choose_and_open, "Ctrl+O")
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
-        self._add_for_project(menu, "&Import more text…", errands.import_files, "Ctrl+I")
-        _add(menu, "Import a &folder…", errands.choose_folder)
-        _add(menu, "Import from N&LTK data…", errands.choose_nltk_corpus)
-        self._add_for_project(menu, "&Export corpus…", errands.export_corpus, "Ctrl+E")
-        self._add_for_project(menu, "Export the &model…", errands.save_model)
+        self._add_for_project(menu, "&Import more text…", actions.import_files, "Ctrl+I")
+        _add(menu, "Import a &folder…", actions.choose_folder)
+        _add(menu, "Import from N&LTK data…", actions.choose_nltk_corpus)
+        self._add_for_project(menu, "&Export corpus…", actions.export_corpus, "Ctrl+E")
+        self._add_for_project(menu, "Export the &model…", actions.save_model)
         menu.addSeparator()
-        self._add_for_project(menu, "Sa&ve", errands.save, "Ctrl+S")
+        self._add_for_project(menu, "Sa&ve", actions.save, "Ctrl+S")
         self._add_for_project(menu, "Save &as…", workspace.save_as, "Ctrl+Shift+S")
         _add(menu, "Restore a &backup…", workspace.restore)
         menu.addSeparator()
@@ -97,11 +101,11 @@ class Menus(QObject):
         self._add_commands(menu, Command.SKIP, Command.FLAG, Command.EXCLUDE)
         self._add_commands(menu, Command.SPLIT_SENTENCE, Command.JOIN_SENTENCES)
 
-    def _add_project_menu(self, menu: QMenu, errands: Errands) -> None:
-        measuring = Measuring(self._window, self._workspace, self._preferences)
-        self._add_for_project(menu, "&Dashboard…", measuring.show_dashboard, "Ctrl+Shift+D")
-        self._add_for_project(menu, "Write &report…", measuring.write_report)
-        self._add_for_project(menu, "&Timing log and timesheets…", errands.export_timings)
+    def _add_project_menu(self, menu: QMenu, actions: MenuActions) -> None:
+        dashboard = DashboardActions(self._window, self._workspace, self._preferences)
+        self._add_for_project(menu, "&Dashboard…", dashboard.show_dashboard, "Ctrl+Shift+D")
+        self._add_for_project(menu, "Write &report…", dashboard.write_report)
+        self._add_for_project(menu, "&Timing log and timesheets…", actions.export_timings)
 
     def _add_view_menu(self, menu: QMenu) -> None:
         preferences = self._preferences
@@ -127,7 +131,7 @@ class Menus(QObject):
             action.setChecked(theme == preferences.theme)
 
     def _add_team_menu(self, menu: QMenu) -> None:
-        team = TeamErrands(self._window, self._workspace, self._preferences)
+        team = TeamActions(self._window, self._workspace, self._preferences)
         self._add_for_project(menu, "&Hand out…", team.hand_out)
         self._add_for_project(menu, "&Shares…", team.show_shares)
         self._add_for_project(menu, "&Merge…", team.merge)
@@ -135,12 +139,12 @@ class Menus(QObject):
         self._add_for_project(menu, "A&greement…", team.show_agreement)
         self._add_for_project(menu, "&Adjudicate…", team.adjudicate)
 
-    def _add_help_menu(self, menu: QMenu, errands: Errands) -> None:
-        _add(menu, "&Manual", errands.show_manual, "Shift+F1")
+    def _add_help_menu(self, menu: QMenu, actions: MenuActions) -> None:
+        _add(menu, "&Manual", actions.show_manual, "Shift+F1")
         _add(menu, "&Keys", self._edit_keys, "F1")
-        _add(menu, "What is &recorded", errands.show_what_is_recorded)
+        _add(menu, "What is &recorded", actions.show_what_is_recorded)
         menu.addSeparator()
-        _add(menu, f"&About {NAME}", errands.show_about)
+        _add(menu, f"&About {NAME}", actions.show_about)
 
     def _add_for_project(
         self, menu: QMenu, text: str, run: Callable[[], object], *keys: str
@@ -176,7 +180,7 @@ class Menus(QObject):
                 *[QKeySequence.mnemonic(action.text())] * bool(action.menu()),
             ]
         }
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             KeysDialog(self._window, self._workspace.keymap, taken).ask()
         self._bind()
         self._preferences.save()
@@ -185,7 +189,7 @@ class Menus(QObject):
     def _choose_font(self) -> None:
         preferences, page = self._preferences, self._workspace.page
         sample = page.session.current.sentence.words if page and page.session.current else ()
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             dialog = FontDialog(
                 self._window, preferences.font_family, preferences.text_size, sample
             )

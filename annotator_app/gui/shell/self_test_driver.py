@@ -35,7 +35,7 @@ def check(condition: object, fault: str) -> None:
         raise FailedCheckError(fault)
 
 
-class Rehearsal:
+class SelfTestDriver:
     def __init__(self, application: Application, window: MainWindow) -> None:
         self._application, self._window = application, window
         self._faults: list[str] = []
@@ -102,14 +102,14 @@ class Rehearsal:
 
 
 @contextmanager
-def rehearsal() -> Iterator[Rehearsal]:
+def self_test_driver() -> Iterator[SelfTestDriver]:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = create_application()
     qInstallMessageHandler(lambda *_: None)  # Offscreen, Qt remarks on every window.
     check(not application.windowIcon().isNull(), "the icon cannot be drawn")
     window = MainWindow(Preferences(), SystemClock(), "self-test")
     application.openings.deliver_to(window.workspace.take)
-    annotator, usual_hook = Rehearsal(application, window), sys.excepthook
+    annotator, usual_hook = SelfTestDriver(application, window), sys.excepthook
     sys.excepthook = annotator.note_error
     window.show()
     try:

@@ -82,7 +82,7 @@ class Workspace(QObject):
 
     def open(self, *paths: Path) -> None:
         """A project, or corpus files to make one from."""
-        with self.errand():
+        with self.off_the_clock():
             if len(paths) == 1 and is_project(paths[0]):
                 self._open_or_offer_backups(paths[0])
                 return
@@ -98,7 +98,7 @@ class Workspace(QObject):
 
     def open_demo(self) -> None:
         path = FOLDERS.user_data_path / f"Demo{PROJECT_SUFFIX}"
-        with self.errand():
+        with self.off_the_clock():
             if not path.exists():
                 self.run("Preparing the demo", partial(create_demo, path))
                 # The demo should show the model's tags from its first sentence on.
@@ -106,7 +106,7 @@ class Workspace(QObject):
             self.open_project(path)
 
     def import_corpora(self, paths: Sequence[Path]) -> None:
-        with self.errand():
+        with self.off_the_clock():
             session = self.session
             column, tagset = session.settings.column, session.loop.tagset
             dialog = ImportDialog(
@@ -125,7 +125,7 @@ class Workspace(QObject):
             self.news.emit(imported.summary())
 
     def restore(self, project: Path | None = None) -> None:
-        with self.errand():
+        with self.off_the_clock():
             if not (backups := all_backups()):
                 raise UserError("There are no backups yet. They are made while a project is open.")
             project = project or (self.session.store.path if self.page else None)
@@ -135,7 +135,7 @@ class Workspace(QObject):
                 self.open_project(path)
 
     def edit_settings(self) -> None:
-        with self.errand():
+        with self.off_the_clock():
             dialog = SettingsDialog(self._window, self.session.settings, self.session.annotator)
             if not dialog.ask():
                 return
@@ -168,7 +168,7 @@ class Workspace(QObject):
 
     def save_as(self) -> bool:
         """Go on in a copy. This is the way out when the project's own file cannot be written."""
-        with self.errand():
+        with self.off_the_clock():
             session, store = self.session, self.session.store
             if path := choose_output(self._window, "Save as", store.path, "copy", PROJECT_SUFFIX):
                 with creating(path) as scratch:
@@ -236,7 +236,7 @@ class Workspace(QObject):
             )
 
     @contextmanager
-    def errand(self) -> Iterator[None]:
+    def off_the_clock(self) -> Iterator[None]:
         """Stop the sentence's clock meanwhile, and say what went wrong."""
         with self.page.off_the_clock() if self.page else nullcontext():
             try:
@@ -281,7 +281,7 @@ class Workspace(QObject):
             return
         self.backups.hurry()
         ways = [Rescue.SAVE_AS] + [Rescue.RESTORE] * bool(backups_of(self.session.store.path))
-        if way := offer(self._window, str(error), ways):  # Once the errand is over.
+        if way := offer(self._window, str(error), ways):  # Once this dialog is gone.
             QTimer.singleShot(0, self, self.save_as if way is Rescue.SAVE_AS else self.restore)
 
 

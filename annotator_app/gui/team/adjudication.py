@@ -12,7 +12,7 @@ from annotator_app.errors import ConflictError, UserError
 from annotator_app.gui.common.keys import Keymap
 from annotator_app.gui.common.script import layout_direction, running, visible
 from annotator_app.gui.common.theme import colours
-from annotator_app.gui.common.undoable_dialog import ChoreDialog
+from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.widgets import button, menu_text, plain_label, scaled
 from annotator_app.gui.editing.tag_pickers import find_tag
 from annotator_app.gui.review.table import Column, Kind, ReviewTable, Row
@@ -31,7 +31,7 @@ _WHERE: Final = (Column("No.", characters=7), Column("Kind", characters=13))
 _OTHER: Final = {Subject.WORD: "Another &tag…", Subject.TAG: "Merge into another &tag…"}
 
 
-class AdjudicationDialog(ChoreDialog):
+class AdjudicationDialog(UndoableDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap, font: QFont) -> None:
         super().__init__(parent, "Adjudicate", session, keymap)
         self._disputes: list[Dispute] = []

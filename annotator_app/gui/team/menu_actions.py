@@ -19,12 +19,12 @@ from annotator_app.session.team.handing_out import hand_out
 from annotator_app.session.team.teamwork import clock_off
 
 
-class TeamErrands:
+class TeamActions:
     def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
         self._window, self._workspace, self._preferences = window, workspace, preferences
 
     def hand_out(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             store = self._workspace.session.store
             shares.refuse_hand_out(store)
             folder = folder_for_output(store.path) / f"{store.path.stem}-hand-outs"
@@ -36,11 +36,13 @@ class TeamErrands:
             )
             self._workspace.reload()
             lines = [each.summary(each.path.name) for each in written]
-            with self._workspace.errand():  # For the clock of the page that has just been opened.
+            with (
+                self._workspace.off_the_clock()
+            ):  # For the clock of the page that has just been opened.
                 self._tell("\n".join([f"These files are in {folder}.", "", *lines])).exec()
 
     def show_shares(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             shares.refuse_hand_out(store := self._workspace.session.store)
             if not (outstanding := shares.outstanding(store)):
                 self._tell("Nothing is handed out. Team ▸ Hand out writes the files.").exec()
@@ -50,7 +52,7 @@ class TeamErrands:
 
     def merge(self) -> None:
         merged = None
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             session = self._workspace.session
             if not (paths := choose_projects(self._window, "Merge", session.store.path.parent)):
                 return
@@ -64,7 +66,7 @@ class TeamErrands:
             self.adjudicate()
 
     def show_agreement(self) -> None:
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             found = self._workspace.run_on_file(
                 "Comparing", lambda store, _: Agreement.of(independent_readings(store))
             )
@@ -78,7 +80,7 @@ class TeamErrands:
             return
         session, font = page.session, in_family(page.font(), self._preferences.font_family)
         page.editor.cancel()
-        with session.chore(Action.ADJUDICATE):
+        with session.doing_other_work(Action.ADJUDICATE):
             try:
                 AdjudicationDialog(page, session, self._workspace.keymap, font).ask(session.touch)
             except UserError as error:
@@ -94,7 +96,7 @@ class TeamErrands:
                 go := box.addButton("&Adjudicate…", QMessageBox.ButtonRole.AcceptRole)
             )
             go.clicked.connect(lambda: wishes.append(True))
-        with self._workspace.errand():
+        with self._workspace.off_the_clock():
             box.exec()
         return bool(wishes)
 

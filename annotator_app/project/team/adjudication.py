@@ -34,7 +34,7 @@ def other_version(store: Store, dispute: Dispute, tag: str) -> Version:
     return Version(f"merged into {tag}", (), {"merged_into": tag_id})
 
 
-def deciding(store: Store, dispute: Dispute, version: Version, at: datetime) -> Event:
+def decision_event(store: Store, dispute: Dispute, version: Version, at: datetime) -> Event:
     decision = Decision(
         dispute.subject, dispute.row_id, dispute.matter, dispute.summary, version.title
     )

@@ -111,7 +111,7 @@ class Verdicts:
         return {word_id: sentence for sentence in sentences for word_id, _ in sentence["words"]}
 
 
-def settle(
+def apply_claims(
     store: Store, event_id: int, before: Claims, claims: Claims, progress: Progress
 ) -> Claims:
     """Change the corpus from what some claims made it to what others do, in the name of an event.
@@ -144,7 +144,7 @@ def settle(
     return marked
 
 
-def settle_remarks(store: Store, claims: Claims) -> None:
+def apply_remarks(store: Store, claims: Claims) -> None:
     """Only the flags and marks, in a corpus that has never been repaired."""
     verdicts = Verdicts(store, claims)
     for subject, row_id in claims:

@@ -18,7 +18,7 @@ from annotator_app.project.team.row_names import Names, Run
 from annotator_app.project.team.texts import Imported, Sentence
 
 
-class Translation:
+class IdMap:
     """Raises `ConflictError` if the two do not hold the same text.
 
     A word or sentence that a repair made there is retired here, until some claim puts it in place.

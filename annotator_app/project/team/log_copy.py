@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from annotator_app.errors import no_progress
 from annotator_app.project.log.timeline import Timeline
 from annotator_app.project.storage.database import Database
-from annotator_app.project.team.id_map import Translation
+from annotator_app.project.team.id_map import IdMap
 
 _Row = dict[str, Any]
 
@@ -22,7 +22,7 @@ def event_ids(database: Database) -> dict[str, int]:
     return dict(database.rows("SELECT uuid, id FROM event"))
 
 
-def copy_log(theirs: Database, ours: Database, to: Translation) -> Arrivals:
+def copy_log(theirs: Database, ours: Database, to: IdMap) -> Arrivals:
     """All that is new, in its order. A merge is its own file's bookkeeping, and stays there."""
     known, events, timeline = event_ids(ours), [], Timeline()
     our_id: dict[int, int] = {}
@@ -66,18 +66,18 @@ def copy_log(theirs: Database, ours: Database, to: Translation) -> Arrivals:
     return Arrivals(events, copy("visit", untimed, in_sentence))
 
 
-def _tag_change(row: _Row, to: Translation) -> _Row:
+def _tag_change(row: _Row, to: IdMap) -> _Row:
     tags = {name: to.tag(row[name]) for name in ("old_tag_id", "new_tag_id")}
     credits = {name: to.annotator(row[name]) for name in ("old_annotator_id", "new_annotator_id")}
     return {"word_id": to.word(row["word_id"]), **tags, **credits}
 
 
-def _row_change(row: _Row, to: Translation) -> _Row:
+def _row_change(row: _Row, to: IdMap) -> _Row:
     states = {name: to.value(row["subject"], json.loads(row[name])) for name in ("old", "new")}
     return {"id": None, "row_id": to.row(row["subject"], row["row_id"]), **_as_json(states)}
 
 
-def _repair(row: _Row, to: Translation) -> _Row:
+def _repair(row: _Row, to: IdMap) -> _Row:
     states = {name: list(map(to.text, json.loads(row[name]))) for name in ("old", "new")}
     return {"split_off": row["split_off"] and to.sentence(row["split_off"]), **_as_json(states)}
 

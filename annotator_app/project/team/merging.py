@@ -24,10 +24,10 @@ from annotator_app.project.storage.backups import back_up
 from annotator_app.project.storage.integrity import check_project
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
-from annotator_app.project.team.apply_claims import settle, settle_remarks
+from annotator_app.project.team.apply_claims import apply_claims, apply_remarks
 from annotator_app.project.team.claims import Claims
 from annotator_app.project.team.disputes import open_disputes
-from annotator_app.project.team.id_map import Translation
+from annotator_app.project.team.id_map import IdMap
 from annotator_app.project.team.log_copy import Arrivals, copy_log, event_ids
 from annotator_app.wording import counted, duration, listed
 
@@ -107,7 +107,7 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
     before, we_know = claims.standing(database), event_ids(database)
     progress(0.2)
     with database.savepoint() as take_back, theirs.database.reading():
-        to, they_know = Translation(theirs, ours), event_ids(theirs.database)
+        to, they_know = IdMap(theirs, ours), event_ids(theirs.database)
         their_claims = to.claims(claims.standing(theirs.database))
         progress(0.4)
         arrivals = copy_log(theirs.database, database, to)
@@ -117,10 +117,10 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
     after = claims.joined(before, we_know, their_claims, they_know)
     if we_know or they_know:
         after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
-        after = settle(ours, _log_merge(ours, now), before, after, part_of(progress, 0.6, 1))
+        after = apply_claims(ours, _log_merge(ours, now), before, after, part_of(progress, 0.6, 1))
         database.execute("DELETE FROM undo_stack")
     else:  # Nobody has worked yet, so there is only what the new text was imported with.
-        settle_remarks(ours, after)
+        apply_remarks(ours, after)
     claims.save(database, after)
     return _receipt(ours, theirs, arrivals, to)
 
@@ -161,7 +161,7 @@ def _left_behind(ours: Store, theirs: Store) -> Iterator[str]:
         yield f"It trusts the imported tags of {listed(only_there)}, and the project does not."
 
 
-def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: Translation) -> Receipt:
+def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap) -> Receipt:
     events, name_of = arrivals.events, dict(ours.database.rows("SELECT id, name FROM annotator"))
     undone = {event_id for (event_id,) in ours.database.rows("SELECT id FROM undone_event")}
     confirms = [e for e in events if e["kind"] == Action.CONFIRM and e["id"] not in undone]

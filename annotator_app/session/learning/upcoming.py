@@ -19,24 +19,24 @@ class Prospect:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Upcoming:
     strategy: str
     """That of the upcoming sentences."""
     next_strategy: str | None
     """One that has been chosen, and takes over with the next ranking."""
     current: Prospect | None
-    upcoming: list[Prospect]
+    sentences: list[Prospect]
     is_drawn: bool
     """Whether the open sentence is one of the random share."""
 
 
-def outlook(session: Session, n: int) -> Outlook | None:
+def upcoming(session: Session, n: int) -> Upcoming | None:
     """None in a study, where the numbers would tell the annotator whose turn it is."""
     loop = session.loop
     if loop.plan.is_study or loop.serving.is_study:
         return None
     serving, chosen = loop.serving.strategies[0].name, loop.plan.strategies[0].name
-    upcoming = [
+    prospects = [
         Prospect(
             session.store.sentence(loop.sentence_ids[lease.sentence]).words,
             serving,
@@ -47,11 +47,11 @@ def outlook(session: Session, n: int) -> Outlook | None:
         )
         for lease in loop.queue.upcoming(n)
     ]
-    return Outlook(
+    return Upcoming(
         serving,
         None if chosen == serving or loop.serving.fault else chosen,
         _current(session),
-        upcoming,
+        prospects,
         session.current is not None and session.current.prediction.reason == RANDOM,
     )
 

@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
     right_to_left: bool
 
 
-class Witness:
+class EvidenceFinder:
     """Words count as the same in any case. The open sentence is no evidence about itself."""
 
     def __init__(self, session: Session) -> None:

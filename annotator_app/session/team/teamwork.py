@@ -1,6 +1,6 @@
 """What a session does for the sake of other copies of its project."""
 
-from annotator_app.project.team.adjudication import deciding
+from annotator_app.project.team.adjudication import decision_event
 from annotator_app.project.team.disputes import Dispute, Version
 from annotator_app.session.session import Session
 
@@ -8,7 +8,7 @@ from annotator_app.session.session import Session
 def decide(session: Session, dispute: Dispute, version: Version) -> None:
     if session.current and session.current.sentence.id in dispute.sentence_ids:
         session.leave()
-    session.enact(deciding(session.store, dispute, version, session.clock.now()))
+    session.enact(decision_event(session.store, dispute, version, session.clock.now()))
 
 
 def clock_off(session: Session) -> None:

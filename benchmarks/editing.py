@@ -1,6 +1,6 @@
 """Keystrokes for a correction, slips that are found, and the time of a concordance query.
 
-    xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/workbench.py CORPORA
+    xvfb-run -a -s "-screen 0 1280x800x24" python benchmarks/editing.py CORPORA
 
 The typist is simulated. It knows the gold tags and takes the fewest keys, which are then really
 sent to the window. Shift and Ctrl, and the Enter that ends any sentence, are counted apart.
