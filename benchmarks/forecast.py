@@ -17,7 +17,6 @@ from corpora import COLUMNS, FIVE, read
 
 from annotator_app.analytics.survey import Depth, survey
 from annotator_app.project.records import Settings
-from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.session.learning.encoded_project import encode_project
 from annotator_app.simulation.design import Design, Paper
@@ -43,7 +42,7 @@ def true_errors(store: Store, pool: Gold) -> tuple[int, int]:
 
 def play(pool: Gold, timing: Paper, seed: int, to_the_end: bool, measures: Measures) -> None:
     design = Design(timing=timing, hours=np.inf, random_share=Settings.random_share)
-    with Store(Database(None)) as store:
+    with Store.in_memory() as store:
         run = Run(store, pool, pool, design, Strategy(), seed)
         for size in SIZES:
             seconds = run.work_until(size)

@@ -14,7 +14,7 @@ A sentence is an index into the pool's text. Nothing here reads a clock or a fil
 """
 
 from selection._candidates import Candidates
-from selection._cost_model import CostModel, Timing, fit_cost_model
+from selection._cost_model import RECENT_TIMINGS, CostModel, Timing, fit_cost_model
 from selection._cost_posterior import CostEstimate, estimate_costs
 from selection._estimator import Effort, Estimator, Parameter
 from selection._learner import Lesson, Snapshot, learn
@@ -28,6 +28,7 @@ from selection._strategies import Strategy
 __all__ = [
     "BENEFITS",
     "COSTS",
+    "RECENT_TIMINGS",
     "Candidates",
     "CostEstimate",
     "CostModel",

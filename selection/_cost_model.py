@@ -23,7 +23,7 @@ from selection._arrays import Scores
 
 _Count = TypeVar("_Count", float, Scores)
 
-_REMEMBERED: Final = 320
+RECENT_TIMINGS: Final = 320
 """Only this many of the latest timings bear on a fit."""
 _RUN: Final = 8
 _SPEED_SPREAD: Final = 1.5
@@ -77,7 +77,7 @@ def fit_cost_model(timings: Sequence[Timing]) -> CostModel:
 
 
 def fit(timings: Sequence[Timing]) -> Fit:
-    lengths, corrections, seconds = np.array(timings[-_REMEMBERED:], np.float64)[::-1].T
+    lengths, corrections, seconds = np.array(timings[-RECENT_TIMINGS:], np.float64)[::-1].T
     counts = np.column_stack([np.ones_like(lengths), lengths, corrections])
     observed = np.log(np.maximum(seconds, _SHORTEST_SECONDS))
     # Step k of the pace applies to every timing from run k back.

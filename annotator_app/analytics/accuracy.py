@@ -13,7 +13,7 @@ from annotator_app.analytics.gold import GoldTest
 from annotator_app.analytics.rest import Rest
 from annotator_app.analytics.sample import FEWEST_DRAWN, Sample
 from annotator_app.errors import Progress, shares
-from annotator_app.project.log.work_log import LoggedVisit
+from annotator_app.project.log.reader import LoggedVisit, LoggedWork
 from annotator_app.session.learning.encoded_project import EncodedProject
 from tagger import NO_TAG
 
@@ -54,7 +54,7 @@ class Accuracy:
     def of(
         cls,
         project: EncodedProject,
-        visits: Sequence[LoggedVisit],
+        work: Sequence[LoggedWork],
         sample: Sample,
         gold: GoldTest | None,
         seed: int,
@@ -64,8 +64,8 @@ class Accuracy:
     ) -> Self:
         """The project must have a tagged word."""
         text, originals = project.text, project.text.first_copies()
-        confirmed_at = _hours_when_confirmed(project, originals, visits)
-        now = sum(visit.seconds for visit in visits) / HOUR
+        confirmed_at = _hours_when_confirmed(project, originals, work)
+        now = sum(each.seconds for each in work) / HOUR
         is_measured = len(sample) >= FEWEST_DRAWN or (gold is not None and len(gold.text) > 0)
         earlier = (
             _moments(confirmed_at, len(project.tagged)) if with_history and is_measured else []
@@ -94,14 +94,16 @@ class Accuracy:
 
 
 def _hours_when_confirmed(
-    project: EncodedProject, originals: NDArray[np.int64], visits: Sequence[LoggedVisit]
+    project: EncodedProject, originals: NDArray[np.int64], work: Sequence[LoggedWork]
 ) -> Numbers:
     """By sentence. A copy with no visit went with its twin; any other is there from the start."""
     index_of = {project.sentence_ids[index]: index for index in project.confirmed}
     own, spent = np.full(len(originals), np.inf), 0.0
-    for visit in visits:
+    for visit in work:
         spent += visit.seconds / HOUR
-        if visit.confirms and (index := index_of.get(visit.sentence_id)) is not None:
+        if not (isinstance(visit, LoggedVisit) and visit.confirms):
+            continue
+        if (index := index_of.get(visit.sentence_id)) is not None:
             own[index] = min(own[index], spent)
     of_twins = np.full(len(originals), np.inf)
     np.minimum.at(of_twins, originals, own)

@@ -8,7 +8,8 @@ import numpy as np
 
 from annotator_app.analytics.estimate import Estimate, Numbers, Z, ratio_of_sums
 from annotator_app.analytics.sample import FEWEST_DRAWN, disagreements, is_drawn
-from annotator_app.project.log.work_log import LoggedVisit
+from annotator_app.project.log.reader import TaggedVisit
+from annotator_app.project.records import Reason
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,15 @@ class Anchoring:
     effect: Estimate | None = None
 
     @classmethod
-    def of(cls, visits: Sequence[LoggedVisit]) -> Self:
+    def of(cls, visits: Sequence[TaggedVisit]) -> Self:
         judged = [visit for visit in visits if visit.confirms and any(visit.model_tags)]
         blind = [visit for visit in judged if is_drawn(visit) and not any(visit.proposed_tags)]
         with_tags = [visit for visit in judged if visit.proposed_tags == visit.model_tags]
         shown = list(filter(is_drawn, with_tags))
         if not (is_randomised := len(shown) >= FEWEST_DRAWN):
-            shown = [visit for visit in with_tags if visit.reason == "ranked" or is_drawn(visit)]
+            shown = [
+                visit for visit in with_tags if visit.reason is Reason.RANKED or is_drawn(visit)
+            ]
         if min(len(blind), len(shown)) < FEWEST_DRAWN:
             return cls(len(blind), len(shown), is_randomised)
         _, expected, words = counts = _counts(blind)
@@ -47,7 +50,7 @@ class Anchoring:
         return cls(len(blind), len(shown), is_randomised, ratio * scale, usual * scale, effect)
 
 
-def _counts(visits: Sequence[LoggedVisit]) -> Numbers:
+def _counts(visits: Sequence[TaggedVisit]) -> Numbers:
     rows = [
         (
             disagreements(visit.model_tags, visit.final_tags),

@@ -1,6 +1,5 @@
 """One annotator's cost model: how it has moved, and how well it has predicted."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, Self
@@ -9,10 +8,8 @@ import numpy as np
 
 from annotator_app.analytics.effort import HOUR
 from annotator_app.analytics.estimate import Numbers
-from annotator_app.project.log.timing_log import RECENT_TIMINGS, ordinary_timings
-from annotator_app.project.log.work_log import LoggedVisit
-from annotator_app.project.store import Store
-from selection import CostEstimate, Timing, estimate_costs
+from annotator_app.project.log.reader import LoggedVisit, LoggedWork
+from selection import RECENT_TIMINGS, CostEstimate, Timing, estimate_costs
 
 FEWEST_FOR_R2: Final = 10
 _N_POINTS: Final = 20
@@ -34,16 +31,13 @@ class Costs:
     level_spread: float
 
     @classmethod
-    def of(cls, store: Store, visits: Sequence[LoggedVisit], *, with_history: bool) -> Self | None:
-        """Given all of one annotator's visits. None if none of them shows what a sentence costs."""
-        ordinary = Counter(ordinary_timings(store, visits[0].annotator, len(visits)))
+    def of(cls, work: Sequence[LoggedWork], *, with_history: bool) -> Self | None:
+        """Given all of one annotator's work. None if none of it shows what a sentence costs."""
         timings, predicted, hours, spent = [], [], [], 0.0
-        for visit in visits:
+        for visit in work:
             spent += visit.seconds / HOUR
-            timing = Timing(visit.length, visit.corrections, visit.seconds)
-            if visit.confirms and ordinary[timing]:
-                ordinary[timing] -= 1
-                timings.append(timing)
+            if isinstance(visit, LoggedVisit) and visit.shows_cost:
+                timings.append(Timing(visit.length, visit.corrections, visit.seconds))
                 predicted.append(visit.predicted_seconds)
                 hours.append(spent)
         if not timings:

@@ -8,8 +8,8 @@ from typing import Final, NamedTuple, Self
 import numpy as np
 
 from annotator_app.analytics.estimate import Numbers
-from annotator_app.project.log.work_log import LoggedVisit
-from annotator_app.session.opening import REVIEW
+from annotator_app.project.log.reader import LoggedWork, TaggedVisit
+from annotator_app.project.records import Opening
 
 HOUR: Final = 3600
 _MOST_STRETCHES: Final = 24
@@ -55,18 +55,18 @@ class Effort:
     stretches: Sequence[Stretch]
 
     @classmethod
-    def of(cls, visits: Sequence[LoggedVisit]) -> Self:
+    def of(cls, work: Sequence[LoggedWork]) -> Self:
         pairs: Counter[tuple[str, str]] = Counter()
         longest: dict[tuple[str, int], float] = {}
         confirmed: set[tuple[str, int]] = set()
-        rows = np.zeros((len(visits), 5))
-        for row, visit in zip(rows, visits, strict=True):
-            changes = _corrections(visit)
-            pairs.update(changes)
-            row[:2] = visit.seconds / HOUR, len(changes)
-            key = visit.annotator, visit.sentence_id
-            if visit.length:
-                longest[key] = max(longest.get(key, 0), visit.seconds / HOUR)
+        rows = np.zeros((len(work), 5))
+        rows[:, 0] = [each.seconds / HOUR for each in work]
+        for row, visit in zip(rows, work, strict=True):
+            if not isinstance(visit, TaggedVisit):
+                continue
+            pairs.update(changes := _corrections(visit))
+            row[1], key = len(changes), (visit.annotator, visit.sentence_id)
+            longest[key] = max(longest.get(key, 0), visit.seconds / HOUR)
             if visit.confirms and key not in confirmed:
                 confirmed.add(key)
                 row[2:] = 1, visit.length, visit.length - visit.proposed_tags.count(None)
@@ -74,7 +74,7 @@ class Effort:
         direct = sum(longest[key] for key in sorted(confirmed))
         return cls(
             hours,
-            sum(v.seconds for v in visits if not v.length or v.reason == REVIEW) / HOUR,
+            sum(each.seconds for each in work if _is_other(each)) / HOUR,
             sentences=round(sentences),
             words=round(words),
             suggested=round(suggested),
@@ -93,7 +93,11 @@ class Effort:
         return self.corrections / self.suggested if self.suggested else None
 
 
-def _corrections(visit: LoggedVisit) -> list[tuple[str, str]]:
+def _is_other(work: LoggedWork) -> bool:
+    return not isinstance(work, TaggedVisit) or work.opening is Opening.REVIEW
+
+
+def _corrections(visit: TaggedVisit) -> list[tuple[str, str]]:
     if not visit.corrections:
         return []
     tags = zip(visit.shown_tags, visit.final_tags, strict=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from annotator_app.analytics.estimate import Estimate, Numbers
 from annotator_app.corpus.sentence import Tags
-from annotator_app.project.log.work_log import LoggedVisit
-from annotator_app.project.records import RANDOM
+from annotator_app.project.log.reader import TaggedVisit
+from annotator_app.project.records import Reason
 from annotator_app.session.learning.encoded_project import EncodedProject, decode
 
 FEWEST_DRAWN: Final = 5
@@ -24,9 +24,11 @@ _PRIOR_DISPERSION: Final = 1.3
 _PRIOR_DISPERSION_ERRORS: Final = 20
 
 
-def is_drawn(visit: LoggedVisit) -> bool:
+def is_drawn(visit: TaggedVisit) -> bool:
     """In the order `random`, every fresh sentence is."""
-    by_chance = visit.reason == RANDOM or (visit.strategy, visit.reason) == ("random", "unranked")
+    by_chance = visit.reason is Reason.RANDOM or (
+        visit.strategy == "random" and visit.reason is Reason.UNRANKED
+    )
     return by_chance and any(visit.model_tags)
 
 
@@ -50,11 +52,11 @@ class Sample:
     n_unfinished: int = 0
 
     @classmethod
-    def of(cls, visits: Sequence[LoggedVisit], project: EncodedProject) -> Self:
+    def of(cls, visits: Sequence[TaggedVisit], project: EncodedProject) -> Self:
         """The tags of each draw against today's, however and whenever it was finished."""
         index_of = {project.sentence_ids[index]: index for index in project.confirmed}
         excluded = {project.sentence_ids[index] for index in project.excluded}
-        draws: dict[int, tuple[LoggedVisit, int]] = {}
+        draws: dict[int, tuple[TaggedVisit, int]] = {}
         lengths: dict[int, int] = {}
         n_words = 0
         for visit in visits:

@@ -17,7 +17,7 @@ from annotator_app.analytics.gold import GoldTest
 from annotator_app.analytics.sample import FEWEST_DRAWN, Sample, is_drawn
 from annotator_app.errors import Progress, no_progress, part_of, shares
 from annotator_app.project.gold_file import gold_file
-from annotator_app.project.log.work_log import LoggedVisit, logged_visits
+from annotator_app.project.log.reader import LoggedWork, TaggedVisit, read_work
 from annotator_app.project.records import Settings
 from annotator_app.project.store import Store
 from annotator_app.project.timings.pseudonyms import clue_to
@@ -113,16 +113,17 @@ class Survey:
 def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.HISTORY) -> Survey:
     """It only reads, and in short turns."""
     settings, with_history = store.settings(), depth is Depth.HISTORY
-    visits = logged_visits(store, part_of(progress, 0, 0.05))
+    logged = read_work(store, part_of(progress, 0, 0.05))
+    visits = _visits_in(logged)
     project = encode_project(store, part_of(progress, 0.05, 0.1))
-    own: dict[str, list[LoggedVisit]] = {}
-    for visit in visits:
-        own.setdefault(visit.annotator, []).append(visit)
+    own: dict[str, list[LoggedWork]] = {}
+    for each in logged:
+        own.setdefault(each.annotator, []).append(each)
     efforts = {name: Effort.of(theirs) for name, theirs in own.items()}
     costs = {
         name: found
         for name, _ in shares(sorted(own), part_of(progress, 0.1, 0.2))
-        if (found := Costs.of(store, own[name], with_history=with_history))
+        if (found := Costs.of(own[name], with_history=with_history))
     }
 
     def pace(names: Sequence[str]) -> Pace | None:
@@ -136,18 +137,18 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
     if depth is not Depth.LOG and has_use and len(project.tagged):
         training = part_of(progress, 0.2, 1)
         accuracy = Accuracy.of(
-            project, visits, sample, gold, settings.seed, training, with_history=with_history
+            project, logged, sample, gold, settings.seed, training, with_history=with_history
         )
     n_words = project.text.n_words - int(project.text.lengths[list(project.excluded)].sum())
     plan = Plan.of(settings)
     manner = _manner(settings, plan, project, visits)
 
-    def work(names: Sequence[str], theirs: Sequence[LoggedVisit], effort: Effort) -> Work:
+    def work(names: Sequence[str], theirs: Sequence[LoggedWork], effort: Effort) -> Work:
         forecast = None
         if accuracy and accuracy.rest.n_sentences and (speed := pace(names)):
             forecast = Forecast.of(accuracy, speed, manner, n_words)
         their_costs = {name: costs[name] for name in names if name in costs}
-        return Work(effort, their_costs, Anchoring.of(theirs), forecast)
+        return Work(effort, their_costs, Anchoring.of(_visits_in(theirs)), forecast)
 
     annotators = {name: work([name], own[name], efforts[name]) for name in sorted(own)}
     in_studies = [visit for visit in visits if visit.study_block]
@@ -163,17 +164,21 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
         sample=sample,
         gold=gold,
         accuracy=accuracy,
-        everyone=annotators[min(own)] if is_alone else work(sorted(own), visits, Effort.of(visits)),
+        everyone=annotators[min(own)] if is_alone else work(sorted(own), logged, Effort.of(logged)),
         annotators=annotators,
         orders={
             order: Effort.of([visit for visit in in_studies if visit.strategy == order])
-            for order in sorted({visit.strategy for visit in in_studies})
+            for order in sorted({visit.strategy for visit in in_studies if visit.strategy})
         },
     )
 
 
+def _visits_in(work: Sequence[LoggedWork]) -> list[TaggedVisit]:
+    return [each for each in work if isinstance(each, TaggedVisit)]
+
+
 def _manner(
-    settings: Settings, plan: Plan, project: EncodedProject, visits: Sequence[LoggedVisit]
+    settings: Settings, plan: Plan, project: EncodedProject, visits: Sequence[TaggedVisit]
 ) -> Manner:
     drawn = settings.random_share * plan.takes_draws
     unranked = float(np.mean([strategy.is_baseline for strategy in plan.strategies]))
@@ -184,7 +189,7 @@ def _manner(
     )
 
 
-def _imported_error_rate(project: EncodedProject, visits: Sequence[LoggedVisit]) -> float | None:
+def _imported_error_rate(project: EncodedProject, visits: Sequence[TaggedVisit]) -> float | None:
     """In the random sentences if there are enough, and else in all that were checked."""
     index_of = {project.sentence_ids[index]: index for index in project.confirmed}
     checked = [visit for visit in visits if visit.confirms and visit.sentence_id in index_of]

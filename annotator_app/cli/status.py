@@ -10,7 +10,7 @@ from annotator_app.analytics.sections.headlines import why_no_accuracy, why_no_f
 from annotator_app.analytics.survey import Depth, Survey, survey
 from annotator_app.analytics.terms import Terms
 from annotator_app.errors import Progress
-from annotator_app.project.log.timing_log import latest_annotator
+from annotator_app.project.log.lookups import latest_annotator
 from annotator_app.project.store import Counts, Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.shares import Share, outstanding

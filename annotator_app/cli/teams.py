@@ -153,7 +153,7 @@ def adjudicate(
     if (version is None) == (tag is None):
         raise UserError("Give either --version or --tag.")
     annotator = checked_name(annotator)
-    with changing(project, "adjudicate") as store, store.database.transaction():
+    with changing(project, "adjudicate") as store, store.transaction():
         if not (dispute := next((d for d in open_disputes(store) if d.name == name), None)):
             raise UserError(f"{name} is not an open dispute. The command `disputes` lists them.")
         if version and version > len(dispute.versions):
@@ -161,7 +161,7 @@ def adjudicate(
         chosen = (
             dispute.versions[version - 1] if version else other_version(store, dispute, tag or "")
         )
-        journal = Journal(store.database, annotator)
+        journal = Journal(store, annotator)
         try:
             event = decision_event(store, dispute, chosen, datetime.now().astimezone())
             journal.record([event], journal.draft())

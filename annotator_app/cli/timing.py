@@ -10,7 +10,7 @@ from annotator_app.cli import options
 from annotator_app.cli.terminal import print_table, progress_bar, warn
 from annotator_app.corpus.formats.tables.spreadsheets import SHEET_WRITERS
 from annotator_app.errors import UserError
-from annotator_app.project.log.reader import open_seconds
+from annotator_app.project.log.drafts import open_seconds
 from annotator_app.project.store import Store
 from annotator_app.project.timings.exporting import Kind, Request, Written, export_timings
 from annotator_app.project.timings.scope import Period, Scope, parse_day

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from annotator_app.project.records import Mark, Status
 from annotator_app.project.store import Store
 
-_SET_BY_A_PERSON = "tag_change JOIN word w ON w.id = word_id AND w.position >= 0"
+_SET_BY_A_PERSON = "tag_change JOIN live_word w ON w.id = word_id"
 
 
 class Attention(Enum):
     """What somebody has asked a second look at."""
 
     FLAGGED = "s.id IN (SELECT id FROM flag)"
-    UNSURE = f"""s.id IN (SELECT sentence_id FROM mark JOIN word USING (id)
-                          WHERE kind = '{Mark.UNSURE}' AND position >= 0)"""
+    UNSURE = f"""s.id IN (SELECT sentence_id FROM mark JOIN live_word USING (id)
+                          WHERE kind = '{Mark.UNSURE}')"""
     EITHER = f"({FLAGGED} OR {UNSURE})"
 
 
@@ -49,7 +49,7 @@ def sentence_ids(store: Store, wanted: Filter) -> list[int]:
     if wanted.attention:
         conditions.append(wanted.attention.value)
     rows = store.database.rows(
-        f"SELECT s.id FROM sentence s WHERE {' AND '.join(conditions)} ORDER BY s.position",
+        f"SELECT s.id FROM live_sentence s WHERE {' AND '.join(conditions)} ORDER BY s.position",
         asdict(wanted) | {"start": positions.start, "stop": positions.stop},
     )
     return [sentence_id for (sentence_id,) in rows]
@@ -62,7 +62,7 @@ def annotators(store: Store) -> list[str]:
 def credits_of(store: Store, sentence_id: int) -> Credits:
     rows = store.database.rows(
         """SELECT DISTINCT source.name, a.name FROM sentence s JOIN source ON source.id = source_id
-           JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+           JOIN live_word w ON w.sentence_id = s.id
            LEFT JOIN annotator a ON a.id = w.annotator_id WHERE s.id = ? ORDER BY 2""",
         (sentence_id,),
     )
@@ -72,8 +72,7 @@ def credits_of(store: Store, sentence_id: int) -> Credits:
 def marked_words(store: Store, mark: Mark) -> list[tuple[int, int]]:
     """The id of each one's sentence, and its place there."""
     return store.database.rows(
-        """SELECT sentence_id, position FROM mark JOIN word USING (id)
-           WHERE kind = ? AND position >= 0""",
+        """SELECT sentence_id, position FROM mark JOIN live_word USING (id) WHERE kind = ?""",
         (mark,),
     )
 

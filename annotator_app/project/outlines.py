@@ -155,7 +155,7 @@ def changed_tags(store: Store) -> list[tuple[int, int, int]]:
     return _by_event(
         store,
         "w.sentence_id, w.position, coalesce(w.tag_id, 0)",
-        "tag_change JOIN word w ON w.id = word_id AND w.position >= 0",
+        "tag_change JOIN live_word w ON w.id = word_id",
     )
 
 
@@ -164,7 +164,7 @@ def changed_statuses(store: Store) -> list[tuple[int, int]]:
     rows = _by_event(
         store,
         "s.id, s.status",
-        "status_change JOIN sentence s ON s.id = sentence_id AND position >= 0",
+        "status_change JOIN live_sentence s ON s.id = sentence_id",
     )
     return [(sentence_id, STATUSES.index(status)) for sentence_id, status in rows]
 
@@ -188,7 +188,7 @@ def _stored(database: Database, start: int) -> Outline | None:
     if not all(isinstance(blob, bytes) for blob in blobs) or _checksum(blobs) != checksum:
         return None
     outline = Outline(json.loads(blobs[0]), *blobs[1:])
-    first_id = database.value("SELECT id FROM sentence WHERE position = ?", (start,))
+    first_id = database.value("SELECT id FROM live_sentence WHERE position = ?", (start,))
     ids = _unpacked(outline.ids)
     return outline if (ids[0], start + len(ids)) == (first_id, stop) else None
 
@@ -203,13 +203,13 @@ def _from_tables(store: Store, positions: range, progress: Progress) -> Iterator
 def _read(database: Database, turn: tuple[int, int]) -> Outline:
     sentences = database.rows(
         f"""SELECT id, status,
-                   (SELECT count(*) FROM word WHERE sentence_id = s.id AND position >= 0)
-            FROM sentence s WHERE {IN_TURN} ORDER BY position""",
+                   (SELECT count(*) FROM live_word WHERE sentence_id = s.id)
+            FROM live_sentence s WHERE {IN_TURN} ORDER BY position""",
         turn,
     )
     words = database.rows(
         f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
-            FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+            FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id
             WHERE {IN_TURN} ORDER BY s.position, w.position""",
         turn,
     )

@@ -5,13 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Final, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.sentence import Column, Tags
-
-RANDOM: Final = "random"
-"""Why a sentence came, if it was drawn for the random share."""
 
 
 class Status(StrEnum):
@@ -24,6 +21,35 @@ class Status(StrEnum):
     def is_open(self) -> bool:
         """Whether the sentence is still to be served."""
         return self in (Status.PENDING, Status.SKIPPED)
+
+
+class Opening(StrEnum):
+    """How a sentence came to be open."""
+
+    SERVED = "served"
+    REOPENED = "reopened"
+    """After an undo, a repair or a look elsewhere."""
+    REVIEW = "review"
+    """Chosen from a list."""
+
+
+class Reason(StrEnum):
+    """Why the queue served a sentence. See `selection.Lease`."""
+
+    RANKED = "ranked"
+    UNRANKED = "unranked"
+    SKIPPED = "skipped"
+    DUPLICATE = "duplicate"
+    RANDOM = "random"
+
+
+class WorkKind(StrEnum):
+    """Of work that is no visit."""
+
+    REVIEW = "review"
+    REPAIR = "repair"
+    TAGSET = "tagset"
+    ADJUDICATE = "adjudicate"
 
 
 class Mark(StrEnum):
@@ -147,8 +173,11 @@ class StoredSentence:
 class Prediction:
     """Why a sentence was served and what it was expected to cost, as known beforehand."""
 
-    strategy: str
-    reason: str
+    opening: Opening
+    reason: Reason | None
+    """For one that was served."""
+    strategy: str | None
+    """That which served it, now or earlier."""
     benefit: float | None
     roi: float | None
     model_version: int
@@ -164,21 +193,37 @@ class Prediction:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Visit:
-    """One stay on a sentence, once it has ended. With no words, a stretch of other work."""
-
-    sentence_id: int
-    prediction: Prediction
+class TimeSpent:
     started_at: datetime
     active_seconds: float
     wall_seconds: float
     interrupted: bool
-    proposed_tags: Tags = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherWork:
+    """A stretch of time that is no sentence's cost, with the annotator's cost model then."""
+
+    kind: WorkKind
+    time: TimeSpent
+    alpha: float
+    beta: float
+    gamma: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visit:
+    """One stay on a sentence, once it has ended."""
+
+    sentence_id: int
+    prediction: Prediction
+    time: TimeSpent
+    proposed_tags: Tags
     """The machine's. They were shown wherever no person had set a tag."""
-    first_shown_tags: Tags = ()
-    shown_tags: Tags = ()
+    first_shown_tags: Tags
+    shown_tags: Tags
     """Those that the annotator had to correct: the first, but for what changed without them."""
-    final_tags: Tags = ()
+    final_tags: Tags
 
     @property
     def length(self) -> int:
@@ -234,7 +279,7 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class Event:
-    """Something that an annotator did, with the changes it makes and the visit it ends."""
+    """Something that an annotator did, with the changes it makes and the work it ends."""
 
     action: Action
     sentence_id: int
@@ -243,7 +288,7 @@ class Event:
     """By word id."""
     statuses: Mapping[int, Status] = field(default_factory=dict)
     """By sentence id."""
-    visit: Visit | None = None
+    work: Visit | OtherWork | None = None
     rows: Sequence[RowChange] = ()
     repair: Repair | None = None
     decision: Decision | None = None

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from itertools import groupby
 from operator import itemgetter
@@ -20,7 +21,7 @@ from annotator_app.errors import (
 )
 from annotator_app.project.records import Mark, Settings, SourceFile, Status, StoredSentence
 from annotator_app.project.storage.database import Database
-from annotator_app.project.storage.integrity import check_project, checksum
+from annotator_app.project.storage.integrity import check_log, check_project, checksum
 from annotator_app.project.storage.recovery_log import RecoveryLog
 
 _SENTENCES_A_TURN: Final = 250
@@ -53,12 +54,44 @@ class Store:
             raise UserError(f"Cannot open {path}: it is a folder, not a project.")
         return cls(Database(path, leave_as_it_is=leave_as_it_is, recovery=recovery))
 
+    @classmethod
+    def in_memory(cls) -> Self:
+        """An empty project."""
+        return cls(Database(None))
+
     @property
     def path(self) -> Path:
         return self.database.path
 
     def close(self) -> None:
         self.database.close()
+
+    def open_again(self) -> Self:
+        """For another thread. What is written through either is recovered with this one."""
+        return self.open(self.path, recovery=self.recovery)
+
+    @property
+    def recovery(self) -> RecoveryLog:
+        return self.database.recovery
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self.database.transaction()
+
+    def impatient(self) -> AbstractContextManager[None]:
+        """Meanwhile, fail rather than wait for another program's lock."""
+        return self.database.impatient()
+
+    def check_unchanged(self) -> None:
+        """Raises `LostFileError` unless the file is as it was opened or last written."""
+        self.database.check_unchanged()
+
+    def check_log(self) -> None:
+        """Raises `DamagedError`. Sentences need no such call: they are checked as they are read."""
+        check_log(self.database)
+
+    def catch_up_with(self, original: Self) -> None:
+        """In a copy of an open project: write what that has written since."""
+        self.database.catch_up(original.recovery)
 
     def __enter__(self) -> Self:
         return self
@@ -93,7 +126,7 @@ class Store:
 
     def tagset(self) -> Tagset:
         rows = self.database.rows(
-            "SELECT name, description, example, key FROM tag WHERE merged_into IS NULL ORDER BY id"
+            "SELECT name, description, example, key FROM live_tag ORDER BY id"
         )
         return Tagset(map(Tag._make, rows))
 
@@ -106,15 +139,17 @@ class Store:
             )
 
     def tag_ids(self) -> dict[str, int]:
-        return dict(self.database.rows("SELECT name, id FROM tag WHERE merged_into IS NULL"))
+        return dict(self.database.rows("SELECT name, id FROM live_tag"))
+
+    def next_tag_id(self) -> int:
+        return int(self.database.value("SELECT coalesce(max(id), 0) + 1 FROM tag"))
 
     def tag_names(self) -> dict[int, str]:
         """By id. That of a merged tag has the name of the tag that it went into."""
         return dict(
             self.database.rows(
                 """SELECT tag.id, live.name FROM tag
-                   JOIN tag live ON live.id = coalesce(tag.merged_into, tag.id)
-                   WHERE live.merged_into IS NULL"""
+                   JOIN live_tag live ON live.id = coalesce(tag.merged_into, tag.id)"""
             )
         )
 
@@ -125,37 +160,35 @@ class Store:
 
     def counts(self) -> Counts:
         by_status = dict(
-            self.database.rows(
-                "SELECT status, count(*) FROM sentence WHERE position >= 0 GROUP BY 1"
-            )
+            self.database.rows("SELECT status, count(*) FROM live_sentence GROUP BY 1")
         )
         return Counts(
             sentences=sum(by_status.values()),
-            tokens=self.database.value("SELECT count(*) FROM word WHERE position >= 0"),
+            tokens=self.database.value("SELECT count(*) FROM live_word"),
             confirmed=by_status.get(Status.CONFIRMED, 0),
             skipped=by_status.get(Status.SKIPPED, 0),
             excluded=by_status.get(Status.EXCLUDED, 0),
         )
 
     def word_id(self, sentence_id: int, place: int) -> int:
-        query = "SELECT id FROM word WHERE sentence_id = ? AND position = ?"
+        query = "SELECT id FROM live_word WHERE sentence_id = ? AND position = ?"
         return int(self.database.value(query, (sentence_id, place)))
 
     def first_sentence_id(self) -> int:
         """For an event that is about none in particular."""
-        return int(self.database.value("SELECT id FROM sentence WHERE position = 0"))
+        return int(self.database.value("SELECT id FROM live_sentence WHERE position = 0"))
 
     def following(self, sentence_id: int) -> StoredSentence | None:
         """The next sentence of the same file."""
         found = self._select(
             """(s.position, s.source_id) =
-               (SELECT position + 1, source_id FROM sentence WHERE id = ?)""",
+               (SELECT position + 1, source_id FROM live_sentence WHERE id = ?)""",
             (sentence_id,),
         )
         return found[0] if found else None
 
     def has_sentence_named(self, name: str) -> bool:
-        query = "SELECT 1 FROM sentence WHERE name = ? AND position >= 0"
+        query = "SELECT 1 FROM live_sentence WHERE name = ?"
         return bool(self.database.value(query, (name,)))
 
     def sentence(self, sentence_id: int) -> StoredSentence:
@@ -167,7 +200,7 @@ class Store:
     def sources(self) -> list[SourceFile]:
         rows = self.database.rows(
             """SELECT source.name, format, sha256, min(position), max(position) + 1
-               FROM source JOIN sentence ON source_id = source.id AND position >= 0
+               FROM source JOIN live_sentence ON source_id = source.id
                GROUP BY source.id ORDER BY 4"""
         )
         return [SourceFile(name, kind, digest, range(*span)) for name, kind, digest, *span in rows]
@@ -184,16 +217,15 @@ class Store:
 
     def end_position(self) -> int:
         """The position that a further sentence would take."""
-        return int(self.database.value("SELECT coalesce(max(position) + 1, 0) FROM sentence"))
+        return int(self.database.value("SELECT coalesce(max(position) + 1, 0) FROM live_sentence"))
 
     def neighbours(self, sentence: StoredSentence) -> tuple[str, str]:
         """The text of the sentences before and after it in its file; empty at either end."""
         sources = dict(
             self.database.rows(
                 """SELECT other.position - s.position, other.conllu
-                   FROM sentence s JOIN sentence other USING (source_id)
-                   WHERE s.id = ? AND other.position >= 0
-                     AND other.position IN (s.position - 1, s.position + 1)""",
+                   FROM sentence s JOIN live_sentence other USING (source_id)
+                   WHERE s.id = ? AND other.position IN (s.position - 1, s.position + 1)""",
                 (sentence.id,),
             )
         )
@@ -217,7 +249,7 @@ class Store:
                        CASE w.position WHEN 0 THEN s.conllu END,
                        CASE w.position WHEN 0 THEN s.checksum END, s.position + 1,
                        CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END
-                FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+                FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id
                 LEFT JOIN mark ON mark.id = w.id
                 WHERE {condition} ORDER BY s.position, w.position""",
             parameters,

@@ -9,7 +9,6 @@ from annotator_app.session.completion import complete
 from annotator_app.session.editing import undo_redo
 from annotator_app.session.editing.batch_edits import Place, mark_words
 from annotator_app.session.open_sentence import OpenSentence
-from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
 
 _STEP_NAMES: Final = {
@@ -49,7 +48,7 @@ class Editor:
     @property
     def is_looking(self) -> bool:
         """Whether the open sentence was chosen from a list, and not served."""
-        return self.session.current is not None and self._current.prediction.reason == REVIEW
+        return self.session.current is not None and self._current.is_under_review
 
     def completions(self) -> list[str]:
         return [] if self.typed is None else list(self._matching(self.typed))

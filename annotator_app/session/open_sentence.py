@@ -3,15 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Final, Self
+from typing import Self
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.project.log.drafts import Alternatives, Draft, Proposal
-from annotator_app.project.records import RANDOM, Prediction, StoredSentence, Visit
+from annotator_app.project.records import Opening, Prediction, Reason, StoredSentence, Visit
 from annotator_app.session.stopwatch import Clock, Stopwatch
-
-REOPENED: Final = "reopened"
 
 
 @dataclass(eq=False)
@@ -45,10 +43,15 @@ class OpenSentence:
         return self.proposal.alternatives[self.cursor]
 
     @property
+    def is_under_review(self) -> bool:
+        """Whether it was chosen from a list, and not served."""
+        return self.prediction.opening is Opening.REVIEW
+
+    @property
     def is_blind(self) -> bool:
         """Whether it came with no suggestions, though the model had some."""
         prediction = self.prediction
-        is_drawn = prediction.reason in (RANDOM, REOPENED)
+        is_drawn = prediction.reason is Reason.RANDOM or prediction.opening is Opening.REOPENED
         return is_drawn and any(prediction.model_tags or ()) and not any(self.proposal.tags)
 
     def is_doubtful(self, word: int) -> bool:
@@ -104,8 +107,10 @@ class OpenSentence:
 
     def visit(self) -> Visit:
         """The visit as it would be logged if it ended now."""
-        return replace(
-            self.stopwatch.visit(self.sentence.id, self.prediction, self.started_at),
+        return Visit(
+            sentence_id=self.sentence.id,
+            prediction=self.prediction,
+            time=self.stopwatch.time_since(self.started_at),
             proposed_tags=self.proposal.tags,
             first_shown_tags=self.first_shown_tags,
             shown_tags=self.shown_tags,

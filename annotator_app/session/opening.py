@@ -4,23 +4,27 @@ import random
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Final
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
 from annotator_app.project.log.drafts import Proposal
-from annotator_app.project.log.timing_log import latest_block, served_by
-from annotator_app.project.records import RANDOM, Prediction, Reach, Settings, StoredSentence
+from annotator_app.project.log.lookups import latest_block
+from annotator_app.project.log.reader import last_visit
+from annotator_app.project.records import (
+    Opening,
+    Prediction,
+    Reach,
+    Reason,
+    Settings,
+    StoredSentence,
+)
 from annotator_app.project.store import Store
 from annotator_app.session.learning.learning_loop import LearningLoop
 from annotator_app.session.learning.plan import Turn
-from annotator_app.session.open_sentence import REOPENED, OpenSentence
+from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import blank, model_alone, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
-
-REVIEW: Final = "review"
-"""Why a sentence came, if it was chosen from a list."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,13 @@ class Opener:
         if (lease := self._draw() or loop.queue.lease(Strategy(turn.strategy))) is None:
             return None
         try:
-            sentence = self._read(loop.sentence_ids[lease.sentence])
+            sentence, reason = self._read(loop.sentence_ids[lease.sentence]), Reason(lease.reason)
             proposal = (
                 self.proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
-                if pretag and not (lease.reason == RANDOM and self._falls_blind(sentence))
+                if pretag and not (reason is Reason.RANDOM and self._falls_blind(sentence))
                 else blank(len(sentence.words))
             )
-            return self._open(sentence, proposal, lease.reason, turn, lease)
+            return self._open(sentence, proposal, Opening.SERVED, turn, reason, lease)
         except UserError:
             loop.queue.release(lease.sentence)
             raise
@@ -58,20 +62,23 @@ class Opener:
             earlier: A visit that this one is to look like.
             tags: To be proposed, if they still fit.
         """
-        if earlier and earlier.prediction.reason == REVIEW:
+        if earlier and earlier.is_under_review:
             return self.for_review(sentence_id, earlier)
         sentence = self._read(sentence_id)
-        origin = served_by(self.store, self.annotator, sentence_id)
-        turn = Turn(*origin) if origin else Turn(self.loop.serving.strategies[0].name)
+        turn: Turn | None = Turn(self.loop.serving.strategies[0].name)
+        if last := last_visit(self.store, self.annotator, sentence_id):
+            turn = Turn(last.strategy, last.study_block) if last.strategy else None
         proposal = self.proposal(sentence, tags if len(tags or ()) == len(sentence.words) else None)
         was_blind = self.withholds(earlier) if earlier else tags is not None and not any(tags)
         if was_blind and self.settings.blind_share:
             proposal = blank(len(sentence.words))
-        return self._claim(self._open(sentence, proposal, REOPENED, turn), earlier)
+        return self._claim(self._open(sentence, proposal, Opening.REOPENED, turn), earlier)
 
     def for_review(self, sentence_id: int, earlier: OpenSentence | None = None) -> OpenSentence:
         sentence = self._read(sentence_id)
-        return self._claim(self._open(sentence, self.proposal(sentence), REVIEW, Turn("")), earlier)
+        return self._claim(
+            self._open(sentence, self.proposal(sentence), Opening.REVIEW, None), earlier
+        )
 
     def may_change(self, visit: OpenSentence) -> bool:
         """Whether it came before any model, and nobody has touched it."""
@@ -82,9 +89,8 @@ class Opener:
         """The same visit with the model's tags. If they differ, the wait for them is not timed."""
         why, index = early.prediction, self.loop.index_of[early.sentence.id]
         proposal = self.proposal(early.sentence, self._tags_of_confirmed_twin(index))
-        fresh = self._open(
-            early.sentence, proposal, why.reason, Turn(why.strategy, why.study_block)
-        )
+        turn = Turn(why.strategy, why.study_block) if why.strategy else None
+        fresh = self._open(early.sentence, proposal, why.opening, turn, why.reason)
         fresh.cursor, fresh.stopwatch = early.cursor, early.stopwatch
         if fresh.tags != early.tags:
             fresh.stopwatch.restart()
@@ -124,7 +130,7 @@ class Opener:
     def _read(self, sentence_id: int) -> StoredSentence:
         """A file that has been replaced could hold any other under that id."""
         sentence = self.store.sentence(sentence_id)
-        self.store.database.check_unchanged()
+        self.store.check_unchanged()
         return sentence
 
     def _hides_suggestions(self, sentence: StoredSentence) -> bool:
@@ -164,8 +170,9 @@ class Opener:
         self,
         sentence: StoredSentence,
         proposal: Proposal,
-        reason: str,
-        turn: Turn,
+        opening: Opening,
+        turn: Turn | None,
+        reason: Reason | None = None,
         lease: Lease | None = None,
     ) -> OpenSentence:
         cost_model = self.loop.cost_model(self.annotator)
@@ -176,8 +183,9 @@ class Opener:
         prediction = Prediction(
             model_tags=model_tags,
             model_expected_errors=model_expected_errors,
-            strategy=turn.strategy,
-            study_block=turn.study_block,
+            strategy=turn.strategy if turn else None,
+            study_block=turn.study_block if turn else None,
+            opening=opening,
             reason=reason,
             benefit=lease.benefit if lease else None,
             roi=lease.roi if lease else None,

@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 
-from annotator_app.project.records import Action, Prediction, Visit
+from annotator_app.project.records import OtherWork, WorkKind
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import CostModel
 
 
-class OtherWork:
+class OtherWorkTimer:
     """It is logged in stretches, one with each change that it makes, so a crash loses little."""
 
-    def __init__(self, kind: Action, clock: Clock, idle_limit: float) -> None:
+    def __init__(self, kind: WorkKind, clock: Clock, idle_limit: float) -> None:
         self._kind, self._clock, self._idle_limit = kind, clock, idle_limit
         self.begin_stretch()
 
@@ -18,16 +18,7 @@ class OtherWork:
         self._started_at = self._clock.now()
         self.stopwatch = Stopwatch(self._clock, self._idle_limit)
 
-    def stretch(self, sentence_id: int, cost_model: CostModel) -> Visit:
+    def stretch(self, cost_model: CostModel) -> OtherWork:
         """As it would be logged if it ended now."""
-        prediction = Prediction(
-            strategy="",
-            reason=self._kind,
-            benefit=None,
-            roi=None,
-            model_version=0,
-            expected_corrections=0,
-            predicted_seconds=0,
-            **asdict(cost_model),
-        )
-        return self.stopwatch.visit(sentence_id, prediction, self._started_at)
+        time = self.stopwatch.time_since(self._started_at)
+        return OtherWork(kind=self._kind, time=time, **asdict(cost_model))

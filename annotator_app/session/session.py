@@ -10,25 +10,29 @@ from typing import Final, Self
 from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.log.journal import Journal
-from annotator_app.project.log.timing_log import RECENT_TIMINGS, highest, ordinary_timings
+from annotator_app.project.log.lookups import highest
+from annotator_app.project.log.reader import cost_visits
 from annotator_app.project.outlines import remake_outlines
 from annotator_app.project.records import (
     Action,
     Event,
+    Opening,
+    OtherWork,
     Repair,
     RowChange,
     Settings,
     Status,
+    WorkKind,
 )
 from annotator_app.project.store import Store
 from annotator_app.session.learning.encoded_project import encode_project
 from annotator_app.session.learning.learning_loop import LearningLoop, Runner
 from annotator_app.session.learning.model_cache import ModelCache
 from annotator_app.session.open_sentence import OpenSentence, still_fits
-from annotator_app.session.opening import REVIEW, Opener
-from annotator_app.session.other_work import OtherWork
+from annotator_app.session.opening import Opener
+from annotator_app.session.other_work import OtherWorkTimer
 from annotator_app.session.stopwatch import Clock
-from selection import CostModel, Timing
+from selection import RECENT_TIMINGS, CostModel, Timing
 
 _REMEMBERED_VISITS: Final = 20
 _DAMAGED_OUTLINE: Final = (
@@ -41,7 +45,8 @@ _DAMAGED_DRAFT: Final = (
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
-    return [Timing(*row) for row in ordinary_timings(store, annotator, RECENT_TIMINGS)]
+    visits = cost_visits(store, annotator, RECENT_TIMINGS)
+    return [Timing(visit.length, visit.corrections, visit.seconds) for visit in visits]
 
 
 class Session:
@@ -56,12 +61,12 @@ class Session:
         self.settings = store.settings()
         self.current: OpenSentence | None = None
         self.clock = clock
-        self.journal = Journal(store.database, annotator)
+        self.journal = Journal(store, annotator)
         self.model_cache = ModelCache(store.path, store.project_id())
         self.notices: list[str] = [_DAMAGED_DRAFT] * self.journal.has_damaged_draft()
         """For the owner to show and clear."""
         self._unsaved: list[Event] = []
-        self._other_work: OtherWork | None = None
+        self._other_work: OtherWorkTimer | None = None
         self._put_aside: OpenSentence | None = None
         self._ended: deque[OpenSentence] = deque(maxlen=_REMEMBERED_VISITS)
         loop.set_timings(annotator, timings_of(store, annotator))
@@ -143,7 +148,7 @@ class Session:
         if (draft := self.journal.draft()) and draft.sentence_id in self.loop.index_of:
             sentence = self.store.sentence(draft.sentence_id)
             # Confirming a sentence decides its disputes, so it must not come unasked.
-            is_unasked = draft.prediction.reason != REVIEW
+            is_unasked = draft.prediction.opening is not Opening.REVIEW
             is_barred = is_unasked and sentence.id in self.loop.disputed_ids
             if still_fits(draft, sentence, self.loop.tagset) and not is_barred:
                 neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
@@ -153,7 +158,7 @@ class Session:
                 self.loop.queue.claim(self.loop.index_of[sentence.id])
         if draft and self.current is None and draft.active_seconds:
             visit = draft.abandoned(now := self.clock.now())
-            self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, visit=visit))
+            self._unsaved.append(Event(Action.LEAVE, draft.sentence_id, now, work=visit))
         self.advance()
 
     def advance(self, *, pretag: bool = True) -> None:
@@ -172,7 +177,7 @@ class Session:
         current = self.current
         if current and current.sentence.id != sentence_id:
             self.leave()
-            if current.prediction.reason != REVIEW:
+            if not current.is_under_review:
                 self._put_aside = current
         if self.current is None:
             self.current = self.opener.for_review(sentence_id, self.take_back(sentence_id))
@@ -257,7 +262,7 @@ class Session:
     def enact(self, event: Event) -> None:
         """As `commit`, for an event that is ready made."""
         if event.is_step:
-            timed = replace(event, visit=self._event(event.action).visit)
+            timed = replace(event, work=self._event(event.action).work)
             self.follow(self._record([timed], self.current))
 
     def leave(self, action: Action = Action.LEAVE) -> None:
@@ -279,7 +284,7 @@ class Session:
             self.current.stopwatch.pause()
 
     @contextmanager
-    def doing_other_work(self, kind: Action) -> Iterator[None]:
+    def doing_other_work(self, kind: WorkKind) -> Iterator[None]:
         """Meanwhile the time goes to this, and not to the open sentence."""
         was_paused = self.paused
         self.pause()
@@ -287,11 +292,11 @@ class Session:
             self.loop.set_sentence(
                 current.sentence.id, current.sentence.tags, current.sentence.status
             )
-        self._other_work = OtherWork(kind, self.clock, self.settings.idle_seconds)
+        self._other_work = OtherWorkTimer(kind, self.clock, self.settings.idle_seconds)
         try:
             yield
         finally:
-            if (last := self._event(Action.REVIEW)).visit and last.visit.wall_seconds:
+            if (last := self._event(Action.REVIEW)).work and last.work.time.wall_seconds:
                 self._unsaved.append(last)
             self._other_work = None
             if not was_paused:
@@ -320,8 +325,8 @@ class Session:
         """Give a copy of the project all that it lacks, and the edits that this could not take."""
         draft = self.current.draft() if self.current else None
         with Store.open(path) as copy:
-            copy.database.catch_up(self.store.database.recovery)
-            Journal(copy.database, self.annotator).record(self._unsaved, draft)
+            copy.catch_up_with(self.store)
+            Journal(copy, self.annotator).record(self._unsaved, draft)
 
     def change_settings(self, settings: Settings) -> None:
         """They bear on the sentences to come, and not on the open one's tags."""
@@ -388,22 +393,20 @@ class Session:
     def _event(self, action: Action) -> Event:
         """With the time of any other work so far."""
         sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
-        stretch = (
-            self._other_work.stretch(sentence_id, self.cost_model) if self._other_work else None
-        )
-        return Event(action, sentence_id, self.clock.now(), visit=stretch)
+        stretch = self._other_work.stretch(self.cost_model) if self._other_work else None
+        return Event(action, sentence_id, self.clock.now(), work=stretch)
 
     def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
         draft = left_open.draft() if left_open else None
         event_id = self.journal.record([*self._unsaved, *events], draft)
         self._unsaved = []
-        if self._other_work and events[-1].visit and not events[-1].visit.length:
+        if self._other_work and isinstance(events[-1].work, OtherWork):
             self._other_work.begin_stretch()
         return event_id
 
     def _ending(self, action: Action) -> Event:
         current = self._current
-        return Event(action, current.sentence.id, self.clock.now(), visit=current.visit())
+        return Event(action, current.sentence.id, self.clock.now(), work=current.visit())
 
     def _end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)

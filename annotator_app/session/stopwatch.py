@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 from typing import Final, Protocol
 
-from annotator_app.project.records import Prediction, Visit
+from annotator_app.project.records import TimeSpent
 
 _SHORTEST_SLEEP: Final = 3
 """Seconds. A time server's corrections are smaller."""
@@ -69,13 +69,11 @@ class Stopwatch:
         if self.paused:
             self._begin_stretch()
 
-    def visit(self, sentence_id: int, prediction: Prediction, started_at: datetime) -> Visit:
-        """With no tags yet, as it would be logged if it ended now."""
+    def time_since(self, started_at: datetime) -> TimeSpent:
+        """As it would be logged if it ended now."""
         self.touch()
         elapsed = (self._clock.now() - started_at).total_seconds()
-        return Visit(
-            sentence_id=sentence_id,
-            prediction=prediction,
+        return TimeSpent(
             started_at=started_at,
             active_seconds=self.active_seconds,
             wall_seconds=max(elapsed, self.active_seconds),  # The calendar can be set back.

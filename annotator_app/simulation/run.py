@@ -12,7 +12,6 @@ from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import UserError
 from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.records import Settings
-from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
 from annotator_app.simulation.annotator import SimulatedAnnotator
@@ -51,7 +50,7 @@ def as_simulated(strategy: Strategy, design: Design) -> Strategy:
 
 
 def simulate(pool: Gold, test: Gold, design: Design, strategy: Strategy, seed: int) -> Result:
-    with Store(Database(None)) as store:
+    with Store.in_memory() as store:
         return Run(store, pool, test, design, strategy, seed).play()
 
 

@@ -1,7 +1,7 @@
 import json
 import re
 from dataclasses import astuple, replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from html import escape
 from html.parser import HTMLParser
 
@@ -17,9 +17,8 @@ from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.exporting import Unconfirmed
-from annotator_app.project.log.work_log import LoggedVisit, logged_visits
-from annotator_app.project.records import Action
-from annotator_app.project.storage.database import Database
+from annotator_app.project.log.reader import TaggedVisit, read_work
+from annotator_app.project.records import Opening, Reason, WorkKind
 from annotator_app.project.store import Store
 from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.learning.autotagging import export
@@ -39,7 +38,7 @@ def played(tmp_path_factory):
     folder = tmp_path_factory.mktemp("played")
     document = read_document(write_conllu(folder / "pool.conllu", POOL), Column.UPOS)
     pool = Gold.of_document(document, Column.UPOS)
-    with Store(Database(None)) as store:
+    with Store.in_memory() as store:
         run = Run(store, pool, pool, Design(hours=np.inf, random_share=0.2), Strategy(), 0)
         so_far = run.work_until(60)
         store.database.execute("UPDATE annotator SET name = ?", (MARKUP,))
@@ -67,7 +66,7 @@ def test_all_time_counts_but_only_confirms_that_stand_yield_words(make_desk):
     desk.editor.undo()
     desk.work(7)
     desk.editor.skip()
-    with desk.session.doing_other_work(Action.REVIEW):
+    with desk.session.doing_other_work(WorkKind.REVIEW):
         desk.work(10)
     desk.finish(28)
     effort = survey(desk.store).everyone.effort
@@ -82,7 +81,7 @@ def test_visits_go_by_time_and_each_annotator_has_their_own_figures(desk):
     desk.clock.calendar -= timedelta(days=1)
     desk.restart("second")
     desk.finish(50)
-    assert [visit.annotator for visit in logged_visits(desk.store)] == ["second", "first"]
+    assert [visit.annotator for visit in read_work(desk.store)] == ["second", "first"]
     found = survey(desk.store)
     seconds = {name: costs.actual.tolist() for name, costs in found.everyone.costs.items()}
     assert seconds == {"first": [20], "second": [50]}
@@ -103,9 +102,7 @@ def test_a_study_has_figures_for_each_order(make_desk):
 
 def test_r_squared_is_of_the_logged_predictions(project):
     with Store.open(project) as store:
-        rows = store.database.rows(
-            "SELECT predicted_seconds, active_seconds FROM visit WHERE length"
-        )
+        rows = store.database.rows("SELECT predicted_seconds, active_seconds FROM visit")
     predicted, actual = np.array(rows).T
     unexplained = ((actual - predicted) ** 2).sum() / ((actual - actual.mean()) ** 2).sum()
     costs = surveyed(project, Depth.LOG).everyone.costs[MARKUP]
@@ -183,8 +180,9 @@ def test_anchoring_shows_only_where_suggestions_sway(noticed, is_swayed):
         shown = (None,) * 20 if n % 2 else model
         chance = 0.15 * (1 if n % 2 else noticed)
         final = tuple("B" if random.random() < chance else "A" for _ in model)
-        about = "first", n, datetime.now(UTC), True, "default", "random", 60, 60, 0, 3
-        visits.append(LoggedVisit(*about, model, shown, shown, final))
+        timed = n, "first", "2026-03-02T09:00:00+01:00", 60, False, n, 20, 0, True
+        served = Opening.SERVED, Reason.RANDOM, "default", None, 60, 3, True
+        visits.append(TaggedVisit(*timed, *served, model, shown, shown, final))
     effect = Anchoring.of(visits).effect
     assert effect.low < 0.15 * (1 - noticed) < effect.high
     assert (effect.low > 0) == is_swayed

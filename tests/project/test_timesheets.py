@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from annotator_app.project.records import Action
+from annotator_app.project.records import WorkKind
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.project.timings.scope import Period, Scope
 from annotator_app.project.timings.timesheet import Pay, Unit, Workday
@@ -29,7 +29,7 @@ def next_day(desk):
 )
 def test_pay_by_each_unit_rounds_half_a_cent_up(desk, cli, unit, rate, pay):
     desk.finish(100)
-    with desk.session.doing_other_work(Action.REVIEW):
+    with desk.session.doing_other_work(WorkKind.REVIEW):
         desk.work(30)
     desk.finish(50)
     out = desk.folder / "pay.csv"

@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from annotator_app.project.log.reader import open_seconds
-from annotator_app.project.records import Action
+from annotator_app.project.log.drafts import open_seconds
+from annotator_app.project.records import WorkKind
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
 from annotator_app.session.editing import batch_edits, token_repair
 from tests.support.desk import Desk
@@ -80,7 +80,7 @@ class Payroll(RuleBasedStateMachine):
     @rule(before=waits, after=waits, change=st.sampled_from(["none", "flag", "exclude", "repair"]))
     def do_other_work(self, before, after, change):
         sentence = self.desk.current.sentence
-        with self.session.doing_other_work(Action.REVIEW):
+        with self.session.doing_other_work(WorkKind.REVIEW):
             self.work(before, in_a_dialog=True)
             if change == "flag":
                 batch_edits.flag(self.session, sentence.id, f"{sentence.flag}?")

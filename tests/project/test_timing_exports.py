@@ -14,7 +14,7 @@ import pytest
 from annotator_app.corpus.formats.tables import xlsx
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.log import reader
-from annotator_app.project.records import Action, Event
+from annotator_app.project.records import Action, Event, WorkKind
 from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings import events
@@ -277,7 +277,7 @@ def test_the_order_of_merging_changes_no_file(desk, tmp_path):
 
 
 def test_deciding_a_disputed_word_is_paid_time_and_no_piecework(desk):
-    with desk.session.doing_other_work(Action.ADJUDICATE):
+    with desk.session.doing_other_work(WorkKind.ADJUDICATE):
         desk.work(12)
         desk.session.commit(Action.ADJUDICATE, tags={desk.current.sentence.word_ids[1]: "X"})
     assert picked(desk.log(kind=Kind.TIMESHEET), "other_seconds", "words") == ["12.000 0"]

@@ -8,8 +8,7 @@ from scipy.stats import chisquare
 
 from annotator_app.analytics.survey import Depth, survey
 from annotator_app.corpus.tags.tagset import Tag
-from annotator_app.project.log.timing_log import ordinary_timings
-from annotator_app.project.log.work_log import logged_visits
+from annotator_app.project.log.reader import cost_visits, read_work
 from annotator_app.session.editing.tagset_editing import edit_tag
 from selection import Pool, Queue, Strategy
 from tagger import Text
@@ -69,7 +68,7 @@ def test_one_in_ten_is_drawn_and_teaches_the_cost_model(trained):
     desk = trained()
     assert np.flatnonzero(np.array(reasons(desk, 20)) == "random").tolist() == [6, 16]
     assert [row["reason"] for row in desk.log()].count("random") == 2
-    assert len(ordinary_timings(desk.store, "first", 100)) == 23
+    assert len(cost_visits(desk.store, "first", 100)) == 23
 
 
 @pytest.mark.parametrize(
@@ -111,7 +110,7 @@ def test_the_models_own_tags_are_logged_behind_imported_ones(trained):
     desk = trained([" ".join(f"{word}/X" for word in s.split()) for s in TRUTH])
     assert set(desk.current.tags) == {"X"}
     finish(desk)
-    visit = logged_visits(desk.store)[-1]
+    visit = read_work(desk.store)[-1]
     assert set(visit.model_tags) <= {"DET", "ADJ", "NOUN", "VERB", "ADV"}
     assert 0 < visit.model_expected_errors < visit.length == len(visit.model_tags)
 

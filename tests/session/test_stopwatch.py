@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from annotator_app.project.records import Action
+from annotator_app.project.records import WorkKind
 from annotator_app.session.editing import token_repair
 from selection import CostModel
 from tests.support.samples import TAGGED
@@ -76,7 +76,7 @@ def test_time_on_a_sentence_that_somebody_else_then_finished_is_kept(desk):
 
 
 def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
-    with desk.session.doing_other_work(Action.REPAIR):
+    with desk.session.doing_other_work(WorkKind.REPAIR):
         token_repair.edit_word(desk.session, "a")
         desk.work(4)
     desk.finish(2)

@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from annotator_app.corpus.tags.tagset import load_tagset
-from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.session.learning import learning_job
 from annotator_app.simulation.design import Design, Paper, Pay, Protocol
@@ -42,7 +41,7 @@ def order(result):
 
 def logged(design, strategy, columns, pool=POOL):
     """The result, and some columns of the session's own log of visits."""
-    with Store(Database(None)) as store:
+    with Store.in_memory() as store:
         result = Run(store, pool, TEST, design, Strategy(strategy), 0).play()
         return result, store.database.rows(f"SELECT {columns} FROM visit ORDER BY event_id")
 
@@ -63,7 +62,7 @@ def test_the_window_and_the_simulator_write_the_same_log(strategy, launch, clock
     design = Design(
         protocol=Protocol.NO_WAIT, first_sentences=0, hours=0.6, tagset=tagset, random_share=0.1
     )
-    with Store(Database(None)) as store:
+    with Store.in_memory() as store:
         n_served = len(Run(store, POOL, TEST, design, Strategy(strategy), 0).play().served)
         simulated = action_log(store)
 

@@ -228,7 +228,7 @@ class AnnotationPage(QWidget):
 
     def _autosave(self) -> None:
         # No key is to wait for a reader of the file, and one short clash is not worth a notice.
-        with self.session.store.database.impatient():
+        with self.session.store.impatient():
             self._autosave_failed = not self.save(quietly=not self._autosave_failed)
 
     def _press(self, event: QKeyEvent) -> bool:

@@ -21,7 +21,7 @@ from annotator_app.gui.editing.repair_dialogs import (
 from annotator_app.gui.editing.tag_pickers import PartsDialog, find_tag
 from annotator_app.gui.editing.tagset_dialog import TagsetDialog
 from annotator_app.gui.review.dialog import ReviewDialog, Tab
-from annotator_app.project.records import Action
+from annotator_app.project.records import WorkKind
 from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
 from annotator_app.session.editor import Editor
 
@@ -58,7 +58,7 @@ class DialogCommands:
         }
 
     @contextmanager
-    def _other_work(self, kind: Action) -> Iterator[None]:
+    def _other_work(self, kind: WorkKind) -> Iterator[None]:
         self._editor.cancel()
         with self._session.doing_other_work(kind):
             try:
@@ -73,7 +73,7 @@ class DialogCommands:
         if all(tag == tag.upper() for tag in tagset):  # Tags are typed in either case.
             name = name.upper()
         dialog = TagDialog(self._page, tagset, Tag(name), is_new=True)
-        with self._other_work(Action.TAGSET):
+        with self._other_work(WorkKind.TAGSET):
             if not dialog.ask(self._session.touch):
                 self._editor.typed = typed
                 return
@@ -97,34 +97,34 @@ class DialogCommands:
             self._editor.choose(tag)
 
     def _edit_tagset(self) -> None:
-        with self._other_work(Action.TAGSET):
+        with self._other_work(WorkKind.TAGSET):
             TagsetDialog(self._page, self._session, self._keymap).ask(self._session.touch)
 
     def _flag(self) -> None:
         assert self._session.current is not None
         sentence = self._session.current.sentence
-        with self._other_work(Action.REVIEW):
+        with self._other_work(WorkKind.REVIEW):
             if (dialog := FlagDialog(self._page, sentence.flag)).ask(self._session.touch):
                 batch_edits.flag(self._session, sentence.id, dialog.flag())
 
     def _repair_word(self, kind: type[EditWordDialog | SplitWordDialog | MergeWordsDialog]) -> None:
-        with self._other_work(Action.REPAIR):
+        with self._other_work(WorkKind.REPAIR):
             kind(self._page, self._session, scaled(self._font, 1.8)).ask(self._session.touch)
 
     def _split_sentence(self) -> None:
-        with self._other_work(Action.REPAIR):
+        with self._other_work(WorkKind.REPAIR):
             token_repair.split_sentence(self._session)
             self._editor.message = "Split. The rest is now a sentence of its own."
 
     def _join_sentences(self) -> None:
-        with self._other_work(Action.REPAIR):
+        with self._other_work(WorkKind.REPAIR):
             token_repair.join_sentences(self._session)
             self._editor.message = "Joined with the next sentence."
 
     def _open_review(self, tab: Tab) -> None:
         """It is kept, so that one comes back to the same place in the same list."""
         place = None
-        with self._other_work(Action.REVIEW):
+        with self._other_work(WorkKind.REVIEW):
             if self._review is None:
                 self._review = ReviewDialog(self._page, self._session, self._keymap, self._worker)
             place = self._review.visit(tab, self._font)

@@ -63,7 +63,7 @@ class BackupKeeper(QObject):
 
         def job(progress: Progress) -> bool:
             cache_model()
-            return back_up(store.path, now, progress, store.database.recovery)
+            return back_up(store.path, now, progress, store.recovery)
 
         return job
 

@@ -12,7 +12,6 @@ from annotator_app.gui.review.concordance import ConcordancePane
 from annotator_app.gui.review.sentences import SentencesPane
 from annotator_app.gui.review.slips import SlipsPane
 from annotator_app.session.editing.batch_edits import Place
-from annotator_app.session.opening import REVIEW
 from annotator_app.session.session import Session
 
 
@@ -48,7 +47,7 @@ class ReviewDialog(UndoableDialog):
             pane.table.set_text_font(font)
         current, self._chosen = self.session.current, None
         # From a sentence that was opened here, one comes back to the same lists.
-        if not (current and current.prediction.reason == REVIEW):
+        if not (current and current.is_under_review):
             self.slips.forget_if_old()
             if current and tab is Tab.CONCORDANCE:
                 self.concordance.look_up(current.sentence.words[current.cursor])

@@ -27,7 +27,7 @@ from annotator_app.gui.settings.settings_dialog import SettingsDialog
 from annotator_app.gui.shell.annotator_name import AnnotatorName
 from annotator_app.project.demo import create_demo
 from annotator_app.project.importing import add_documents, create_project
-from annotator_app.project.log.timing_log import only_looks_on
+from annotator_app.project.log.lookups import only_looks_on
 from annotator_app.project.storage.backups import (
     all_backups,
     backup_ahead_of,
@@ -255,7 +255,7 @@ class Workspace(QObject):
         own = self.session.store
 
         def connected(progress: Progress) -> _Result:
-            with Store.open(own.path, recovery=own.database.recovery) as store:
+            with own.open_again() as store:
                 return work(store, progress)
 
         return self.run(title, connected)

@@ -11,7 +11,7 @@ from annotator_app.gui.shell.workspace import Workspace
 from annotator_app.gui.team.adjudication import AdjudicationDialog
 from annotator_app.gui.team.agreement import AgreementDialog
 from annotator_app.gui.team.hand_out import HandOutDialog, SharesDialog
-from annotator_app.project.records import Action
+from annotator_app.project.records import WorkKind
 from annotator_app.project.team import shares
 from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
 from annotator_app.project.team.merging import Merged, merge
@@ -80,7 +80,7 @@ class TeamActions:
             return
         session, font = page.session, in_family(page.font(), self._preferences.font_family)
         page.editor.cancel()
-        with session.doing_other_work(Action.ADJUDICATE):
+        with session.doing_other_work(WorkKind.ADJUDICATE):
             try:
                 AdjudicationDialog(page, session, self._workspace.keymap, font).ask(session.touch)
             except UserError as error:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from annotator_app.corpus.sentence import Tags
-from annotator_app.project.records import Prediction, Status, Visit
-from annotator_app.project.storage.database import Database
+from annotator_app.project.records import Opening, Prediction, Reason, Status, TimeSpent, Visit
+from annotator_app.project.store import Store
 
 Alternatives = Sequence[tuple[str, float]]
 """Tags and their probabilities: those of the lexicon, then the others, each best first."""
@@ -73,15 +73,13 @@ class Draft:
     def from_json(cls, sentence_id: int, text: bytes) -> Self:
         """Of any format version. A damaged one raises `ValueError`, `TypeError` or `KeyError`."""
         state = json.loads(text)
-        proposal, prediction = Proposal(**state["proposal"]), Prediction(**state["prediction"])
+        proposal, prediction = Proposal(**state["proposal"]), _prediction(**state["prediction"])
         alternatives = [[(tag, float(p)) for tag, p in word] for word in proposal.alternatives]
         draft = cls(
             sentence_id=sentence_id,
             status=Status(state["status"]) if "status" in state else None,
             proposal=replace(proposal, tags=tuple(proposal.tags), alternatives=alternatives),
-            prediction=replace(
-                prediction, model_tags=prediction.model_tags and tuple(prediction.model_tags)
-            ),
+            prediction=prediction,
             first_shown_tags=tuple(state.get("first_shown_tags", state["shown_tags"])),
             shown_tags=tuple(state["shown_tags"]),
             started_at=datetime.fromisoformat(state["started_at"]),
@@ -106,10 +104,12 @@ class Draft:
         return Visit(
             sentence_id=self.sentence_id,
             prediction=self.prediction,
-            started_at=self.started_at,
-            active_seconds=self.active_seconds,
-            wall_seconds=max((now - self.started_at).total_seconds(), self.active_seconds),
-            interrupted=True,
+            time=TimeSpent(
+                started_at=self.started_at,
+                active_seconds=self.active_seconds,
+                wall_seconds=max((now - self.started_at).total_seconds(), self.active_seconds),
+                interrupted=True,
+            ),
             proposed_tags=self.proposal.tags,
             first_shown_tags=self.first_shown_tags,
             shown_tags=self.shown_tags,
@@ -117,10 +117,24 @@ class Draft:
         )
 
 
-def read_drafts(database: Database) -> dict[str, Draft | None]:
+def _prediction(**saved: Any) -> Prediction:
+    opening, reason = saved.get("opening"), saved["reason"]
+    if opening is None:  # Before format 6, the reason said both.
+        is_served = reason in tuple(Reason)
+        opening, reason = (Opening.SERVED, reason) if is_served else (reason, None)
+    typed: dict[str, Any] = {
+        "opening": Opening(opening),
+        "reason": reason and Reason(reason),
+        "strategy": saved["strategy"] or None,
+        "model_tags": saved.get("model_tags") and tuple(saved["model_tags"]),
+    }
+    return Prediction(**saved | typed)
+
+
+def read_drafts(store: Store) -> dict[str, Draft | None]:
     """By annotator. None stands for one that is damaged."""
     drafts: dict[str, Draft | None] = {}
-    for name, sentence_id, text in database.rows(
+    for name, sentence_id, text in store.database.rows(
         """SELECT a.name, s.id, CAST(json AS BLOB) FROM draft
            JOIN annotator a ON a.id = annotator_id LEFT JOIN sentence s ON s.id = sentence_id"""
     ):
@@ -129,3 +143,8 @@ def read_drafts(database: Database) -> dict[str, Draft | None]:
         except (ValueError, TypeError, KeyError):
             drafts[name] = None
     return drafts
+
+
+def open_seconds(store: Store) -> dict[str, float]:
+    """By annotator, the active time so far of the visit that is under way."""
+    return {name: draft.active_seconds for name, draft in read_drafts(store).items() if draft}

@@ -3,25 +3,25 @@
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Final
 
-from annotator_app.corpus.sentence import Tags
 from annotator_app.errors import ConflictError
 from annotator_app.project.log import repairs, row_changes
 from annotator_app.project.log.drafts import Draft, read_drafts
-from annotator_app.project.records import Action, Event, Reach, Step, Visit
+from annotator_app.project.records import Action, Event, OtherWork, Reach, Step, Visit
 from annotator_app.project.storage.database import Database
+from annotator_app.project.store import Store
 
 _IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
     SELECT 1 FROM status_change later JOIN event e ON e.id = later.event_id
     WHERE later.sentence_id = s.id AND later.event_id > :step AND e.annotator_id != :me
       AND e.kind = 'confirm' AND e.id NOT IN undone_event))"""
 _LEAVES_A_GAP: Final = """
-    SELECT 1 FROM sentence s JOIN word w ON w.sentence_id = s.id AND w.position >= 0
+    SELECT 1 FROM sentence s JOIN live_word w ON w.sentence_id = s.id
     LEFT JOIN tag ON tag.id = w.tag_id
-    WHERE s.status = 'confirmed' AND (tag.id IS NULL OR tag.merged_into = tag.id) AND s.id IN (
+    WHERE s.status = 'confirmed' AND (tag.id IS NULL OR tag.is_removed) AND s.id IN (
         SELECT sentence_id FROM status_change WHERE event_id = :event UNION
         SELECT sentence_id FROM tag_change JOIN word ON id = word_id WHERE event_id = :event)
     LIMIT 1"""
@@ -37,16 +37,16 @@ def annotator_id(database: Database, name: str) -> int:
 class Journal:
     """Each method that writes is one transaction."""
 
-    def __init__(self, database: Database, annotator: str) -> None:
-        self._database, self._annotator = database, annotator
-        self._id = annotator_id(database, annotator)
+    def __init__(self, store: Store, annotator: str) -> None:
+        self._store, self._database, self._annotator = store, store.database, annotator
+        self._id = annotator_id(store.database, annotator)
 
     def record(self, events: Sequence[Event], draft: Draft | None) -> int:
         """Log and apply the events, and replace the draft. Returns the last event's id, or 0."""
         event_id = 0
         with self._database.transaction():
             for event in events:
-                event_id = self._log(event.action, event.sentence_id, event.at, event.visit)
+                event_id = self._log(event.action, event.sentence_id, event.at, event.work)
                 if event.is_step:
                     row_changes.record(self._database, event_id, event.rows)
                     if event.repair:
@@ -63,7 +63,7 @@ class Journal:
         sentences = rows(
             """SELECT sentence_id FROM status_change WHERE event_id = :event
                UNION SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'flag'
-               UNION SELECT sentence_id FROM word WHERE position >= 0 AND id IN (
+               UNION SELECT sentence_id FROM live_word WHERE id IN (
                    SELECT word_id FROM tag_change WHERE event_id = :event UNION
                    SELECT row_id FROM row_change WHERE event_id = :event AND subject = 'mark')""",
             event,
@@ -94,10 +94,10 @@ class Journal:
 
     def draft(self) -> Draft | None:
         """A damaged one counts as none, and goes with the next write."""
-        return read_drafts(self._database).get(self._annotator)
+        return read_drafts(self._store).get(self._annotator)
 
     def has_damaged_draft(self) -> bool:
-        return read_drafts(self._database).get(self._annotator, True) is None
+        return read_drafts(self._store).get(self._annotator, True) is None
 
     def next_step(self, action: Action) -> Step | None:
         """What UNDO or REDO would act on."""
@@ -161,22 +161,15 @@ class Journal:
                 (self._id, step.event_id),
             )
 
-    def last_proposal(self, sentence_id: int) -> Tags | None:
-        """What the machine proposed when this annotator last saw the sentence."""
-        proposed = self._database.value(
-            """SELECT proposed_tags FROM visit v JOIN event e ON e.id = v.event_id
-               WHERE v.sentence_id = ? AND e.annotator_id = ? AND v.length
-               ORDER BY e.id DESC LIMIT 1""",
-            (sentence_id, self._id),
-        )
-        return tuple(json.loads(proposed)) if proposed else None
+    def sentences_repaired(self, step: Step) -> set[int]:
+        return repairs.sentences_repaired(self._database, step.event_id)
 
     def _log(
         self,
         action: Action,
         sentence_id: int,
         at: datetime,
-        visit: Visit | None,
+        work: Visit | OtherWork | None,
         target_id: int | None = None,
     ) -> int:
         event_id = self._database.execute(
@@ -184,29 +177,18 @@ class Journal:
                VALUES (?, ?, ?, ?, ?, ?)""",
             (str(uuid.uuid4()), self._id, action, sentence_id, timestamp(at), target_id),
         )
-        if visit:
-            row = asdict(visit)
-            row |= row.pop("prediction")
-            row |= {
-                name: json.dumps(value, ensure_ascii=False)
-                for name, value in row.items()
-                if name.endswith("_tags") and value is not None
-            }
-            row |= {
-                "event_id": event_id,
-                "started_at": timestamp(visit.started_at),
-                "length": visit.length,
-                "corrections": visit.corrections,
-            }
-            values = ", ".join(f":{name}" for name in row)
-            self._database.execute(f"INSERT INTO visit ({', '.join(row)}) VALUES ({values})", row)
+        if work:
+            table = "visit" if isinstance(work, Visit) else "other_work"
+            row = _row_of(work) | {"event_id": event_id}
+            query = f"INSERT INTO {table} ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+            self._database.execute(query, row)
         return event_id
 
     def _log_changes(self, event_id: int, event: Event) -> None:
         # A word that already has the tag keeps its credit.
         self._database.execute_many(
             """INSERT INTO tag_change
-               SELECT ?, w.id, w.tag_id, w.annotator_id, tag.id, ? FROM word w, tag
+               SELECT ?, w.id, w.tag_id, w.annotator_id, tag.id, ? FROM word w, live_tag tag
                WHERE w.id = ? AND tag.name = ? AND tag.id IS NOT (
                    SELECT coalesce(merged_into, id) FROM tag own WHERE own.id = w.tag_id)""",
             [(event_id, self._id, word_id, tag) for word_id, tag in event.tags.items()],
@@ -249,6 +231,17 @@ class Journal:
                 "INSERT OR REPLACE INTO draft VALUES (?, ?, ?)",
                 (self._id, draft.sentence_id, draft.as_json()),
             )
+
+
+def _row_of(work: Visit | OtherWork) -> dict[str, object]:
+    row = vars(work) | vars(work.time) | {"started_at": timestamp(work.time.started_at)}
+    if isinstance(work, Visit):
+        row |= vars(work.prediction) | {"length": work.length, "corrections": work.corrections}
+    return {
+        name: json.dumps(cell, ensure_ascii=False) if isinstance(cell, tuple | list) else cell
+        for name, cell in row.items()
+        if name not in ("time", "prediction")
+    }
 
 
 def timestamp(at: datetime) -> str:

@@ -1,7 +1,6 @@
 """Putting other sentences in the place of some, and back again.
 
-The log names words and sentences for good, so one that goes is only *retired*: its position
-becomes negative.
+The log names words and sentences for good, so one that goes is only marked as removed.
 """
 
 import json
@@ -61,13 +60,14 @@ def sentences_repaired(database: Database, event_id: int) -> set[int]:
 
 def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence]:
     rows = database.rows(
-        """SELECT s.id, s.name, s.status, s.conllu FROM sentence first JOIN sentence s
+        """SELECT s.id, s.name, s.status, s.conllu
+           FROM live_sentence first JOIN live_sentence s
            ON s.position >= first.position AND s.position < first.position + ?
-           WHERE first.id = ? AND first.position >= 0 ORDER BY s.position""",
+           WHERE first.id = ? ORDER BY s.position""",
         (n_sentences, first_id),
     )
-    words = """SELECT id, form, imported_tag_id, tag_id, annotator_id FROM word
-               WHERE sentence_id = ? AND position >= 0 ORDER BY position"""
+    words = """SELECT id, form, imported_tag_id, tag_id, annotator_id FROM live_word
+               WHERE sentence_id = ? ORDER BY position"""
     return [
         dict(zip(("id", "name", "status", "conllu"), row, strict=True))
         | {"words": list(map(list, database.rows(words, row[:1])))}
@@ -76,35 +76,38 @@ def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence
 
 
 def new_sentence(database: Database, source_id: int, name: str = "") -> int:
-    """A retired one, like a new word."""
+    """Like a new word, it counts as removed until a repair puts it in place."""
     return database.execute(
-        """INSERT INTO sentence (source_id, position, name, status, conllu)
-           VALUES (?, -(SELECT max(id) + 1 FROM sentence), ?, '', '')""",
+        """INSERT INTO sentence (source_id, name, position, status, conllu, is_removed)
+           VALUES (?, ?, 0, 'pending', '', TRUE)""",
         (source_id, name),
     )
 
 
 def new_word(database: Database, sentence_id: int, form: str = "") -> int:
     return database.execute(
-        "INSERT INTO word (sentence_id, position, form) VALUES (?, -1, ?)", (sentence_id, form)
+        "INSERT INTO word (sentence_id, form, position, is_removed) VALUES (?, ?, 0, TRUE)",
+        (sentence_id, form),
     )
 
 
 def _replace(database: Database, old: Sequence[_Sentence], new: Sequence[_Sentence]) -> None:
     start = database.value("SELECT position FROM sentence WHERE id = ?", (old[0]["id"],))
     for sentence in old:
-        database.execute("UPDATE sentence SET position = -id WHERE id = :id", sentence)
-        database.execute("UPDATE word SET position = -1 WHERE sentence_id = :id", sentence)
+        database.execute("UPDATE sentence SET is_removed = TRUE WHERE id = :id", sentence)
+        database.execute(
+            "UPDATE word SET is_removed = TRUE WHERE sentence_id = :id AND NOT is_removed", sentence
+        )
     _shift(database, start, len(new) - len(old))
     for position, sentence in enumerate(new, start):
         database.execute(
             """UPDATE sentence SET position = :position, name = :name, status = :status,
-               conllu = :conllu WHERE id = :id""",
+               conllu = :conllu, is_removed = FALSE WHERE id = :id""",
             sentence | {"position": position},
         )
         database.execute_many(
             """UPDATE word SET sentence_id = ?, position = ?, form = ?, imported_tag_id = ?,
-               tag_id = ?, annotator_id = ? WHERE id = ?""",
+               tag_id = ?, annotator_id = ?, is_removed = FALSE WHERE id = ?""",
             [
                 (sentence["id"], n, *rest, its_id)
                 for n, (its_id, *rest) in enumerate(sentence["words"])
@@ -128,9 +131,7 @@ def _log(
 def _shift(database: Database, start: int, by: int) -> None:
     """By way of free numbers, since SQLite checks row by row that positions are unique."""
     if by:
-        beyond = database.value(
-            "SELECT max(position, 0) + 2 FROM sentence ORDER BY position DESC LIMIT 1"
-        )
-        move = "UPDATE sentence SET position = position + ? WHERE position >= ?"
+        beyond = database.value("SELECT coalesce(max(position), 0) + 2 FROM live_sentence")
+        move = "UPDATE sentence SET position = position + ? WHERE position >= ? AND NOT is_removed"
         database.execute(move, (beyond, start))
         database.execute(move, (by - beyond, start))

@@ -1,15 +1,19 @@
-"""Logged changes to whole rows: of the tagset, the lexicon, flags and marks."""
+"""Logged changes to the tagset, the lexicon, flags and marks. Each is of one whole row."""
 
 import json
 from collections.abc import Iterable
 from typing import Any, Final
 
+from annotator_app.corpus.tags.lexicon import Lexicon
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import ConflictError
-from annotator_app.project.records import RowChange, Table
+from annotator_app.project.records import Mark, RowChange, Table
 from annotator_app.project.storage.database import Database
+from annotator_app.project.store import Store
 
 _Row = dict[str, Any] | None
 
+_THE_LEXICON: Final = 1
 _COLUMNS: Final = {
     Table.TAG: ("name", "description", "example", "key", "merged_into"),
     Table.LEXICON: ("name", "entries"),
@@ -18,17 +22,36 @@ _COLUMNS: Final = {
 }
 
 
-def merging(database: Database, tag_id: int, into: int) -> list[RowChange]:
+def set_flag(sentence_id: int, note: str | None) -> RowChange:
+    """None takes it away, here and below."""
+    return RowChange(Table.FLAG, sentence_id, None if note is None else {"note": note})
+
+
+def set_mark(word_id: int, mark: Mark | None) -> RowChange:
+    return RowChange(Table.MARK, word_id, None if mark is None else {"kind": mark})
+
+
+def set_tag(tag_id: int, tag: Tag | None) -> RowChange:
+    """The id may be the store's `next_tag_id`, or that of a tag which was merged or removed."""
+    return RowChange(Table.TAG, tag_id, tag and tag._asdict() | {"merged_into": None})
+
+
+def set_lexicon(store: Store, lexicon: Lexicon | None) -> RowChange:
+    values = None
+    if lexicon:
+        id_of = store.tag_ids()
+        entries = {word: [id_of[tag] for tag in tags] for word, tags in lexicon.entries.items()}
+        values = {"name": lexicon.name, "entries": json.dumps(entries, ensure_ascii=False)}
+    return RowChange(Table.LEXICON, _THE_LEXICON, values)
+
+
+def merge_tag(store: Store, tag_id: int, into: int) -> list[RowChange]:
     """Its words keep its id, which from now on stands for the other tag."""
-    alike = database.rows("SELECT id, name FROM tag WHERE ? IN (id, merged_into)", (tag_id,))
+    query = f"SELECT id, {', '.join(_COLUMNS[Table.TAG])} FROM tag WHERE ? IN (id, merged_into)"
     return [
-        RowChange(Table.TAG, its_id, {"name": f"{name} {its_id}", "merged_into": into})
-        for its_id, name in alike
+        RowChange(Table.TAG, row.pop("id"), row | {"merged_into": into})
+        for row in store.database.records(query, (tag_id,))
     ]
-
-
-def next_tag_id(database: Database) -> int:
-    return int(database.value("SELECT coalesce(max(id), 0) + 1 FROM tag"))
 
 
 def is_tag_used(database: Database, tag_id: int) -> bool:
@@ -36,8 +59,7 @@ def is_tag_used(database: Database, tag_id: int) -> bool:
     return bool(
         database.value(
             """WITH alike AS (SELECT id FROM tag WHERE ? IN (id, merged_into))
-               SELECT 1 FROM word
-               WHERE position >= 0 AND (tag_id IN alike OR imported_tag_id IN alike) UNION ALL
+               SELECT 1 FROM live_word WHERE tag_id IN alike OR imported_tag_id IN alike UNION ALL
                SELECT 1 FROM claim JOIN word ON id = row_id
                WHERE subject = 'word' AND tag_id ISNULL AND json_extract(value, '$[0]') IN alike
                LIMIT 1""",
@@ -67,10 +89,9 @@ def replay(database: Database, event_id: int, step_id: int, *, undo: bool) -> No
 
 
 def _read(database: Database, table: Table, row_id: int) -> _Row:
-    columns = _COLUMNS[table]
-    rows = database.rows(f"SELECT {', '.join(columns)} FROM {table} WHERE id = ?", (row_id,))
-    row = dict(zip(columns, rows[0], strict=True)) if rows else None
-    return None if row and row.get("merged_into") == row_id else row
+    query = f"SELECT {', '.join(_COLUMNS[table])} FROM {table} WHERE id = ?"
+    rows = database.records(query + " AND NOT is_removed" * (table is Table.TAG), (row_id,))
+    return rows[0] if rows else None
 
 
 def _write(
@@ -79,7 +100,7 @@ def _write(
     if new is not None:
         _put(database, table, row_id, new)
     elif table is Table.TAG:
-        retire_tag(database, row_id)
+        remove_tag(database, row_id)
     else:
         database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
     database.execute(
@@ -89,10 +110,13 @@ def _write(
 
 
 def _put(database: Database, table: Table, row_id: int, row: dict[str, Any]) -> None:
-    namesake = "SELECT 1 FROM tag WHERE name = ? AND id != ?"
-    if table is Table.TAG and database.value(namesake, (row["name"], row_id)):
-        raise ConflictError(f"the tagset already has {row['name']}")
-    columns = _COLUMNS[table]
+    row = {name: row[name] for name in _COLUMNS[table]}
+    if table is Table.TAG:
+        namesake = "SELECT 1 FROM live_tag WHERE name = ? AND id != ?"
+        if not row["merged_into"] and database.value(namesake, (row["name"], row_id)):
+            raise ConflictError(f"the tagset already has {row['name']}")
+        row["is_removed"] = False
+    columns = list(row)
     database.execute(
         f"""INSERT INTO {table} (id, {", ".join(columns)}) VALUES (?{", ?" * len(columns)})
             ON CONFLICT (id) DO UPDATE
@@ -101,10 +125,8 @@ def _put(database: Database, table: Table, row_id: int, row: dict[str, Any]) -> 
     )
 
 
-def retire_tag(database: Database, tag_id: int) -> None:
-    """The log may name it, so its row stays, under a name that no tag can have."""
+def remove_tag(database: Database, tag_id: int) -> None:
+    """The log may name it, so its row stays."""
     if is_tag_used(database, tag_id):
         raise ConflictError("some words have that tag")
-    database.execute(
-        "UPDATE tag SET name = name || ' ' || id, merged_into = id WHERE id = ?", (tag_id,)
-    )
+    database.execute("UPDATE tag SET is_removed = TRUE, merged_into = NULL WHERE id = ?", (tag_id,))

@@ -32,8 +32,9 @@ class TagNames:
         self._given_up: defaultdict[str, list[tuple[int, str | None]]] = defaultdict(list)
         self._aliases: dict[str, str] = {}
         for event_id, tag_id, old, new in tag_edits(store):
-            if old and new and old["name"] != new["name"]:
-                self._given_up[old["name"]].append((event_id, current.get(tag_id)))
+            if old and new and any(old[part] != new[part] for part in ("name", "merged_into")):
+                if not old["merged_into"]:
+                    self._given_up[old["name"]].append((event_id, current.get(tag_id)))
                 if tag_id in current:
                     self._aliases |= dict.fromkeys((old["name"], new["name"]), current[tag_id])
         self._shared: dict[str | None, str] = {name: name for name in current.values()}

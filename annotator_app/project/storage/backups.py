@@ -125,7 +125,7 @@ def check_and_back_up(store: Store, now: datetime, progress: Progress = no_progr
     if is_small:
         check_project(store.database, part_of(progress, 0, 0.4))
         with suppress(UserError):  # The next attempt will tell.
-            back_up(store.path, now, part_of(progress, 0.4, 1), store.database.recovery)
+            back_up(store.path, now, part_of(progress, 0.4, 1), store.recovery)
     return _is_backed_up(store)
 
 
@@ -152,11 +152,11 @@ def backup_ahead_of(store: Store) -> Backup | None:
 def copy_all_work(store: Store, scratch: Path, progress: Progress = no_progress) -> None:
     """All that has been written to an open project, whatever has become of its file."""
     try:
-        _copy(store.database, scratch, store.database.recovery, progress)
+        _copy(store.database, scratch, store.recovery, progress)
     except UserError as error:
         try:
             with _ONE_AT_A_TIME[_folder_for(store.path)]:
-                _rebuild(store.path, scratch, store.database.recovery, progress)
+                _rebuild(store.path, scratch, store.recovery, progress)
         except LostFileError:
             raise error from None
 

@@ -11,13 +11,23 @@ from datetime import datetime
 from typing import Any, Final
 
 from annotator_app.errors import DamagedError, Progress, no_progress
-from annotator_app.project.records import Action, Mark, Settings, Status, Subject, Table
+from annotator_app.project.records import (
+    Action,
+    Mark,
+    Opening,
+    Reason,
+    Settings,
+    Status,
+    Subject,
+    Table,
+    WorkKind,
+)
 from annotator_app.project.storage.database import Database
 
 _ROWS_A_TURN: Final = 2000
 _CHECKSUM: Final = """crc32(CAST(coalesce(name || char(10) || conllu || char(10) || (
     SELECT group_concat(form, char(10)) FROM (
-        SELECT form FROM word WHERE sentence_id = sentence.id AND position >= 0 ORDER BY position)
+        SELECT form FROM live_word WHERE sentence_id = sentence.id ORDER BY position)
     ), '') AS BLOB))"""
 """The same as `checksum`."""
 _STATUSES: Final = ", ".join(f"'{status}'" for status in Status)
@@ -44,7 +54,7 @@ def check_project(database: Database, progress: Progress = no_progress) -> None:
         raise DamagedError(database.path, f"its table {table}")
     progress(0.7)
     if number := database.value(
-        f"""SELECT position + 1 FROM sentence WHERE position >= 0 AND (
+        f"""SELECT position + 1 FROM live_sentence sentence WHERE (
                 checksum != {_CHECKSUM} OR instr(CAST(conllu AS BLOB), x'0000')
                 OR status NOT IN ({_STATUSES}))"""
     ):
@@ -75,7 +85,7 @@ def _check_tags(database: Database) -> None:
     for start in range(0, last + 1, _ROWS_A_TURN):
         for word_id, old, new, imported, *present in database.rows(
             """SELECT w.id, old_tag_id, new_tag_id, imported_tag_id, tag_id, s.position + 1
-               FROM tag_change JOIN word w ON w.id = word_id AND w.position >= 0
+               FROM tag_change JOIN live_word w ON w.id = word_id
                JOIN sentence s ON s.id = sentence_id WHERE event_id >= ? AND event_id < ?""",
             (start, start + _ROWS_A_TURN),
         ):
@@ -105,14 +115,19 @@ def _is_time(text: str) -> bool:
     return datetime.fromisoformat(text).tzinfo is not None
 
 
+def _is_sound_time(row: Mapping[str, Any]) -> bool:
+    return 0 <= row["active_seconds"] <= row["wall_seconds"] and _is_time(row["started_at"])
+
+
 def _is_sound_visit(row: Mapping[str, Any]) -> bool:
     tags = {name: json.loads(text) for name, text in row.items() if "_tags" in name and text}
     n_changed = sum(a != b for a, b in zip(tags["shown_tags"], tags["final_tags"], strict=True))
     return bool(
         {len(its) for its in tags.values()} == {row["length"]}
         and n_changed == row["corrections"]
-        and 0 <= row["active_seconds"] <= row["wall_seconds"]
-        and _is_time(row["started_at"])
+        and Opening(row["opening"])
+        and (row["reason"] is None or Reason(row["reason"]))
+        and _is_sound_time(row)
     )
 
 
@@ -137,6 +152,7 @@ _ROW_CHECKS: Final[Mapping[str, Callable[[Mapping[str, Any]], object]]] = {
     "mark": lambda row: Mark(row["kind"]),
     "event": lambda row: Action(row["kind"]) and _is_time(row["at"]),
     "visit": _is_sound_visit,
+    "other_work": lambda row: WorkKind(row["kind"]) and _is_sound_time(row),
     "row_change": lambda row: Table(row["subject"]) and _are_json(row["old"], row["new"]),
     "repair": _is_sound_repair,
     "claim": lambda row: Subject(row["subject"]) and _are_json(row["value"]) and row["lineage"],

@@ -4,11 +4,14 @@ A file's `user_version` is the number of steps it has taken. New and old files c
 steps, so a released step is never edited: a change is a new one at the end.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 from typing import Final
-from unicodedata import normalize
+
+from annotator_app.project.storage.data_migrations import (
+    restore_names_of_tags,
+    unite_spellings_of_names,
+)
 
 _Steps = Sequence[str | Callable[[Connection], None]]
 
@@ -223,52 +226,94 @@ _VERSION_5: Final = (
 )
 
 
-def _unite_spellings_of_names(connection: Connection) -> None:
-    """Names that differ only in how Unicode writes them, or in spaces at their ends, are one."""
-    kept: dict[str, int] = {}
-    for its_id, old in connection.execute("SELECT id, name FROM annotator ORDER BY id").fetchall():
-        if (first := kept.setdefault(normalize("NFC", old).strip() or old, its_id)) != its_id:
-            _move_work(connection, its_id, first)
-    connection.executemany("UPDATE annotator SET name = ? WHERE id = ?", kept.items())
-    for (old,) in connection.execute("SELECT DISTINCT author FROM claim").fetchall():
-        if (name := normalize("NFC", old).strip() or old) != old:
-            connection.execute("UPDATE claim SET author = ? WHERE author = ?", (name, old))
-    for (old,) in connection.execute(
-        "SELECT json FROM setting WHERE name = 'handed_to'"
-    ).fetchall():
-        name = json.dumps(normalize("NFC", json.loads(old)).strip())
-        connection.execute("UPDATE setting SET json = ? WHERE name = 'handed_to'", (name,))
-
-
-def _move_work(connection: Connection, old: int, new: int) -> None:
-    """Of two open sentences the second name's is kept. Any tags set in the other are logged."""
-    for table, column in (
-        *((table, "annotator_id") for table in ("event", "word", "share", "undo_stack", "draft")),
-        ("tag_change", "old_annotator_id"),
-        ("tag_change", "new_annotator_id"),
-    ):
-        connection.execute(
-            f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, old)
-        )
-    connection.execute(
-        """UPDATE claim SET value = json_set(value, '$[1]', ?)
-           WHERE subject = 'word' AND json_extract(value, '$[1]') = ?""",
-        (new, old),
-    )
-    for event_id, *texts in connection.execute("SELECT event_id, old, new FROM repair").fetchall():
-        states = list(map(json.loads, texts))
-        for word in (word for state in states for sentence in state for word in sentence["words"]):
-            word[4] = new if word[4] == old else word[4]
-        query = "UPDATE repair SET old = ?, new = ? WHERE event_id = ?"
-        connection.execute(query, (*map(json.dumps, states), event_id))
-    connection.execute("DELETE FROM annotator WHERE id = ?", (old,))
-
-
-_REWRITTEN_IN_6: Final = ("event", "tag_change", "repair")
+_REWRITTEN_IN_6: Final = ("event", "tag_change", "row_change", "repair", "visit")
+_TIME_SPENT: Final = "started_at, active_seconds, wall_seconds, interrupted, alpha, beta, gamma"
 _VERSION_6: Final[_Steps] = (
     *(f"DROP TRIGGER {table}_no_{v}" for table in _REWRITTEN_IN_6 for v in ("update", "delete")),
-    _unite_spellings_of_names,
-    *_append_only(*_REWRITTEN_IN_6),
+    unite_spellings_of_names,
+    """CREATE TABLE other_work (  -- time that is no sentence's cost
+        event_id INTEGER PRIMARY KEY REFERENCES event,  -- what ended it
+        kind TEXT NOT NULL,
+        started_at TEXT NOT NULL,
+        active_seconds REAL NOT NULL,
+        wall_seconds REAL NOT NULL,
+        interrupted INTEGER NOT NULL,
+        alpha REAL NOT NULL,
+        beta REAL NOT NULL,
+        gamma REAL NOT NULL
+    )""",
+    f"INSERT INTO other_work SELECT event_id, reason, {_TIME_SPENT} FROM visit WHERE NOT length",
+    "ALTER TABLE visit RENAME TO old_visit",
+    """CREATE TABLE visit (
+        event_id INTEGER PRIMARY KEY REFERENCES event,  -- what ended it
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        started_at TEXT NOT NULL,
+        active_seconds REAL NOT NULL,
+        wall_seconds REAL NOT NULL,
+        interrupted INTEGER NOT NULL,
+        alpha REAL NOT NULL,
+        beta REAL NOT NULL,
+        gamma REAL NOT NULL,
+        length INTEGER NOT NULL,
+        corrections INTEGER NOT NULL,
+        expected_corrections REAL NOT NULL,
+        predicted_seconds REAL NOT NULL,
+        opening TEXT NOT NULL,  -- served, reopened or review
+        reason TEXT,  -- why the queue served it
+        strategy TEXT,
+        study_block INTEGER,
+        benefit REAL,
+        roi REAL,
+        model_version INTEGER NOT NULL,
+        model_expected_errors REAL,
+        model_tags TEXT,  -- these five are JSON arrays of names
+        proposed_tags TEXT NOT NULL,
+        first_shown_tags TEXT NOT NULL,
+        shown_tags TEXT NOT NULL,
+        final_tags TEXT NOT NULL
+    )""",
+    f"""INSERT INTO visit SELECT event_id, sentence_id, {_TIME_SPENT}, length, corrections,
+            expected_corrections, predicted_seconds,
+            iif(reason IN ('reopened', 'review'), reason, 'served'),
+            iif(reason IN ('reopened', 'review'), NULL, reason),
+            nullif(strategy, ''), study_block, benefit, roi, model_version, model_expected_errors,
+            model_tags, proposed_tags, coalesce(first_shown_tags, shown_tags), shown_tags,
+            final_tags
+        FROM old_visit WHERE length""",
+    "DROP TABLE old_visit",
+    "CREATE INDEX visit_sentence ON visit (sentence_id)",
+    "CREATE INDEX visit_block ON visit (study_block) WHERE study_block IS NOT NULL",
+    # The log names tags, sentences and words for good, so one that goes is only marked. The
+    # `live_` views have the others.
+    """CREATE TABLE new_tag (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        description TEXT NOT NULL,
+        example TEXT NOT NULL DEFAULT '',
+        key TEXT NOT NULL DEFAULT '',
+        merged_into INTEGER REFERENCES tag,  -- the tag that it now stands for
+        is_removed INTEGER NOT NULL DEFAULT 0
+    )""",
+    """INSERT INTO new_tag SELECT id, name, description, example, key, nullif(merged_into, id),
+       merged_into IS id FROM tag""",
+    "DROP TABLE tag",
+    "ALTER TABLE new_tag RENAME TO tag",
+    restore_names_of_tags,
+    "CREATE UNIQUE INDEX tag_name ON tag (name) WHERE merged_into IS NULL AND NOT is_removed",
+    "CREATE VIEW live_tag AS SELECT * FROM tag WHERE merged_into IS NULL AND NOT is_removed",
+    *(
+        step
+        for table in ("sentence", "word")
+        for step in (
+            f"ALTER TABLE {table} ADD COLUMN is_removed INTEGER NOT NULL DEFAULT 0",
+            f"DROP INDEX {table}_order",
+            f"UPDATE {table} SET is_removed = 1, position = 0 WHERE position < 0",
+            f"CREATE VIEW live_{table} AS SELECT * FROM {table} WHERE NOT is_removed",
+        )
+    ),
+    "CREATE UNIQUE INDEX sentence_order ON sentence (position) WHERE NOT is_removed",
+    "CREATE INDEX word_order ON word (sentence_id, position) WHERE NOT is_removed",
+    *_append_only(*_REWRITTEN_IN_6, "other_work"),
     # See stamp.py.
     "CREATE TABLE even_stamp (number INTEGER NOT NULL, token TEXT NOT NULL)",
     "CREATE TABLE odd_stamp (number INTEGER NOT NULL, token TEXT NOT NULL)",
@@ -278,11 +323,12 @@ _VERSION_6: Final[_Steps] = (
     "ALTER TABLE sentence ADD COLUMN checksum INTEGER",
     """UPDATE sentence SET checksum = crc32(CAST(name || char(10) || conllu || char(10) || coalesce(
            (SELECT group_concat(form, char(10)) FROM (
-               SELECT form FROM word WHERE sentence_id = sentence.id AND position >= 0
-               ORDER BY position)), '') AS BLOB))""",
+               SELECT form FROM live_word WHERE sentence_id = sentence.id ORDER BY position)),
+           '') AS BLOB))""",
     """CREATE TRIGGER sentence_edited AFTER UPDATE OF name, conllu ON sentence
        BEGIN UPDATE sentence SET checksum = NULL WHERE id = new.id; END""",
-    """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form ON word BEGIN
+    """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form, is_removed ON word
+       BEGIN
            UPDATE sentence SET checksum = NULL
            WHERE id IN (old.sentence_id, new.sentence_id) AND checksum NOTNULL;
        END""",

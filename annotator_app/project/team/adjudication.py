@@ -5,7 +5,7 @@ from datetime import datetime
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.project.log.row_changes import merging
+from annotator_app.project.log.row_changes import merge_tag, set_flag, set_tag
 from annotator_app.project.records import (
     Action,
     Decision,
@@ -14,7 +14,6 @@ from annotator_app.project.records import (
     RowChange,
     Status,
     Subject,
-    Table,
 )
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims, texts
@@ -66,7 +65,7 @@ def _dividing(store: Store, dispute: Dispute, version: Version, event: Event) ->
     verdicts = Verdicts(store, held)
     ids = {sentence["id"] for rival in dispute.versions for sentence in rival.value}
     first, note = version.value[0]["id"], verdicts.first_note(version.value, ids)
-    flags = [RowChange(Table.FLAG, first, None if note is None else {"note": note})]
+    flags = [set_flag(first, note)]
     repair = Repair(dispute.sentence_ids, list(map(verdicts.part, version.value)))
     return replace(event, repair=repair, rows=flags * (note != store.sentence(first).flag))
 
@@ -76,13 +75,13 @@ def _tagset_changes(store: Store, tag_id: int, version: Version) -> list[RowChan
     if value == claims.present_values(store.database, Subject.TAG, [tag_id])[tag_id]:
         return []
     if value is None:
-        return [RowChange(Table.TAG, tag_id, None)]
+        return [set_tag(tag_id, None)]
     if "name" in value:
         is_live = tag_id in store.tag_ids().values()
         if fault := tagset.fault_of(Tag(**value), names[tag_id] if is_live else None):
             raise UserError(f"Cannot take that version: {fault}.")
-        return [RowChange(Table.TAG, tag_id, value | {"merged_into": None})]
+        return [set_tag(tag_id, Tag(**value))]
     into = store.tag_ids().get(names.get(value["merged_into"], ""))
     if into in (None, tag_id):
         raise UserError("A tag can only be merged into another one that is in the tagset.")
-    return merging(store.database, tag_id, into)
+    return merge_tag(store, tag_id, into)

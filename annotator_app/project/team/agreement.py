@@ -108,15 +108,15 @@ def independent_readings(store: Store) -> list[Readings]:
         """WITH reading AS (
                SELECT e.sentence_id, annotator_id, min(e.id) AS event_id
                FROM event e LEFT JOIN visit ON event_id = e.id
-               WHERE kind = 'confirm' AND reason IS NOT 'review' AND e.id NOT IN undone_event
+               WHERE kind = 'confirm' AND opening IS NOT 'review' AND e.id NOT IN undone_event
                GROUP BY 1, 2),
            shared AS (SELECT sentence_id FROM reading GROUP BY 1 HAVING count(*) > 1)
            SELECT w.id, a.name, old_tag_id ISNULL AND e.kind IN ('tag', 'confirm'), new_tag_id
-           FROM tag_change c CROSS JOIN word w ON w.id = word_id
+           FROM tag_change c CROSS JOIN live_word w ON w.id = word_id
            CROSS JOIN event e ON e.id = c.event_id
            JOIN reading r ON (r.sentence_id, r.annotator_id) = (w.sentence_id, e.annotator_id)
            JOIN annotator a ON a.id = e.annotator_id
-           WHERE w.sentence_id IN shared AND w.position >= 0 AND e.id <= r.event_id
+           WHERE w.sentence_id IN shared AND e.id <= r.event_id
              AND e.kind != 'merge' ORDER BY e.id"""
     )
     is_independent: dict[tuple[int, str], bool] = {}

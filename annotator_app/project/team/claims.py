@@ -36,7 +36,7 @@ _PRESENT_VALUE: Final = {
     Subject.FLAG: "SELECT id, json_quote(note) FROM flag",
     Subject.MARK: "SELECT id, json_quote(kind) FROM mark",
     Subject.TAG: """SELECT id, CASE
-        WHEN merged_into = id THEN 'null'
+        WHEN is_removed THEN 'null'
         WHEN merged_into THEN json_object('merged_into', merged_into)
         ELSE json_object('name', name, 'description', description, 'example', example, 'key', key)
         END FROM tag""",
@@ -245,8 +245,8 @@ def _confirmed_words(
             of_sentence[sentence_id].append((repair.event_id, [w[0] for w in sentence["words"]]))
     for event_id, sentence_id, words_now in database.rows(
         f"""SELECT event_id, c.sentence_id, (
-                SELECT json_group_array(id) FROM word
-                WHERE sentence_id = c.sentence_id AND position >= 0)
+                SELECT json_group_array(id) FROM live_word
+                WHERE sentence_id = c.sentence_id)
             FROM status_change c JOIN event e ON e.id = event_id
             WHERE event_id > {LAST_MERGE} AND kind = 'confirm'"""
     ):

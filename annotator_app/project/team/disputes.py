@@ -105,7 +105,7 @@ def open_disputes(store: Store) -> list[Dispute]:
 def decisions(store: Store) -> list[Decided]:
     """The latest first."""
     rows = store.database.rows(
-        """SELECT subject, CASE subject WHEN 'tag' THEN 0 ELSE max(position + 1, 0) END,
+        """SELECT subject, iif(subject = 'tag' OR is_removed, 0, position + 1),
                   matter, versions, outcome, a.name, at
            FROM decision JOIN event e ON e.id = event_id JOIN sentence s ON s.id = sentence_id
            JOIN annotator a ON a.id = annotator_id
@@ -158,9 +158,9 @@ def _in_sentence(
     """None if a repair has removed the word or the sentence."""
     is_word = subject is Subject.WORD
     rows = database.rows(
-        f"""SELECT s.id, s.position + 1, form FROM word w JOIN sentence s ON s.id = sentence_id
-            WHERE {"w.id" if is_word else "s.id"} = ? AND w.position >= 0
-            ORDER BY w.position LIMIT 5""",
+        f"""SELECT s.id, s.position + 1, form
+            FROM live_word w JOIN sentence s ON s.id = sentence_id
+            WHERE {"w.id" if is_word else "s.id"} = ? ORDER BY w.position LIMIT 5""",
         (row_id,),
     )
     if not rows:

@@ -9,7 +9,7 @@ from annotator_app.errors import ConflictError
 from annotator_app.limits import fault_of_tagset
 from annotator_app.project.log import repairs
 from annotator_app.project.log.journal import annotator_id
-from annotator_app.project.log.row_changes import is_tag_used, retire_tag
+from annotator_app.project.log.row_changes import is_tag_used, remove_tag
 from annotator_app.project.records import Subject
 from annotator_app.project.storage.integrity import update_checksum
 from annotator_app.project.store import Store
@@ -21,7 +21,8 @@ from annotator_app.project.team.texts import Imported, Sentence
 class IdMap:
     """Raises `ConflictError` if the two do not hold the same text.
 
-    A word or sentence that a repair made there is retired here, until some claim puts it in place.
+    A word or sentence that a repair made there counts as removed here, until some claim
+    puts it in place.
     """
 
     def __init__(self, theirs: Store, ours: Store) -> None:
@@ -125,7 +126,7 @@ class IdMap:
         if is_kept:
             self.new_tag_ids.add(tag_id)
         else:
-            retire_tag(database, tag_id)
+            remove_tag(database, tag_id)
         return tag_id
 
     def _copy_file(self, run: Run) -> Run:

@@ -14,7 +14,8 @@ _Row = dict[str, Any]
 
 class Arrivals(NamedTuple):
     events: list[_Row]
-    visits: list[_Row]
+    work: list[_Row]
+    """Visits, and other work."""
 
 
 def event_ids(database: Database) -> dict[str, int]:
@@ -61,9 +62,11 @@ def copy_log(theirs: Database, ours: Database, to: IdMap) -> Arrivals:
     copy("repair", new, lambda row: _repair(row, to))
     copy("decision", new, lambda row: {"row_id": to.row(row["subject"], row["row_id"])})
     # A hand-out knows of other people's events, but not of their times.
-    timed = {event_id for (event_id,) in ours.rows("SELECT event_id FROM visit")}
+    rows = ours.rows("SELECT event_id FROM visit UNION ALL SELECT event_id FROM other_work")
+    timed = {event_id for (event_id,) in rows}
     untimed = {there: here for there, here in our_id.items() if here not in timed}
-    return Arrivals(events, copy("visit", untimed, in_sentence))
+    work = copy("visit", untimed, in_sentence) + copy("other_work", untimed, lambda row: {})
+    return Arrivals(events, work)
 
 
 def _tag_change(row: _Row, to: IdMap) -> _Row:

@@ -71,7 +71,7 @@ def merge(
     """All of them or none. It cannot be undone, nor can earlier steps, so a backup comes first."""
     receipts, earlier = [], {dispute.name for dispute in open_disputes(store)}
     try:
-        back_up(store.path, now, part_of(progress, 0, 0.2), store.database.recovery)
+        back_up(store.path, now, part_of(progress, 0, 0.2), store.recovery)
     except LostFileError:
         raise
     except UserError as error:
@@ -111,7 +111,7 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
         their_claims = to.claims(claims.standing(theirs.database))
         progress(0.4)
         arrivals = copy_log(theirs.database, database, to)
-        if not (arrivals.events or arrivals.visits or to.new_files):
+        if not (arrivals.events or arrivals.work or to.new_files):
             take_back()
             return Receipt(theirs.path, remarks=list(_left_behind(ours, theirs)))
     after = claims.joined(before, we_know, their_claims, they_know)
@@ -174,7 +174,7 @@ def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap) -> Recei
         theirs.path,
         len(events),
         len({(event["annotator_id"], event["sentence_id"]) for event in confirms}),
-        sum(visit["active_seconds"] for visit in arrivals.visits),
+        sum(row["active_seconds"] for row in arrivals.work),
         sorted({name_of[event["annotator_id"]] for event in events}),
         remarks,
     )

@@ -51,8 +51,8 @@ def outstanding(store: Store) -> list[Share]:
                SELECT 1 FROM status_change c JOIN event e ON e.id = event_id
                WHERE c.sentence_id = s.id AND e.annotator_id = a.id AND e.id NOT IN undone_event
                  AND e.kind IN ('confirm', 'exclude')))
-           FROM share JOIN annotator a ON a.id = annotator_id JOIN sentence s ON s.id = sentence_id
-           WHERE s.position >= 0 GROUP BY a.name ORDER BY a.name"""
+           FROM share JOIN annotator a ON a.id = annotator_id
+           JOIN live_sentence s ON s.id = sentence_id GROUP BY a.name ORDER BY a.name"""
     )
     return list(map(Share._make, rows))
 
@@ -145,13 +145,16 @@ def _make_own(copy: Store, annotator: str, sentence_ids: Sequence[int]) -> None:
         database.execute("DELETE FROM setting WHERE name IN ('hourly_rate', 'error_worth')")
         _assign(copy, annotator, sentence_ids)
         database.execute("INSERT INTO setting VALUES ('handed_to', ?)", (json.dumps(annotator),))
-        guard = database.value("SELECT sql FROM sqlite_schema WHERE name = 'visit_no_delete'")
-        database.execute("DROP TRIGGER visit_no_delete")
-        database.execute(
-            "DELETE FROM visit WHERE event_id IN (SELECT id FROM event WHERE annotator_id != ?)",
-            (annotator_id(database, annotator),),
-        )
-        database.execute(guard)
+        for table in ("visit", "other_work"):
+            trigger = f"{table}_no_delete"
+            guard = database.value("SELECT sql FROM sqlite_schema WHERE name = ?", (trigger,))
+            database.execute(f"DROP TRIGGER {trigger}")
+            database.execute(
+                f"""DELETE FROM {table}
+                    WHERE event_id IN (SELECT id FROM event WHERE annotator_id != ?)""",
+                (annotator_id(database, annotator),),
+            )
+            database.execute(guard)
 
 
 def _assign(store: Store, annotator: str, sentence_ids: Sequence[int]) -> None:

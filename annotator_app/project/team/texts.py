@@ -13,11 +13,11 @@ Sentence = dict[str, Any]
 def present(database: Database, sentence_ids: Iterable[int]) -> list[Sentence]:
     """Those that are in the corpus, in its order."""
     rows = database.rows(
-        """SELECT id, name, conllu FROM sentence
-           WHERE id IN (SELECT value FROM json_each(?)) AND position >= 0 ORDER BY position""",
+        """SELECT id, name, conllu FROM live_sentence
+           WHERE id IN (SELECT value FROM json_each(?)) ORDER BY position""",
         (json.dumps([*sentence_ids]),),
     )
-    words = "SELECT id, form FROM word WHERE sentence_id = ? AND position >= 0 ORDER BY position"
+    words = "SELECT id, form FROM live_word WHERE sentence_id = ? ORDER BY position"
     return [
         {"id": n, "name": name, "conllu": conllu, "words": [*map(list, database.rows(words, (n,)))]}
         for n, name, conllu in rows

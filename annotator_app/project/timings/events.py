@@ -12,8 +12,8 @@ from annotator_app.project.store import Store
 from annotator_app.project.timings.tag_history import TagHistory
 
 _CHANGES_A_TURN: Final = 1000
-_SENTENCE: Final = "s.name, max(s.position + 1, 0)"
-_WORD: Final = f"{_SENTENCE}, w.position + 1, w.form"
+_SENTENCE: Final = "s.name, iif(s.is_removed, 0, s.position + 1)"
+_WORD: Final = f"{_SENTENCE}, iif(w.is_removed, 0, w.position + 1), w.form"
 _WORDS: Final = "word w JOIN sentence s ON s.id = w.sentence_id"
 _TIMING_ONLY: Final = (Action.PAUSE, Action.RESUME, Action.LEAVE, Action.RETAG, Action.REVIEW)
 _ON_NO_SENTENCE: Final = (Action.BATCH, Action.TAGSET, Action.REVIEW, Action.ADJUDICATE)
@@ -72,10 +72,10 @@ class _Reader:
         for entry in reversed(entries):
             for old, new in repairs_by(store, entry):
                 repaired.update(sentence["id"] for sentence in old + new)
-            if entry.visit:
+            if entry.work:
                 latest[entry.annotator] = entry
-                if entry.visit.length:
-                    latest_on_words[entry.annotator] = entry
+            if entry.visit:
+                latest_on_words[entry.annotator] = entry
                 if entry.visit.sentence_id in repaired:
                     self._outdated.add(entry)
             is_in_sentence = entry.action in (Action.TAG, Action.PAUSE, Action.RESUME)
@@ -154,7 +154,7 @@ class _Reader:
         """By word number. Empty if the visit, in another copy of the project, saw other words."""
         rows = self._rows(
             """SELECT proposed_tags FROM visit v WHERE event_id = ? AND length = (
-                   SELECT sum(position >= 0) FROM word WHERE sentence_id = v.sentence_id)""",
+                   SELECT count(*) FROM live_word WHERE sentence_id = v.sentence_id)""",
             (event_id,),
         )
         return dict(enumerate(json.loads(rows[0][0]), 1)) if rows else {}

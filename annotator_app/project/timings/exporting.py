@@ -11,7 +11,8 @@ from typing import Final, NamedTuple
 from annotator_app.corpus.formats.tables.spreadsheets import SHEET_WRITERS, Sheet, sheet_format
 from annotator_app.errors import Progress, no_progress, part_of, shares
 from annotator_app.files.atomic_write import replacing
-from annotator_app.project.log.reader import Entry, in_order, open_seconds, read_entries
+from annotator_app.project.log.drafts import open_seconds
+from annotator_app.project.log.reader import Entry, in_order, read_entries
 from annotator_app.project.store import Store
 from annotator_app.project.timings import events, timesheet, visits
 from annotator_app.project.timings.pseudonyms import pseudonyms_of, without_clues
@@ -130,7 +131,7 @@ def _sheet(store: Store, entries: list[Entry], written: Written, progress: Progr
     if kind is Kind.EVENTS:
         rows = events.event_rows(store, entries, is_wanted, progress)
         return Sheet("Events", events.COLUMNS, rows)
-    ended = [entry for entry in entries if entry.visit and is_wanted(entry)]
+    ended = [entry for entry in entries if entry.work and is_wanted(entry)]
     rows = visits.visit_rows(store, (entry for entry, _ in shares(ended, progress)))
     return Sheet("Visits", visits.COLUMNS, rows)
 
@@ -140,4 +141,4 @@ def _worked(
 ) -> frozenset[tuple[str, date]]:
     if kind is Kind.TIMESHEET:
         return frozenset((day.annotator, day.day) for day in days)
-    return frozenset((e.annotator, e.day) for e in entries if e.visit or kind is Kind.EVENTS)
+    return frozenset((e.annotator, e.day) for e in entries if e.work or kind is Kind.EVENTS)

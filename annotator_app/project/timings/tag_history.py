@@ -33,7 +33,7 @@ class TagHistory:
         if tag_id is None:
             return None
         live = self._tags[self._tags[tag_id]["merged_into"] or tag_id]
-        return str(live["name"]).partition(" ")[0]  # A retired tag's has its row id after a space.
+        return str(live["name"])
 
     def follow(self, entry: Entry) -> list[tuple[str | None, str | None]]:
         """The names before and after, of each tag that the event changed."""

@@ -99,16 +99,17 @@ def workdays(
     """From the whole log in order. A visit counts on the day on which it ended."""
     days: dict[tuple[date, str], Workday] = {}
     for entry, pieces in earnings(store, (entry for entry, _ in shares(entries, progress))):
-        if not (entry.visit or any(pieces)):
+        if not (entry.work or any(pieces)):
             continue
         day = days.setdefault((entry.day, entry.annotator), Workday(entry.annotator, entry.day))
         day.sentences += pieces.sentences
         day.words += pieces.words
         day.duplicates += pieces.duplicates
-        if visit := entry.visit:
-            day.milliseconds += visit.milliseconds
-            day.other_milliseconds += 0 if visit.length else visit.milliseconds
-            day.interruptions += visit.interrupted
+        if work := entry.work:
+            milliseconds = round(round(work.seconds, 3) * 1000)  # As the table of visits has it.
+            day.milliseconds += milliseconds
+            day.other_milliseconds += 0 if entry.visit else milliseconds
+            day.interruptions += work.interrupted
     return [days[key] for key in sorted(days)]
 
 

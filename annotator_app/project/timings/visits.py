@@ -1,50 +1,59 @@
 """A row for each visit to a sentence, and for each stretch of other work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from annotator_app.corpus.formats.tables.spreadsheets import JsonText
 from annotator_app.project.log.reader import Entry
 from annotator_app.project.store import Store
 
-_SOURCES: Final = {
-    "sentence_id": "CASE WHEN v.length THEN s.name ELSE '' END",
+_ANY_WORK: Final = {
     "annotator": ":annotator",
     "action": ":action",
-    "started_at": "v.started_at",
-    "active_seconds": "round(v.active_seconds, 3)",
-    "wall_seconds": "round(v.wall_seconds, 3)",
-    "interrupted": "v.interrupted",
-    "length": "v.length",
-    "corrections": "v.corrections",
-    "expected_corrections": "v.expected_corrections",
-    "predicted_seconds": "v.predicted_seconds",
-    "alpha": "v.alpha",
-    "beta": "v.beta",
-    "gamma": "v.gamma",
-    "strategy": "v.strategy",
-    "benefit": "v.benefit",
-    "roi": "v.roi",
-    "model_version": "v.model_version",
-    "shown_tags": "v.shown_tags",
-    "final_tags": "v.final_tags",
-    "reason": "v.reason",
     "undone": ":undone",
-    "sentence_number": "CASE WHEN v.length THEN max(s.position + 1, 0) ELSE 0 END",
     "event_id": ":uuid",
-    "study_block": "v.study_block",
-    "first_shown_tags": "coalesce(v.first_shown_tags, v.shown_tags)",
+    "active_seconds": "round(active_seconds, 3)",
+    "wall_seconds": "round(wall_seconds, 3)",
 }
-_QUERY: Final = f"""SELECT {", ".join(_SOURCES.values())}
-                    FROM visit v JOIN sentence s ON s.id = v.sentence_id WHERE v.event_id = :id"""
-COLUMNS: Final = tuple(_SOURCES)
+"""SQL by column, for those that are not the table's own as they are."""
+_VISIT: Final = _ANY_WORK | {
+    "sentence_id": "name",
+    "sentence_number": "iif(is_removed, 0, position + 1)",
+    "strategy": "coalesce(strategy, '')",
+    "reason": "coalesce(reason, opening)",
+}
+_OTHER_WORK: Final = {
+    **_ANY_WORK,
+    "reason": "kind",
+    **dict.fromkeys(("sentence_id", "strategy"), "''"),
+    **dict.fromkeys(("sentence_number", "length", "corrections", "model_version"), "0"),
+    **dict.fromkeys(("expected_corrections", "predicted_seconds"), "0.0"),
+    **dict.fromkeys(("benefit", "roi", "study_block"), "NULL"),
+    **dict.fromkeys(("shown_tags", "final_tags", "first_shown_tags"), "'[]'"),
+}
+COLUMNS: Final = (
+    *("sentence_id", "annotator", "action", "started_at", "active_seconds", "wall_seconds"),
+    *("interrupted", "length", "corrections", "expected_corrections", "predicted_seconds"),
+    *("alpha", "beta", "gamma", "strategy", "benefit", "roi", "model_version", "shown_tags"),
+    *("final_tags", "reason", "undone", "sentence_number", "event_id", "study_block"),
+    "first_shown_tags",
+)
 
 
 def visit_rows(store: Store, entries: Iterable[Entry]) -> Iterator[list[object]]:
+    of_visit = _query(_VISIT, "visit JOIN sentence ON id = sentence_id")
+    of_other_work = _query(_OTHER_WORK, "other_work")
     for entry in entries:
-        known = ("id", "uuid", "annotator", "action", "undone")
-        for row in store.database.rows(_QUERY, {name: getattr(entry, name) for name in known}):
+        known = {
+            name: getattr(entry, name) for name in ("id", "uuid", "annotator", "action", "undone")
+        }
+        for row in store.database.rows(of_visit if entry.visit else of_other_work, known):
             yield [
                 JsonText(value) if column.endswith("_tags") else value
                 for column, value in zip(COLUMNS, row, strict=True)
             ]
+
+
+def _query(sources: Mapping[str, str], tables: str) -> str:
+    cells = ", ".join(sources.get(column, column) for column in COLUMNS)
+    return f"SELECT {cells} FROM {tables} WHERE event_id = :id"

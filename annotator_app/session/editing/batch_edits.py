@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from annotator_app.errors import UserError
 from annotator_app.project.browsing import status_before_exclusion
-from annotator_app.project.records import Action, Mark, RowChange, Status, Table
+from annotator_app.project.log.row_changes import set_flag, set_mark
+from annotator_app.project.records import Action, Mark, Status
 from annotator_app.session.session import Session
 
 
@@ -23,16 +24,14 @@ def retag_words(session: Session, tags: Mapping[Place, str]) -> None:
 
 
 def mark_words(session: Session, places: Iterable[Place], mark: Mark | None) -> None:
-    values = None if mark is None else {"kind": mark}
-    rows = [RowChange(Table.MARK, session.store.word_id(*place), values) for place in places]
+    rows = [set_mark(session.store.word_id(*place), mark) for place in places]
     session.commit(Action.MARK, rows=rows)
 
 
 def flag(session: Session, sentence_id: int, note: str | None) -> None:
     """None takes the flag away."""
     if note != session.store.sentence(sentence_id).flag:
-        values = None if note is None else {"note": note}
-        session.commit(Action.FLAG, rows=[RowChange(Table.FLAG, sentence_id, values)])
+        session.commit(Action.FLAG, rows=[set_flag(sentence_id, note)])
 
 
 def exclude(session: Session, sentence_ids: Sequence[int]) -> None:

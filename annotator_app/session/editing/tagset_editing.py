@@ -1,19 +1,15 @@
 """Changes to the tagset and the lexicon. Each is saved at once, and is one step of undo."""
 
-import json
 from collections.abc import Iterable
 from itertools import count
-from typing import Final
 
 from annotator_app.corpus.tags.lexicon import Lexicon
 from annotator_app.corpus.tags.tagset import Tag, Tagset, composed
 from annotator_app.errors import ConflictError, UserError
 from annotator_app.limits import fault_of_tagset
-from annotator_app.project.log.row_changes import merging, next_tag_id
-from annotator_app.project.records import Action, RowChange, Table
+from annotator_app.project.log.row_changes import merge_tag, set_lexicon, set_tag
+from annotator_app.project.records import Action
 from annotator_app.session.session import Session
-
-_THE_LEXICON: Final = 1
 
 
 def add_tag(session: Session, tag: Tag) -> None:
@@ -27,7 +23,7 @@ def edit_tag(session: Session, name: str, tag: Tag) -> None:
     if fault := session.loop.tagset.fault_of(tag, instead_of=name):
         raise UserError(f"Cannot change {name}: {fault}.")
     if tag != session.loop.tagset.tags[name]:
-        change = RowChange(Table.TAG, session.store.tag_ids()[name], tag._asdict())
+        change = set_tag(session.store.tag_ids()[name], tag)
         session.commit(Action.TAGSET, rows=[change])
 
 
@@ -35,13 +31,13 @@ def merge_tags(session: Session, name: str, into: str) -> None:
     if name == into:
         raise UserError("A tag cannot be merged into itself.")
     id_of = session.store.tag_ids()
-    session.commit(Action.TAGSET, rows=merging(session.store.database, id_of[name], id_of[into]))
+    session.commit(Action.TAGSET, rows=merge_tag(session.store, id_of[name], id_of[into]))
 
 
 def remove_tag(session: Session, name: str) -> None:
     if len(session.loop.tagset) == 1:
         raise UserError("The last tag cannot be removed.")
-    change = RowChange(Table.TAG, session.store.tag_ids()[name], None)
+    change = set_tag(session.store.tag_ids()[name], None)
     try:
         session.commit(Action.TAGSET, rows=[change])
     except ConflictError as error:
@@ -66,20 +62,10 @@ def adopt(session: Session, other: Tagset) -> None:
 
 def use_lexicon(session: Session, lexicon: Lexicon | None) -> None:
     """In place of any other."""
-    values = None
-    if lexicon:
-        id_of = session.store.tag_ids()
-        entries = {word: [id_of[tag] for tag in tags] for word, tags in lexicon.entries.items()}
-        values = {"name": lexicon.name, "entries": json.dumps(entries, ensure_ascii=False)}
-    session.commit(Action.TAGSET, rows=[RowChange(Table.LEXICON, _THE_LEXICON, values)])
+    session.commit(Action.TAGSET, rows=[set_lexicon(session.store, lexicon)])
 
 
 def _put(session: Session, tags: Iterable[Tag]) -> None:
-    id_of, new_ids = session.store.tag_ids(), count(next_tag_id(session.store.database))
-    rows = [
-        RowChange(
-            Table.TAG, id_of.get(tag.name) or next(new_ids), tag._asdict() | {"merged_into": None}
-        )
-        for tag in tags
-    ]
+    id_of, new_ids = session.store.tag_ids(), count(session.store.next_tag_id())
+    rows = [set_tag(id_of.get(tag.name) or next(new_ids), tag) for tag in tags]
     session.commit(Action.TAGSET, rows=rows)

@@ -6,6 +6,7 @@ from itertools import count
 from annotator_app.corpus import repair
 from annotator_app.corpus.formats.conllu_tree import Tree
 from annotator_app.errors import UserError
+from annotator_app.project.log.row_changes import set_flag, set_mark
 from annotator_app.project.records import (
     Mark,
     Part,
@@ -14,7 +15,6 @@ from annotator_app.project.records import (
     Status,
     StoredSentence,
     Subject,
-    Table,
 )
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session.session import Session
@@ -42,7 +42,7 @@ def merge_words(session: Session, form: str) -> None:
     if sentence.tags[other] and not sentence.tags[kept]:
         kept = other
     is_unsure = any(sentence.unsure[place : place + 2])
-    marks = [RowChange(Table.MARK, ids[kept], {"kind": Mark.UNSURE})] * is_unsure
+    marks = [set_mark(ids[kept], Mark.UNSURE)] * is_unsure
     _rewrite(session, source, [*ids[:place], ids[kept], *ids[place + 2 :]], marks)
 
 
@@ -69,7 +69,7 @@ def join_sentences(session: Session) -> None:
     status = sentence.status if len(statuses) == 1 else Status.PENDING
     part = _part(sentence.name, status, source, sentence.word_ids + other.word_ids)
     note = "; ".join(filter(None, (sentence.flag, other.flag)))
-    flags = [] if other.flag is None else [RowChange(Table.FLAG, sentence.id, {"note": note})]
+    flags = [] if other.flag is None else [set_flag(sentence.id, note)]
     _make(session, Repair([sentence.id, other.id], [part]), len(sentence.words), flags)
 
 

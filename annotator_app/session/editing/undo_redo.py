@@ -3,7 +3,7 @@
 from typing import Final
 
 from annotator_app.errors import ConflictError
-from annotator_app.project.log.repairs import sentences_repaired
+from annotator_app.project.log.reader import last_visit
 from annotator_app.project.records import Action, Step
 from annotator_app.session.session import Session
 
@@ -27,7 +27,7 @@ def replay(session: Session, action: Action) -> Action | None:
         if step.action in _ON_A_SENTENCE and step.sentence_id in session.loop.index_of:
             _replay_on_its_sentence(session, action, step)
         else:
-            repaired = sentences_repaired(session.store.database, step.event_id)
+            repaired = session.journal.sentences_repaired(step)
             if session.current and session.current.sentence.id in repaired:
                 session.leave()
             session.follow(session.journal.replay(action, step, session.clock.now(), None))
@@ -59,7 +59,8 @@ def _replay_on_its_sentence(session: Session, action: Action, step: Step) -> Non
         earlier = current if is_here else session.take_back(sentence.id)
         if step.action in _ENDINGS:
             earlier = earlier or session.ended(sentence.id)
-        proposed = None if reach.is_repair else journal.last_proposal(sentence.id)
+        last = None if reach.is_repair else last_visit(store, session.annotator, sentence.id)
+        proposed = last.proposed_tags if last else None
         session.current = session.opener.again(sentence.id, earlier, proposed)
     shown = session.current
     shown.sentence = sentence

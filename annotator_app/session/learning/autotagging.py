@@ -19,7 +19,6 @@ from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
 from annotator_app.project.exporting import Export, Only, Unconfirmed
-from annotator_app.project.storage.integrity import check_log
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session.learning import model_files
@@ -88,7 +87,7 @@ def export(
 
     With `per_file`, `path` is a folder. With `only`, nothing is left for `unconfirmed` to decide.
     """
-    check_log(store.database)  # The sentences are checked as they are read.
+    store.check_log()
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
     account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)), only)
     if unconfirmed is Unconfirmed.PREDICT and only is None:

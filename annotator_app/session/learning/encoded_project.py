@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import Progress, no_progress
-from annotator_app.project.log.row_changes import next_tag_id
 from annotator_app.project.outlines import (
     NUMBER,
     STATUSES,
@@ -115,7 +114,7 @@ def encode_project(
 
     # The tagset is read last, so that it holds any tag that was added meanwhile.
     tagset, id_of, names = store.tagset(), store.tag_ids(), store.tag_names()
-    index_of_id = np.full(next_tag_id(store.database), NO_TAG, np.int32)
+    index_of_id = np.full(store.next_tag_id(), NO_TAG, np.int32)
     index_of_id[list(names)] = encode(names.values(), tagset)
     return EncodedProject(
         tagset,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from annotator_app.project.records import RANDOM
+from annotator_app.project.records import Reason
 from annotator_app.session.session import Session
 
 
@@ -11,7 +11,7 @@ class Prospect:
     """The numbers are None where no ranking gave them."""
 
     words: tuple[str, ...]
-    strategy: str
+    strategy: str | None
     benefit: float | None
     cost: float | None
     seconds: float | None
@@ -52,7 +52,7 @@ def upcoming(session: Session, n: int) -> Upcoming | None:
         None if chosen == serving or loop.serving.fault else chosen,
         _current(session),
         prospects,
-        session.current is not None and session.current.prediction.reason == RANDOM,
+        session.current is not None and session.current.prediction.reason is Reason.RANDOM,
     )
 
 

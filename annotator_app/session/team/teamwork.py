@@ -13,7 +13,7 @@ def decide(session: Session, dispute: Dispute, version: Version) -> None:
 
 def clock_off(session: Session) -> None:
     """Log the visit so far, as only the log travels. The sentence stays open, as it is."""
-    if (current := session.current) and current.visit().active_seconds:
+    if (current := session.current) and current.visit().time.active_seconds:
         was_paused = session.paused
         session.leave()
         session.current = session.opener.again(current.sentence.id, current)

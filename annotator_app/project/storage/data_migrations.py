@@ -1,0 +1,66 @@
+"""The steps of a migration that need more than SQL. Like the others, a released one is frozen."""
+
+import json
+import re
+from sqlite3 import Connection
+from unicodedata import normalize
+
+
+def unite_spellings_of_names(connection: Connection) -> None:
+    """Names that differ only in how Unicode writes them, or in spaces at their ends, are one."""
+    kept: dict[str, int] = {}
+    for its_id, old in connection.execute("SELECT id, name FROM annotator ORDER BY id").fetchall():
+        if (first := kept.setdefault(normalize("NFC", old).strip() or old, its_id)) != its_id:
+            _move_work(connection, its_id, first)
+    connection.executemany("UPDATE annotator SET name = ? WHERE id = ?", kept.items())
+    for (old,) in connection.execute("SELECT DISTINCT author FROM claim").fetchall():
+        if (name := normalize("NFC", old).strip() or old) != old:
+            connection.execute("UPDATE claim SET author = ? WHERE author = ?", (name, old))
+    for (old,) in connection.execute(
+        "SELECT json FROM setting WHERE name = 'handed_to'"
+    ).fetchall():
+        name = json.dumps(normalize("NFC", json.loads(old)).strip())
+        connection.execute("UPDATE setting SET json = ? WHERE name = 'handed_to'", (name,))
+
+
+def _move_work(connection: Connection, old: int, new: int) -> None:
+    """Of two open sentences the second name's is kept. Any tags set in the other are logged."""
+    for table, column in (
+        *((table, "annotator_id") for table in ("event", "word", "share", "undo_stack", "draft")),
+        ("tag_change", "old_annotator_id"),
+        ("tag_change", "new_annotator_id"),
+    ):
+        connection.execute(
+            f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, old)
+        )
+    connection.execute(
+        """UPDATE claim SET value = json_set(value, '$[1]', ?)
+           WHERE subject = 'word' AND json_extract(value, '$[1]') = ?""",
+        (new, old),
+    )
+    for event_id, *texts in connection.execute("SELECT event_id, old, new FROM repair").fetchall():
+        states = list(map(json.loads, texts))
+        for word in (word for state in states for sentence in state for word in sentence["words"]):
+            word[4] = new if word[4] == old else word[4]
+        query = "UPDATE repair SET old = ?, new = ? WHERE event_id = ?"
+        connection.execute(query, (*map(json.dumps, states), event_id))
+    connection.execute("DELETE FROM annotator WHERE id = ?", (old,))
+
+
+def restore_names_of_tags(connection: Connection) -> None:
+    """Before format 6, a tag that was merged or removed had its id put after its name."""
+
+    def plain(name: str, tag_id: int) -> str:
+        return re.sub(f"( {tag_id})+$", "", name)
+
+    gone = connection.execute("SELECT id, name FROM tag WHERE merged_into OR is_removed").fetchall()
+    query = "UPDATE tag SET name = ? WHERE id = ?"
+    connection.executemany(query, [(plain(name, tag_id), tag_id) for tag_id, name in gone])
+    for column in ("old", "new"):
+        for its_id, tag_id, text in connection.execute(
+            f"""SELECT id, row_id, {column} FROM row_change
+                WHERE subject = 'tag' AND json_extract({column}, '$.merged_into')"""
+        ).fetchall():
+            row = json.loads(text)
+            text = json.dumps(row | {"name": plain(row["name"], tag_id)}, ensure_ascii=False)
+            connection.execute(f"UPDATE row_change SET {column} = ? WHERE id = ?", (text, its_id))
