@@ -74,6 +74,14 @@ def test_a_damaged_project_can_be_opened_anyway(project, launch):
         assert (backup.counts().confirmed, backup.sentence(6).words[3]) == (3, "lamp")
 
 
+def test_a_visit_that_has_been_zeroed_is_missed(project, cli):
+    ((page,),) = run_sql(project, "SELECT rootpage FROM sqlite_master WHERE name = 'visit'")
+    with project.open("r+b") as file:
+        file.seek(page * 4096 - 512)
+        file.write(bytes(512))
+    assert "its table visit" in cli("timings", project, project.with_suffix(".csv"), fails=True)
+
+
 def test_a_tag_that_nobody_gave_is_damage(project, cli):
     run_sql(project, "UPDATE word SET tag_id = tag_id + 1 WHERE id = 7")
     out = project.with_suffix(".csv")

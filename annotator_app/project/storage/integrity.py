@@ -62,11 +62,14 @@ def check_project(database: Database, progress: Progress = no_progress) -> None:
 
 
 def check_log(database: Database) -> None:
-    """The log, and all else but the text. It reads in short turns, and so holds up nobody."""
+    """The log, and all else but the text. It reads in turns, so others can write between."""
     try:
         Settings.from_json(dict(database.rows("SELECT name, json FROM setting")))
     except ValueError:
         raise DamagedError(database.path, "its settings") from None
+    for table in (*_ROW_CHECKS, "tag_change", "status_change"):  # Or rows could just be missing.
+        if database.value(f"PRAGMA quick_check({table})") != "ok":
+            raise DamagedError(database.path, f"its table {table}")
     for table, is_sound in _ROW_CHECKS.items():
         for row in _rows_of(database, table):
             try:
