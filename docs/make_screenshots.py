@@ -8,16 +8,19 @@ import random
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tags.tagset import load_tagset
+from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.keys import Command
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.shell.application import create_application
@@ -34,6 +37,7 @@ from annotator_app.session.team.handing_out import Deal, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
 from selection import CostModel
 
+DEMO_TEXT = files("resources") / "demo" / "island.txt"
 CORRECTIONS = {"often": "ADV", "than": "SCONJ"}
 TEAM = {"A": CostModel(6, 1.2, 3), "B": CostModel(9, 2, 4)}
 SLIPS = {"ADJ": "ADV", "ADP": "SCONJ", "AUX": "VERB", "PRON": "DET"}
@@ -87,21 +91,45 @@ def correct_a_sentence(window: MainWindow) -> None:
     page.perform(Command.CANCEL)
 
 
-def with_dialog(window: MainWindow, title: str, save: Callable[[QWidget], None]) -> None:
+def with_dialog(show: Callable[[], object], *steps: Callable[[FormDialog], None]) -> None:
     def poll() -> None:
-        if (dialog := QApplication.activeModalWidget()) and dialog.windowTitle() == title:
+        if isinstance(dialog := QApplication.activeModalWidget(), FormDialog):
             timer.stop()
-            save(dialog)
+            for step in steps:
+                step(dialog)
             dialog.reject()
 
     (timer := QTimer(interval=100, timeout=poll)).start()
-    next(a for a in window.findChildren(QAction) if a.text() == f"&{title}…").trigger()
+    show()
+
+
+def menu_item(window: MainWindow, title: str) -> Callable[[], None]:
+    actions = window.findChildren(QAction)
+    return next(a for a in actions if a.text().replace("&", "") == f"{title}…").trigger
+
+
+def await_preview(dialog: FormDialog) -> None:
+    while not dialog.go.isEnabled():
+        QTest.qWait(20)
+
+
+def search_for_that(dialog: FormDialog) -> None:
+    dialog.resize(900, 400)
+    QTest.keyClicks(field := dialog.focusWidget(), "that")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def name_the_team(dialog: FormDialog) -> None:
+    dialog.findChild(QPlainTextEdit).setPlainText("\n".join(TEAM))
 
 
 def main(pictures: Path) -> None:
     def saver(name: str) -> Callable[[QWidget], None]:
         def save(widget: QWidget) -> None:
-            QTest.qWait(300)  # For what is filled in a moment later.
+            for field in widget.findChildren(QLineEdit):
+                if folder in field.text():
+                    field.setText(field.text().replace(folder, "Documents"))
+            QTest.qWait(600)  # For what is filled in a moment later.
             assert widget.grab().save(str(pictures / f"{name}.png"))
 
         return save
@@ -112,19 +140,26 @@ def main(pictures: Path) -> None:
         create_application()
         create_demo(demo := Path(folder, "Demo.roi"))
         team = team_project(demo)
-        window = MainWindow(Preferences(theme="light"), SystemClock(), "demo")
+        (text := Path(folder, "island.txt")).write_bytes(DEMO_TEXT.read_bytes())
+        window = MainWindow(Preferences(theme="light"), SystemClock(), "lead")
         window.resize(1160, 560)
         window.show()
+        with_dialog(partial(window.workspace.open, text), await_preview, saver("new-project"))
         open_and_train(window, demo)
         correct_a_sentence(window)
         saver("window")(window)
+        with_dialog(menu_item(window, "Export corpus"), saver("export"))
+        with_dialog(menu_item(window, "Tagset"), saver("tagset"))
+        with_dialog(menu_item(window, "Concordance"), search_for_that, saver("concordance"))
+        with_dialog(menu_item(window, "Hand out"), name_the_team, saver("hand-out"))
         window.resize(1100, 640)
         open_and_train(window, team)
-        with_dialog(window, "Dashboard", saver("dashboard"))
-        with_dialog(window, "Adjudicate", saver("adjudication"))
+        with_dialog(menu_item(window, "Dashboard"), saver("dashboard"))
+        with_dialog(menu_item(window, "Adjudicate"), saver("adjudication"))
+        with_dialog(menu_item(window, "Timing log and timesheets"), saver("timesheet"))
         window.close()
         window.workspace.stop_threads()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "guide" / "pictures")
