@@ -1,4 +1,4 @@
-"""The frozen app: `pyinstaller --noconfirm app.spec`. See docs/installing.md."""
+"""The frozen app: `pyinstaller --noconfirm app.spec`. See docs/contributing/building.md."""
 
 import shutil
 import sys

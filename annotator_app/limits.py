@@ -1,4 +1,4 @@
-"""What a file may hold at most. All are far above real use, and stated in docs/files.md."""
+"""What a file may hold at most. All are far above real use, and stated in docs/guide/files.md."""
 
 from typing import Final
 

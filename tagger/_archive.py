@@ -12,7 +12,7 @@ from typing import IO, Any, Final
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 VERSION: Final = 1
-"""docs/model-format.md says when it must rise."""
+"""docs/contributing/model-format.md says when it must rise."""
 
 _HEADER: Final = "roi-model.json"
 """The first member, so its name lies at a fixed place even in a file that is cut short."""

@@ -1,7 +1,7 @@
 """What a model's file holds, and the checks that make it safe for kernels, which check no bounds.
 
 Arrays are bare numbers of types that the format fixes, so no file can ask for a type or a size.
-docs/model-format.md describes it.
+docs/contributing/model-format.md describes it.
 """
 
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""The libraries as docs/library.md presents them."""
+"""The libraries as docs/research/library.md presents them."""
 
 import re
 import shutil
@@ -12,10 +12,10 @@ from nltk.tag.api import TaggerI
 import selection
 import tagger
 from tagger import NO_TAG, NltkTagger, encode_sentences, train
-from tests.support.paths import ROOT
+from tests.support.paths import MODELS, ROOT
 from tests.support.samples import TAGGED
 
-PAGE = (ROOT / "docs" / "library.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "research" / "library.md").read_text("utf-8")
 SECTIONS = dict(section.split("\n", 1) for section in PAGE.split("\n## "))
 GOLD = [[tuple(pair.split("/")) for pair in sentence.split()] for sentence in TAGGED]
 
@@ -39,7 +39,7 @@ def test_the_ten_lines_print_what_the_page_shows(capsys):
 
 def test_the_example_of_a_saved_model(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "tests" / "models" / "version-1.roimodel", "work.roimodel")
+    shutil.copy(MODELS / "version-1.roimodel", "work.roimodel")
     exec(block("Saved models", "python"), {})
     assert capsys.readouterr().out.startswith("upos [('the', 'DET'), ('tide', ")
     with Path("copy.roimodel").open("rb") as file:

@@ -8,18 +8,24 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 from typer.main import get_command
 
 from annotator_app.cli.commands import app
-from annotator_app.gui.help.manual import anchor_of
+from annotator_app.gui.help.manual import anchor_of, page_titles
 from tests.support.driver import read_message
 from tests.support.paths import ROOT
 from tests.support.samples import invented_language, write_conllu
 from tests.support.team import confirm
 
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {
+    page.relative_to(ROOT).as_posix(): page
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+}
+GUIDE = ROOT / "docs" / "guide"
+EXAMPLE = ROOT / "docs" / "research" / "example-estimator"
 
 
 def text_of(name):
@@ -51,11 +57,11 @@ def workplace(team, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if commands_of(page) and page != "installing.md"]
+    "page", [page for page in PAGES if commands_of(page) and page != "docs/guide/installing.md"]
 )
 def test_the_commands_of_a_page_run_in_their_order(page, workplace, install):
     """That of installing.md is the self-test, which has a test of its own."""
-    example = (ROOT / "docs" / "example-estimator" / "doubtful_words.py").read_text("utf-8")
+    example = (EXAMPLE / "doubtful_words.py").read_text("utf-8")
     entries = {"roi_annotator.benefits": {"doubtful": "doubtful_words:DoubtfulWords"}}
     install({"doubtful_words": example}, entries)
     for command in commands_of(page):
@@ -91,6 +97,18 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in map(anchor_of, headings), f"{path}#{anchor}"
+    for path in re.findall(r"`(docs/[^`]*)`", text_of(page)):
+        assert (ROOT / path).exists(), path
+
+
+def test_help_has_every_page_of_the_guide_and_all_that_they_link_to():
+    """An installation has no other docs, so a link that left the guide would be a dead end."""
+    pages = {page.name: page.read_text("utf-8") for page in GUIDE.glob("*.md")}
+    assert set(page_titles()) == set(pages)
+    text = "\n".join(pages.values())
+    assert set(re.findall(r"(?<!!)\[[^]]+]\(([^)#]+)", text)) <= set(pages)
+    pictures = {picture.relative_to(GUIDE).as_posix() for picture in GUIDE.rglob("*.png")}
+    assert set(re.findall(r"!\[[^]]+]\(([^)]+)", text)) == pictures
 
 
 def test_every_menu_item_that_is_named_is_in_that_menu(launch):
@@ -108,13 +126,16 @@ def test_every_menu_item_that_is_named_is_in_that_menu(launch):
 
 def test_the_manual_is_read_searched_and_followed_in_the_window(launch):
     def read(dialog):
-        assert dialog.page.toPlainText().startswith("Annotating")
+        assert dialog.page.toPlainText().startswith("The ROI Annotator guide")
         QTest.keyClicks(dialog.query, "krippendorff")
         QTest.keyClick(dialog.query, Qt.Key.Key_Return)
         assert dialog.contents.currentItem().text() == "Teams"
         assert dialog.page.textCursor().selectedText() == "Krippendorff"
-        dialog.page.anchorClicked.emit(QUrl("timing.md#timesheets"))
-        assert dialog.page.cursorForPosition(dialog.page.rect().topLeft()).position() > 3000
+        dialog.page.anchorClicked.emit(QUrl("timing.md#write-a-timesheet"))
+        assert dialog.contents.currentItem().text() == "Hours and pay"
+        assert dialog.page.cursorForPosition(dialog.page.rect().topLeft()).position() > 900
+        kind = QTextDocument.ResourceType.ImageResource
+        assert dialog.page.document().resource(kind, QUrl("pictures/timesheet.png")).width() > 600
         dialog.reject()
 
     user = launch()

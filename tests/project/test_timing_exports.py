@@ -62,7 +62,8 @@ def picked(rows, *columns):
 
 @pytest.mark.parametrize("kind", Kind)
 def test_every_column_is_documented_in_its_order(export, kind):
-    manual = (ROOT / "docs" / "timing.md").read_text("utf-8")
+    page = "guide/timing.md" if kind is Kind.TIMESHEET else "research/timing-log.md"
+    manual = (ROOT / "docs" / page).read_text("utf-8")
     section = re.split("\n##+ ", manual.split(f"### Columns of the {kind}\n")[1])[0]
     first_cells = " ".join(re.findall(r"^\|([^|]*)", section, re.MULTILINE))
     written = read_csv(export("t.csv", "--kind", kind))

@@ -14,7 +14,7 @@ from tests.support.driver import accept_when_ready
 from tests.support.paths import ROOT
 from tests.support.samples import TAGGED, UNTAGGED, make_project, read_csv
 
-EXAMPLE = ROOT / "docs" / "example-estimator"
+EXAMPLE = ROOT / "docs" / "research" / "example-estimator"
 FAULTY = """
 from selection import Estimator
 

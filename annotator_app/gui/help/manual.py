@@ -1,4 +1,4 @@
-"""Help: the manual, which needs no network, and what the program is."""
+"""Help: the guide, which needs no network, and what the program is."""
 
 import re
 from collections.abc import Iterator
@@ -33,26 +33,23 @@ from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.theme import colours
 from annotator_app.gui.common.widgets import message_box, scaled
 
-PAGES: Final = {
-    "annotating.md": "Annotating and keys",
-    "workbench.md": "Tagsets, review and repair",
-    "files.md": "Files and limits",
-    "timing.md": "Timing logs",
-    "dashboard.md": "The dashboard",
-    "teams.md": "Teams",
-    "estimators.md": "Estimators",
-    "simulating.md": "Simulating",
-    "figures.md": "Measured figures",
-    "installing.md": "Installing",
-}
-_LINK: Final = re.compile(r"(?<!!)\[([^]]+)]\(([^)#]*)[^)]*\)")
-_PICTURE_WIDTH: Final = 640
+_CONTENTS: Final = "README.md"
+_LINK: Final = re.compile(r"\[([^]]+)]\(([^)]+)\)")
+_BESIDE_A_PICTURE: Final = 64
+"""Pixels for the margins and a scroll bar."""
 
 
 def manual_folder() -> Path:
-    """An installation has a copy of the docs. A checkout has the docs themselves."""
+    """An installation has a copy of the guide. A checkout has the guide itself."""
     resources = Path(str(files("resources")))
-    return copy if (copy := resources / "manual").is_dir() else resources.parent / "docs"
+    copy = resources / "manual"
+    return copy if copy.is_dir() else resources.parent / "docs" / "guide"
+
+
+def page_titles() -> dict[str, str]:
+    """By file name: the page of contents, and then the pages that it lists."""
+    contents = (manual_folder() / _CONTENTS).read_text("utf-8")
+    return {_CONTENTS: "Contents"} | {name: title for title, name in _LINK.findall(contents)}
 
 
 def anchor_of(heading: str) -> str:
@@ -65,7 +62,9 @@ class ManualDialog(FormDialog):
         self.go.hide()  # Enter is for searching.
         self.cancel.setText("Close")
         self.contents, self.page = QListWidget(), _Page(openLinks=False)
-        self.contents.addItems(list(PAGES.values()))
+        titles = page_titles()
+        self._names = list(titles)
+        self.contents.addItems(list(titles.values()))
         self.contents.setSpacing(3)
         self.contents.setAccessibleName("Pages")
         self.query = QLineEdit(placeholderText="Find in the manual", clearButtonEnabled=True)
@@ -76,7 +75,7 @@ class ManualDialog(FormDialog):
         row.addLayout(side, 1)
         row.addWidget(self.page, 4)
         self.body.insertLayout(0, row, 1)
-        self.contents.currentRowChanged.connect(lambda row: self.page.turn_to(list(PAGES)[row]))
+        self.contents.currentRowChanged.connect(lambda row: self.page.turn_to(self._names[row]))
         self.page.anchorClicked.connect(self._follow)
         self.query.returnPressed.connect(self._find_next)
         self.contents.setCurrentRow(0)
@@ -85,16 +84,16 @@ class ManualDialog(FormDialog):
 
     def _follow(self, link: QUrl) -> None:
         if link.path():
-            self.contents.setCurrentRow(list(PAGES).index(link.path()))
+            self.contents.setCurrentRow(self._names.index(link.path()))
         self.page.show_section(link.fragment())
 
     def _find_next(self) -> None:
         """On this page, and then on those after it."""
-        for _ in range(len(PAGES) + 1):
+        for _ in range(len(self._names) + 1):
             if self.page.find(self.query.text()) or not self.query.text():
                 return
-            self.contents.setCurrentRow((self.contents.currentRow() + 1) % len(PAGES))
-        self.contents.setCurrentRow((self.contents.currentRow() - 1) % len(PAGES))
+            self.contents.setCurrentRow((self.contents.currentRow() + 1) % len(self._names))
+        self.contents.setCurrentRow((self.contents.currentRow() - 1) % len(self._names))
         self.query.selectAll()
 
 
@@ -102,7 +101,7 @@ class _Page(QTextBrowser):
     def turn_to(self, name: str) -> None:
         text = (manual_folder() / name).read_text("utf-8")
         self.document().setDocumentMargin(18)
-        self.setMarkdown(_LINK.sub(lambda link: link[0 if link[2] in ("", *PAGES) else 1], text))
+        self.setMarkdown(text)
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
@@ -112,6 +111,7 @@ class _Page(QTextBrowser):
                 style.setTopMargin(8)
                 style.setBottomMargin(8)
                 frame.setFormat(style)
+        self._space_headings()
         self._colour_links()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
@@ -120,6 +120,12 @@ class _Page(QTextBrowser):
             if block.blockFormat().headingLevel() and anchor_of(block.text()) == anchor:
                 top = self.document().documentLayout().blockBoundingRect(block).top()
                 self.verticalScrollBar().setValue(round(top))
+
+    def _space_headings(self) -> None:
+        for block in self._blocks():
+            if (style := block.blockFormat()).headingLevel() > 1:
+                style.setTopMargin(22)
+                QTextCursor(block).setBlockFormat(style)
 
     def _colour_links(self) -> None:
         """Qt's own blue cannot be read on a dark page."""
@@ -137,7 +143,11 @@ class _Page(QTextBrowser):
         if kind != QTextDocument.ResourceType.ImageResource:
             return None
         picture = QImage(str(manual_folder() / QUrl(name).path()))
-        picture.setDevicePixelRatio(max(picture.width() / _PICTURE_WIDTH, 1))
+        # Left to itself, Qt shrinks a picture by dropping pixels, which garbles the text in it.
+        width = min(picture.width(), self.viewport().width() - _BESIDE_A_PICTURE)
+        ratio, smoothly = self.devicePixelRatio(), Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(width * ratio), smoothly)
+        picture.setDevicePixelRatio(ratio)
         return picture
 
 
