@@ -248,6 +248,8 @@ class Store:
                        CASE w.position WHEN 0 THEN s.status END,
                        CASE w.position WHEN 0 THEN s.conllu END,
                        CASE w.position WHEN 0 THEN s.checksum END, s.position + 1,
+                       CASE w.position WHEN 0 THEN  -- The index has led to the right row.
+                           (SELECT position FROM sentence WHERE id = s.id) = s.position END,
                        CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END
                 FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id
                 LEFT JOIN mark ON mark.id = w.id
@@ -258,9 +260,12 @@ class Store:
         tag_ids = {None, *(tag_id for (tag_id,) in self.database.rows("SELECT id FROM tag"))}
         for sentence_id, group in groupby(rows, itemgetter(0)):
             _, word_ids, words, imported, tags, marks, *own = zip(*group, strict=True)
-            name, status, source, expected, number, flag = (column[0] for column in own)
+            name, status, source, expected, number, is_in_place, flag = (
+                column[0] for column in own
+            )
             if not (
                 _is_intact(name, source, words, expected)
+                and is_in_place
                 and status in _STATUSES
                 and tag_ids.issuperset(imported + tags)
             ):

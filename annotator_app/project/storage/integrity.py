@@ -49,9 +49,9 @@ def check_project(database: Database, progress: Progress = no_progress) -> None:
         raise DamagedError(database.path)
     progress(0.4)
     check_log(database)
-    if table := database.value("""SELECT "table" FROM pragma_foreign_key_check
-                                  WHERE "table" != 'draft'"""):
-        raise DamagedError(database.path, f"its table {table}")
+    for table in ("sentence", "word", "share", "undo_stack"):
+        if database.rows(f"PRAGMA foreign_key_check({table})"):
+            raise DamagedError(database.path, f"its table {table}")
     progress(0.7)
     if number := database.value(
         f"""SELECT position + 1 FROM live_sentence sentence WHERE (
@@ -68,7 +68,8 @@ def check_log(database: Database) -> None:
     except ValueError:
         raise DamagedError(database.path, "its settings") from None
     for table in (*_ROW_CHECKS, "tag_change", "status_change"):  # Or rows could just be missing.
-        if database.value(f"PRAGMA quick_check({table})") != "ok":
+        is_whole = database.value(f"PRAGMA quick_check({table})") == "ok"
+        if not is_whole or database.rows(f"PRAGMA foreign_key_check({table})"):
             raise DamagedError(database.path, f"its table {table}")
     for table, is_sound in _ROW_CHECKS.items():
         for row in _rows_of(database, table):
