@@ -59,7 +59,7 @@ def measure(path: Path, tokenizer: Tokenizer) -> str:
     )
     with tempfile.TemporaryDirectory() as folder:
         (raw := Path(folder, "raw.txt")).write_text(text, "utf-8")
-        found = read_documents([raw], "text", layout=ReadOptions(tokenizer=tokenizer))[0].sentences
+        found = read_documents([raw], "text", options=ReadOptions(tokenizer=tokenizer))[0].sentences
     gold_tokens = [token for sentence in gold for token in tokens(sentence)]
     # Words that do not spell their token, as in a contraction, cannot be found.
     pieces = [

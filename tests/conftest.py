@@ -123,10 +123,10 @@ def make_desk(tmp_path):
 def read(tmp_path):
     """Read a file of this content. Further options are those of a `ReadOptions`."""
 
-    def read(content, name="file.txt", file_format=None, encoding=None, **layout):
+    def read(content, name="file.txt", file_format=None, encoding=None, **options):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_documents([path], file_format, encoding, layout=ReadOptions(**layout))[0]
+        return read_documents([path], file_format, encoding, options=ReadOptions(**options))[0]
 
     return read
 

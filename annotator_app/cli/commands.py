@@ -139,8 +139,8 @@ def _new(
       roi-annotator new work.roi words.csv --columns word,tag --no-header
     """
     refuse_existing(project)
-    layout = options.read_options(column, separator, header, columns, tokenizer)
-    documents = options.read(files, file_format, encoding, layout)
+    read_options = options.read_options(column, separator, header, columns, tokenizer)
+    documents = options.read(files, file_format, encoding, read_options)
     imported = Import(documents, column, existing_tags)
     found = tag_counts(documents, column)
     title, tags = (tagset, load_tagset(tagset)) if tagset else tagset_for(found)
@@ -170,11 +170,11 @@ def _add(
       roi-annotator add work.roi checked.conllu --existing-tags confirmed
     """
     with changing(project, "add") as store:
-        layout = options.read_options(
+        read_options = options.read_options(
             store.settings().column, separator, header, columns, tokenizer
         )
-        documents = options.read(files, file_format, encoding, layout)
-        imported, tagset = Import(documents, layout.column, existing_tags), store.tagset()
+        documents = options.read(files, file_format, encoding, read_options)
+        imported, tagset = Import(documents, read_options.column, existing_tags), store.tagset()
         with progress_bar("Importing") as progress:
             add_documents(store, imported, progress)
     _report(imported, tagset)

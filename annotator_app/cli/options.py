@@ -65,7 +65,7 @@ def read_options(
 
 
 def read(
-    paths: Sequence[Path], file_format: str | None, encoding: str | None, layout: ReadOptions
+    paths: Sequence[Path], file_format: str | None, encoding: str | None, options: ReadOptions
 ) -> list[Document]:
     with progress_bar("Reading") as progress:
-        return read_documents(paths, file_format, encoding, progress, layout)
+        return read_documents(paths, file_format, encoding, progress, options)

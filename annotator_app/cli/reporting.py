@@ -103,8 +103,10 @@ def gold(
         if file:
             from annotator_app.analytics.gold import attach
 
-            layout = options.read_options(store.settings().column, separator, header, columns, None)
-            documents = options.read([file], file_format, encoding, layout)
+            read_options = options.read_options(
+                store.settings().column, separator, header, columns, None
+            )
+            documents = options.read([file], file_format, encoding, read_options)
             warn(attach(store, joined(documents, file.name)))
             print(f"Attached {file.name} as the test file{f', in place of {old}' if old else ''}.")
         elif old and detach:

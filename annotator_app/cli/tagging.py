@@ -48,8 +48,8 @@ def tag(
     from annotator_app.session.learning.autotagging import Autotagger
 
     def read(column: Column) -> Document:
-        layout = options.read_options(column, separator, header, columns, tokenizer)
-        return joined(options.read([file], file_format, encoding, layout), file.name)
+        read_options = options.read_options(column, separator, header, columns, tokenizer)
+        return joined(options.read([file], file_format, encoding, read_options), file.name)
 
     if model_files.holds_project(model):
         with Store.open(model) as store:

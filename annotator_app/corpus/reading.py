@@ -56,7 +56,7 @@ class Document:
     digest: str
     sentences: Sequence[Sentence]
     encoding: str | None = None
-    layout: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = field(default_factory=ReadOptions)
     notes: Sequence[str] = ()
     """On what was guessed or left out."""
     other_digests: frozenset[str] = frozenset()
@@ -88,14 +88,14 @@ def read_documents(
     file_format: str | None = None,
     encoding: str | None = None,
     progress: Progress = no_progress,
-    layout: ReadOptions | None = None,
+    options: ReadOptions | None = None,
 ) -> list[Document]:
     """A path is a file, a folder, or `nltk:NAME`. What is not given is detected, file by file."""
     if file_format is not None and file_format not in READERS:
         raise UserError(f"There is no format {file_format!r}: choose from {', '.join(READERS)}.")
     documents = []
     for path, part in shares(paths, progress):
-        open_source = partial(Source, encoding=encoding, layout=layout, progress=part)
+        open_source = partial(Source, encoding=encoding, options=options, progress=part)
         if path.is_dir():
             found = _read_folder(path, file_format, open_source, part)
         elif nltk_data.is_nltk_name(path) and not path.exists():
@@ -169,7 +169,7 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
     for sentence in read:
         sentences.append(_sharing_strings(sentence, strings))
         n_words += len(sentence.words)
-        tags.update(sentence.tags(source.layout.column))
+        tags.update(sentence.tags(source.options.column))
         if n_words > limits.WORDS_IN_A_FILE:
             most = f"{limits.WORDS_IN_A_FILE:,} words"
             raise UserError(f"{source.path} has more than {most}, which is the limit.")
@@ -186,7 +186,7 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
         digest,
         sentences,
         None if is_binary else source.encoding,
-        source.layout,
+        source.options,
         source.notes,
         frozenset() if is_binary else digests_if_resaved(source.text) - {digest},
     )
@@ -206,7 +206,7 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
 def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:
     """All that a path holds, as one."""
     first, *rest = documents = read_documents(
-        [path], progress=progress, layout=ReadOptions(column=column)
+        [path], progress=progress, options=ReadOptions(column=column)
     )
     return joined(documents, path.name) if rest else first
 

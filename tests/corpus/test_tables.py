@@ -143,8 +143,8 @@ def test_whatever_is_guessed_or_left_out_is_said(read, text, note):
 
 def test_what_is_detected_is_reported_and_can_be_overridden(read):
     text = "word;tag\na;b\nc;d\n"
-    layout = read(text).layout
-    assert (layout.separator, layout.header, layout.roles) == (";", True, ("word", "tag"))
+    options = read(text).options
+    assert (options.separator, options.header, options.roles) == (";", True, ("word", "tag"))
     assert tagged(read(text, header=False)) == ["word/tag a/b c/d"]
     assert tagged(read(text, roles=parse_roles("tag, word"))) == ["b/a d/c"]
     assert tagged(read("x:y\na:b\n", "a.tsv", separator=":", header=True)) == ["a/b"]

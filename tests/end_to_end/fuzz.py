@@ -79,15 +79,15 @@ def case(draw):
 
 def check(path, draw):
     file_format = draw.choice(list(READERS)) if draw.random() < 0.2 else None
-    layout = ReadOptions(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
+    options = ReadOptions(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
     try:
-        (document,) = read_documents([path], file_format, layout=layout)
+        (document,) = read_documents([path], file_format, options=options)
     except UserError as error:
         assert "\n" not in str(error), error  # noqa: PT017
         return "refused"
     for sentence in document.sentences[:50]:
-        stored = conllu.retagged(sentence.conllu, layout.column, sentence.tags(layout.column))
-        (again,) = conllu.read(Source(path, stored.encode(), layout=layout))
+        stored = conllu.retagged(sentence.conllu, options.column, sentence.tags(options.column))
+        (again,) = conllu.read(Source(path, stored.encode(), options=options))
         assert (again.words, again.upos, again.xpos) == (
             sentence.words,
             sentence.upos,

@@ -84,8 +84,8 @@ def read(source: Source) -> Iterator[Sentence]:
     fields, declared = fields_of(text), _DECLARATION.match(text)
     if fields[:1] != ("ID",) or "FORM" not in fields:
         raise source.error(1, "the columns must begin with ID, and have FORM")
-    if lacks_column := source.layout.column.name not in fields:
-        source.note(f"has no {source.layout.column.name} column, so one is added")
+    if lacks_column := source.options.column.name not in fields:
+        source.note(f"has no {source.options.column.name} column, so one is added")
     form = fields.index("FORM")
     for number, block in enumerate(_blocks(source, fields), 1):
         own = "".join(block.lines)
@@ -97,7 +97,7 @@ def read(source: Source) -> Iterator[Sentence]:
             tuple(row[form] for row in block.rows),
             block.tags(fields, Column.UPOS),
             block.tags(fields, Column.XPOS),
-            _with_field(own, source.layout.column.name) if lacks_column else own,
+            _with_field(own, source.options.column.name) if lacks_column else own,
             has_own_name=bool(name),
         )
 

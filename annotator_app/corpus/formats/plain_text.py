@@ -83,7 +83,7 @@ def _fault_of_long_line(line: str) -> str | None:
 
 
 def _segmenter(source: Source, paragraphs: Sequence[_Paragraph]) -> Segmenter:
-    tokenizer = source.layout.tokenizer or Tokenizer.UNICODE
+    tokenizer = source.options.tokenizer or Tokenizer.UNICODE
     source.found(tokenizer=tokenizer)
     return Segmenter([paragraph.text for paragraph in paragraphs], tokenizer, source.progress)
 

@@ -47,8 +47,8 @@ class Composer:
         lemma: str | None = None,
         gloss: str | None = None,
     ) -> None:
-        """`tag` goes to the layout's column."""
-        if self._source.layout.column is Column.UPOS:
+        """`tag` goes to the column that the options name."""
+        if self._source.options.column is Column.UPOS:
             upos = upos or tag
         else:
             xpos = xpos or tag

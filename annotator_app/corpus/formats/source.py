@@ -25,7 +25,7 @@ class Source:
 
     Attributes:
         name: As the project will know it. For a file of a folder, its path within that.
-        layout, encoding: As asked for, and then as found.
+        options, encoding: As asked for, and then as found.
         notes: On what was guessed or left out. Each is a sentence about the file.
     """
 
@@ -36,13 +36,13 @@ class Source:
         *,
         name: str | None = None,
         encoding: str | None = None,
-        layout: ReadOptions | None = None,
+        options: ReadOptions | None = None,
         progress: Progress = no_progress,
     ) -> None:
         self.path, self.data, self.progress = path, data, progress
         # A file name may hold bytes that are no text, and sentences are named after it.
         self.name = (name or path.name).encode(errors="replace").decode()
-        self.encoding, self.layout = encoding, layout or ReadOptions()
+        self.encoding, self.options = encoding, options or ReadOptions()
         self.notes: list[str] = []
 
     @property
@@ -82,8 +82,8 @@ class Source:
             else:
                 yield number, line
 
-    def found(self, **layout: Any) -> None:
-        self.layout = replace(self.layout, **layout)
+    def found(self, **detected: Any) -> None:
+        self.options = replace(self.options, **detected)
 
     def note(self, predicate: str) -> None:
         self.notes.append(f"{self.name} {predicate}.")

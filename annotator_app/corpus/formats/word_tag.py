@@ -40,7 +40,7 @@ class TokenReader:
     def __init__(self, source: Source) -> None:
         sample = TOKEN.findall(source.text[:_SAMPLE_CHARACTERS])
         self._source = source
-        self._separator = source.layout.separator or likeliest_separator(sample)
+        self._separator = source.options.separator or likeliest_separator(sample)
         self._n_bare, self._first_bare = 0, ""
         self.composer = Composer(source)
         source.found(separator=self._separator)

@@ -61,8 +61,8 @@ class DashboardActions:
                 return
 
             def read_and_attach(store: Store, progress: Progress) -> list[str]:
-                layout = ReadOptions(column=store.settings().column)
-                documents = read_documents(paths, progress=progress, layout=layout)
+                options = ReadOptions(column=store.settings().column)
+                documents = read_documents(paths, progress=progress, options=options)
                 return attach(store, joined(documents, listed([path.name for path in paths])))
 
             warnings = self._workspace.run_on_file("Reading", read_and_attach)

@@ -29,7 +29,7 @@ from annotator_app.gui.common.widgets import Choice, button, plain_label, scaled
 from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.help.recorded_dialog import IN_BRIEF, RecordedNote
 from annotator_app.gui.importing.import_preview import ImportPreview
-from annotator_app.gui.importing.reading_options import AUTOMATIC, ReadingOptions
+from annotator_app.gui.importing.reading_options import AUTOMATIC, ReadOptionsForm
 from annotator_app.project.importing import ExistingTags, Import
 from annotator_app.wording import listed
 
@@ -55,7 +55,7 @@ class ImportDialog(FormDialog):
         self.direction = direction
         self._reading: Task[list[Document]] | None = None
         self._documents: list[Document] = []
-        self.options = ReadingOptions()
+        self.options = ReadOptionsForm()
         self.body.removeItem(self.form)
         self.body.insertLayout(0, top := QHBoxLayout())
         top.setSpacing(24)
@@ -103,12 +103,13 @@ class ImportDialog(FormDialog):
         self.go.setEnabled(False)
         self.preview.present([])
         try:
-            layout = self.options.layout_for(self._column)
+            options = self.options.read_options(self._column)
         except UserError as error:
             self._fail(error)
             return
-        options = (self.options.file_format.value(), self.options.encoding_name())
-        self._reading = task = Task(partial(read_documents, self._paths, *options, layout=layout))
+        file_format, encoding = self.options.file_format.value(), self.options.encoding_name()
+        read = partial(read_documents, self._paths, file_format, encoding, options=options)
+        self._reading = task = Task(read)
         self.summary.setText("Reading…")
         self._warn([])
         self._bar.follow(task)

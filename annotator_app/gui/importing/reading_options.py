@@ -23,7 +23,7 @@ AUTOMATIC: Final = "Automatic"
 _HEADERS: Final[dict[bool | None, str]] = {True: "The first row names the columns", False: "None"}
 
 
-class ReadingOptions(QWidget):
+class ReadOptionsForm(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class ReadingOptions(QWidget):
     def encoding_name(self) -> str | None:
         return self.encoding.currentText().strip() or None
 
-    def layout_for(self, column: Column) -> ReadOptions:
+    def read_options(self, column: Column) -> ReadOptions:
         return ReadOptions(
             separator=self.separator.value(),
             header=self.header.value(),
@@ -74,21 +74,21 @@ class ReadingOptions(QWidget):
 
     def present(self, documents: Sequence[Document]) -> None:
         """With none, as after a fault, every field that might mend it is shown."""
-        layouts = [document.layout for document in documents]
-        separators = [name_of_separator(one.separator) for one in layouts if one.separator]
-        headers = [_HEADERS[one.header] for one in layouts if one.header is not None]
+        detected = [document.options for document in documents]
+        separators = [name_of_separator(one.separator) for one in detected if one.separator]
+        headers = [_HEADERS[one.header] for one in detected if one.header is not None]
         _name_first(self.file_format, [document.format_title for document in documents])
         _name_first(self.separator, separators)
         _name_first(self.header, headers)
         if line := self.encoding.lineEdit():
             line.setPlaceholderText(_automatic(d.encoding for d in documents if d.encoding))
         self.roles.setPlaceholderText(
-            _automatic(",".join(one.roles) for one in layouts if one.roles)
+            _automatic(",".join(one.roles) for one in detected if one.roles)
         )
         self._form.setRowVisible(self.separator, bool(separators) or not documents)
         for field in (self.header, self.roles):
             self._form.setRowVisible(field, bool(headers) or not documents)
-        self._form.setRowVisible(self.tokenizer, any(one.tokenizer for one in layouts))
+        self._form.setRowVisible(self.tokenizer, any(one.tokenizer for one in detected))
 
 
 def _automatic(found: Iterable[str]) -> str:

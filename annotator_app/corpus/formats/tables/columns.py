@@ -71,7 +71,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     """From the first rows of a table. Whatever is passed over is noted."""
-    asked = source.layout
+    asked = source.options
     filled = [n for n, row in enumerate(rows) if row.cells]
     header_at = None if asked.header is False else _find_header(source, rows, filled)
     first = _after_title(source, rows, filled) if header_at is None else header_at
@@ -107,7 +107,7 @@ def _role_named(cell: str) -> Role:
 def _find_header(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> int | None:
     """A title may speak of words and tags too, but among other things."""
     found = [n for n in filled[:_HEADER_WITHIN] if is_header(rows[n].cells)]
-    if source.layout.separator == " ":
+    if source.options.separator == " ":
         found = [n for n in found if len(rows[n].cells) <= len(rows[filled[-1]].cells) + 1]
     return min(
         found,
@@ -125,7 +125,7 @@ def _declared_header(rows: Sequence[Row]) -> list[str] | None:
 def _after_title(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> int:
     """Lone cells above a table whose other rows have several, if they are no untagged words."""
     lone = {n for n in filled if sum(map(bool, rows[n].cells)) == 1}
-    if source.layout.separator == " " and len(filled) > 2:  # There, a title has too many cells.
+    if source.options.separator == " " and len(filled) > 2:  # There, a title has too many cells.
         widest = max(len(rows[n].cells) for n in filled[1:])
         if len(rows[filled[0]].cells) > widest and filled[0] + 1 < filled[1]:
             return filled[1]
@@ -144,9 +144,9 @@ def _after_title(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> 
 
 def _has_own_header(source: Source, data: Sequence[list[str]]) -> bool:
     """A first row in words that are not known here shows by being unlike the others."""
-    if source.layout.header is not None or len(data) < 2:
-        return bool(source.layout.header)
-    first, roles = data[0], source.layout.roles or _guess_roles([], data[1:])
+    if source.options.header is not None or len(data) < 2:
+        return bool(source.options.header)
+    first, roles = data[0], source.options.roles or _guess_roles([], data[1:])
     columns = dict(zip(roles, _columns(data[1:], len(roles)), strict=True))
     names = dict(zip(roles, first, strict=False))
     name, tags = names.get(Role.TAG, ""), list(filter(None, columns.get(Role.TAG, ())))

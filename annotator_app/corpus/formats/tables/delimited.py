@@ -25,7 +25,7 @@ _SPACED_CELL: Final = re.compile(r"[^ \t]+")
 
 def read(source: Source, separator: str | None = None) -> Iterator[Sentence]:
     sample = sample_lines(source)
-    separator = source.layout.separator or separator or guess_separator(sample)
+    separator = source.options.separator or separator or guess_separator(sample)
     separator = separator or ("," if source.suffix == ".csv" and '","' in source.text else "\t")
     source.found(separator=separator)
     split = _quoted_rows if _is_quoted(source, sample, separator) else _literal_rows

@@ -40,9 +40,9 @@ def rows_by_sentence(sentences: Iterable[TaggedSentence]) -> Iterator[list[list[
 
 def read(source: Source, tables: Iterable[Iterator[Row]], *, is_strict: bool) -> Iterator[Sentence]:
     """With `is_strict`, a row that is longer than the others is a fault."""
-    composer, asked = Composer(source), source.layout
+    composer, asked = Composer(source), source.options
     for rows in tables:
-        source.layout = asked
+        source.options = asked
         sample = list(islice(rows, _SAMPLE_ROWS))
         if too_wide := next((row for row in sample if len(row.cells) > limits.COLUMNS), None):
             fault = f"there are more than {limits.COLUMNS} columns, which is the limit"
@@ -71,9 +71,9 @@ class _Table:
         widths = sorted(len(row.cells) for row in data)
         n_used = max(self._places.values()) + 1
         usual_width = len(self._header or ()) or max(widths[len(widths) * 3 // 4], n_used)
-        self._width = max(usual_width, 2) if is_strict and not source.layout.roles else None
+        self._width = max(usual_width, 2) if is_strict and not source.options.roles else None
         # Only our own CSV is known to put an apostrophe before what would run as a formula.
-        self._is_ours = self._header == HEADER and source.layout.separator is not None
+        self._is_ours = self._header == HEADER and source.options.separator is not None
         self._keys = [role for role in (Role.SENTENCE, Role.SENTENCE_ID) if role in self._places]
         indices = [self._cells(row).get(Role.INDEX, "") for row in data]
         is_counted = 2 * sum(map(str.isdecimal, indices)) > len(indices)
