@@ -17,7 +17,7 @@ from annotator_app.corpus.formats.read_options import (
 )
 from annotator_app.corpus.reading import READERS, Document, read_documents
 from annotator_app.corpus.sentence import Column
-from annotator_app.files.find_files import matching
+from annotator_app.files.find_files import expand_wildcard
 
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
@@ -45,7 +45,7 @@ Tokenizing = Annotated[
 
 def expand_wildcards(paths: list[Path]) -> list[Path]:
     """The callback of any argument that takes several files."""
-    return [path for pattern in paths for path in matching(pattern)]
+    return [path for pattern in paths for path in expand_wildcard(pattern)]
 
 
 def read_options(

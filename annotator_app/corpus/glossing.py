@@ -32,7 +32,7 @@ class Glossing(NamedTuple):
         if not any(glosses):
             glosses = [word.attribute("Translit") or "" for word in words]
         return cls(
-            [text for key, text in tree.notes() if text and TRANSLATION_KEY.fullmatch(key)],
+            [text for key, text in tree.all_metadata() if text and TRANSLATION_KEY.fullmatch(key)],
             glosses,
             [
                 Multiword(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import Sentence
 from annotator_app.errors import UserError
@@ -65,12 +65,12 @@ class Corpus:
 
     def read_tagged(self, source: Source, file_id: str) -> Iterator[Sentence]:
         """Faults are placed by the number of the sentence."""
-        composer = Composer(source)
+        builder = SentenceBuilder(source)
         for number, sentence in enumerate(self._ask("tagged_sents", file_id), 1):
             for word, tag, *_ in sentence:
                 if tag != _TRACE:
-                    composer.add(number, word, tag)
-            yield from composer.finish()
+                    builder.add(number, word, tag)
+            yield from builder.finish()
 
     def _ask(self, method: str, *arguments: str) -> list[Any]:
         try:

@@ -17,7 +17,7 @@ from annotator_app.corpus.formats.tables import delimited, xlsx
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.errors import Progress, UserError, no_progress, shares
 from annotator_app.files.digests import digest_of, digests_if_resaved
-from annotator_app.files.find_files import files_in
+from annotator_app.files.find_files import corpus_files_in
 from annotator_app.files.unpacking import read_bytes
 from annotator_app.wording import counted, listed
 
@@ -111,14 +111,14 @@ def read_documents(
 def _read_folder(
     folder: Path, file_format: str | None, open_source: Callable[..., Source], progress: Progress
 ) -> list[Document]:
-    files, others = files_in(folder)
+    files, others = corpus_files_in(folder)
     documents = []
     for file, part in shares(files, progress):
         name = file.relative_to(folder).as_posix()
         documents.append(
             _read(open_source(file, read_bytes(file), name=name, progress=part), file_format)
         )
-    return _worth_importing(folder, documents, [other.name for other in others])
+    return _without_empty_or_repeated(folder, documents, [other.name for other in others])
 
 
 def _read_nltk(
@@ -135,10 +135,10 @@ def _read_nltk(
             if corpus.is_tagged
             else _read(source, "text")
         )
-    return _worth_importing(path, documents, [])
+    return _without_empty_or_repeated(path, documents, [])
 
 
-def _worth_importing(
+def _without_empty_or_repeated(
     whole: Path, documents: Sequence[Document], others: list[str]
 ) -> list[Document]:
     """One empty or repeated file is no reason to refuse hundreds."""

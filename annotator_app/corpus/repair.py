@@ -130,7 +130,7 @@ def split_sentence(source: str, place: int, new_name: str) -> tuple[str, str]:
     shared = (*_OF_EVERY_PART, *[_COLUMNS] * (conllu.fields_of(source) != conllu.STANDARD))
     comments = [comment for comment in tree.comments if key_of(comment) in shared]
     second = Tree(comments, tree.rows[cut:], "", tree.newline, tree.tail)
-    second.set_note("sent_id", new_name)
+    second.set_metadata("sent_id", new_name)
     tree.rows, tree.tail = tree.rows[:cut], tree.newline * 2
     for part in (tree, second):
         _stand_alone(part)
@@ -144,7 +144,7 @@ def join_sentences(source: str, following: str) -> str:
     keys = [key_of(comment) for comment in other.comments]
     if any(key.split(" ")[0] == "newdoc" for key in keys):
         raise UserError("The next sentence begins another document.")
-    if any(mark in (other.note("parallel_id") or "") for mark in ("/alt", "/part")):
+    if any(mark in (other.metadata("parallel_id") or "") for mark in ("/alt", "/part")):
         raise UserError("The next sentence is a numbered part of a parallel text.")
     if fault := limits.fault_of_size(len(tree.words) + len(other.words), ""):
         raise UserError(f"They cannot be joined: {fault.partition('.')[0]}.")
@@ -157,8 +157,8 @@ def join_sentences(source: str, following: str) -> str:
             row.set("DEPREL", "parataxis")
         row.deps = [(root, "parataxis") if root and h is ROOT else (h, r) for h, r in row.deps]
     for key, comment in zip(keys, other.comments, strict=True):
-        if TRANSLATION_KEY.fullmatch(key) and tree.note(key) is not None:
-            tree.set_note(key, f"{tree.note(key)} {other.note(key) or ''}".strip())
+        if TRANSLATION_KEY.fullmatch(key) and tree.metadata(key) is not None:
+            tree.set_metadata(key, f"{tree.metadata(key)} {other.metadata(key) or ''}".strip())
         elif key not in _OF_THE_FIRST and comment not in tree.comments:
             tree.comments.append(comment)
     tree.comments += [line for line in tree.tail.split(tree.newline) if line.startswith("#")]

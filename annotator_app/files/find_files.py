@@ -16,7 +16,7 @@ _NO_CORPUS: Final = re.compile(
 )
 
 
-def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
+def corpus_files_in(folder: Path) -> tuple[list[Path], list[Path]]:
     """Those to read, in natural order, and those that are plainly no corpus. None is hidden."""
 
     def refuse(error: OSError) -> None:
@@ -34,7 +34,7 @@ def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
     return [p for p in found if is_corpus[p]], [p for p in found if not is_corpus[p]]
 
 
-def matching(pattern: Path) -> list[Path]:
+def expand_wildcard(pattern: Path) -> list[Path]:
     """In natural order. Only * and ? are wildcards, as on Windows, whose shells leave them to us.
 
     A name that exists, or that matches nothing, stands for itself.

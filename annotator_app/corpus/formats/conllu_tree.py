@@ -138,22 +138,22 @@ class Tree:
     def token_of(self, word: Row) -> Row:
         return next((row for row in self.rows if word in row.words), word)
 
-    def notes(self) -> Iterator[tuple[str, str]]:
+    def all_metadata(self) -> Iterator[tuple[str, str]]:
         """The comments that have a key and a value."""
         parsed = map(parse_comment, self.comments)
         return ((key, value) for key, value in parsed if value is not None)
 
-    def note(self, key: str) -> str | None:
-        return next((value for its_key, value in self.notes() if its_key == key), None)
+    def metadata(self, key: str) -> str | None:
+        return next((value for its_key, value in self.all_metadata() if its_key == key), None)
 
-    def set_note(self, key: str, value: str) -> None:
+    def set_metadata(self, key: str, value: str) -> None:
         """If it has one of that key."""
         for n, comment in enumerate(self.comments):
-            if key_of(comment) == key and self.note(key) != value:
+            if key_of(comment) == key and self.metadata(key) != value:
                 self.comments[n] = f"# {key} = {value}"
 
     def write(self) -> str:
-        self.set_note("text", "".join(row.form + row.gap for row in self.tokens()).strip())
+        self.set_metadata("text", "".join(row.form + row.gap for row in self.tokens()).strip())
         numbers, n_words, n_empty = {ROOT: (0, 0)}, 0, 0
         for row in self.rows:
             if not row.words:
@@ -176,7 +176,7 @@ class Tree:
 
     def _find_gaps(self) -> None:
         """From the text where it spells out the tokens, since many files mark no spacing."""
-        tokens, text, at, gaps = list(self.tokens()), self.note("text") or "", 0, []
+        tokens, text, at, gaps = list(self.tokens()), self.metadata("text") or "", 0, []
         for token in tokens:
             token.gap = "" if _NO_SPACE in token.misc else " "
             if text.startswith(token.form, at):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Final, TextIO
 
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import NO_REMARKS, Provenance, Remarks, Sentence, TaggedSentence
 
@@ -17,7 +17,7 @@ _KEYS: Final = frozenset(
 
 
 def read(source: Source) -> Iterator[Sentence]:
-    composer, others = Composer(source), set()
+    builder, others = SentenceBuilder(source), set()
     misfits: dict[str, int] = {}
     for number, line in source.lines():
         if not line.strip():
@@ -29,16 +29,16 @@ def read(source: Source) -> Iterator[Sentence]:
         if tags is not None and not (_is_list_of(tags, str | None) and len(tags) == len(words)):
             raise source.error(number, '"tags" must have a string or null for each word')
         for word, tag in zip(words, tags or [None] * len(words), strict=True):
-            composer.add(number, word, tag)
-        composer.name = None if record.get("id") is None else str(record["id"])
+            builder.add(number, word, tag)
+        builder.name = None if record.get("id") is None else str(record["id"])
         if isinstance(translation := record.get("translation"), str):
-            composer.translate(translation)
+            builder.translate(translation)
         by_word = record["tag_status"] if _is_list_of(record.get("tag_status"), str) else []
-        composer.is_predicted = Provenance.PREDICTED in [record.get("status"), *by_word]
+        builder.is_predicted = Provenance.PREDICTED in [record.get("status"), *by_word]
         others |= record.keys() - _KEYS
         remarks, faults = _remarks(record, len(words))
         misfits = dict.fromkeys(faults, number) | misfits
-        for sentence in composer.finish():
+        for sentence in builder.finish():
             yield sentence if remarks == NO_REMARKS else replace(sentence, remarks=remarks)
     for fault, number in misfits.items():
         source.note(f"has values that are left out, first in line {number}: {fault}")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from annotator_app import limits
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.word_tag import TOKEN, TokenReader
 from annotator_app.corpus.sentence import Sentence
@@ -26,16 +26,16 @@ _CLOSERS: Final = ("''", ")", "-RRB-")
 
 
 def read_trees(source: Source) -> Iterator[Sentence]:
-    composer, n_traces = Composer(source), 0
+    builder, n_traces = SentenceBuilder(source), 0
     for line, leaf in _leaves(source):
         if leaf is None:
-            yield from composer.finish()
+            yield from builder.finish()
         elif leaf[0] == _NAME:
-            composer.name = leaf[1]
+            builder.name = leaf[1]
         elif leaf[0] in _NO_WORDS or _TRACE.fullmatch(leaf[1]):
             n_traces += 1
         else:
-            composer.add(line, leaf[1], leaf[0])
+            builder.add(line, leaf[1], leaf[0])
     if n_traces:
         source.note(f"has {counted(n_traces, 'trace')}, left out")
 
@@ -76,7 +76,7 @@ def read_tagged(source: Source) -> Iterator[Sentence]:
     has_stopped = in_chunk = False
     for number, line in source.lines():
         if _RULE.fullmatch(line) or line.startswith(_COPYRIGHT_BANNER):
-            yield from tokens.composer.finish()
+            yield from tokens.builder.finish()
             continue
         for match in TOKEN.finditer(line):
             if (token := match[0]) in ("[", "]"):
@@ -85,8 +85,8 @@ def read_tagged(source: Source) -> Iterator[Sentence]:
             tag = tokens.split(token)[1]
             if has_stopped and tag not in _CLOSERS:
                 has_stopped = False
-                yield from tokens.composer.finish()
+                yield from tokens.builder.finish()
             tokens.add(number, token)
             has_stopped |= tag == _FULL_STOP and not in_chunk
-    yield from tokens.composer.finish()
+    yield from tokens.builder.finish()
     tokens.report()

@@ -9,7 +9,7 @@ import regex
 
 from annotator_app import limits
 from annotator_app.corpus.formats.read_options import Tokenizer
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.word_tag import TOKEN
 from annotator_app.corpus.segmenting import SENTENCE_END, Segmenter, Span
@@ -42,11 +42,11 @@ def read_lines(source: Source) -> Iterator[Sentence]:
 
 
 def read_tokens(source: Source) -> Iterator[Sentence]:
-    composer = Composer(source)
+    builder = SentenceBuilder(source)
     for number, line in source.lines():
         for token in TOKEN.finditer(line):
-            composer.add(number, token[0])
-        yield from composer.finish()
+            builder.add(number, token[0])
+        yield from builder.finish()
 
 
 def is_hard_wrapped(lines: Sequence[str]) -> bool:
@@ -84,7 +84,7 @@ def _fault_of_long_line(line: str) -> str | None:
 
 def _segmenter(source: Source, paragraphs: Sequence[_Paragraph]) -> Segmenter:
     tokenizer = source.options.tokenizer or Tokenizer.UNICODE
-    source.found(tokenizer=tokenizer)
+    source.record_options(tokenizer=tokenizer)
     return Segmenter([paragraph.text for paragraph in paragraphs], tokenizer, source.progress)
 
 
@@ -94,12 +94,12 @@ def _sentences(
     split: Callable[[str], Iterable[Span]],
     segmenter: Segmenter,
 ) -> Iterator[Sentence]:
-    composer = Composer(source)
+    builder = SentenceBuilder(source)
     for done, (line, text) in enumerate(paragraphs):
         for span in split(text):
             source.progress((done + span[0] / max(len(text), 1)) / len(paragraphs))
             for start, stop in segmenter.words(text, span):
-                composer.add(line, text[start:stop])
+                builder.add(line, text[start:stop])
                 if text[stop : stop + 1] not in ("", " "):
-                    composer.join()
-            yield from composer.finish()
+                    builder.join()
+            yield from builder.finish()

@@ -15,7 +15,7 @@ _NOT_IN_A_FIELD: Final = re.compile("[\t\n\r\0\ud800-\udfff]")
 _NO_TAG: Final = (None, "", "_")
 
 
-class Composer:
+class SentenceBuilder:
     """Takes words one at a time, and checks each while its line is known.
 
     Attributes:

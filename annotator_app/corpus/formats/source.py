@@ -82,7 +82,7 @@ class Source:
             else:
                 yield number, line
 
-    def found(self, **detected: Any) -> None:
+    def record_options(self, **detected: Any) -> None:
         self.options = replace(self.options, **detected)
 
     def note(self, predicate: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, TextIO
 
 from annotator_app.corpus.formats.read_options import Role
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
 from annotator_app.corpus.formats.tables.columns import Row
@@ -35,15 +35,15 @@ def likeliest_separator(tokens: Sequence[str]) -> str:
 
 
 class TokenReader:
-    """Splits tokens into a composer, and remembers those that had no tag."""
+    """Splits tokens into a sentence builder, and remembers those that had no tag."""
 
     def __init__(self, source: Source) -> None:
         sample = TOKEN.findall(source.text[:_SAMPLE_CHARACTERS])
         self._source = source
         self._separator = source.options.separator or likeliest_separator(sample)
         self._n_bare, self._first_bare = 0, ""
-        self.composer = Composer(source)
-        source.found(separator=self._separator)
+        self.builder = SentenceBuilder(source)
+        source.record_options(separator=self._separator)
         twice = [token for token in sample if self.split(self.split(token)[0])[1]]
         if len(twice) > max(0.03 * len(sample), 2):
             word, tag = self.split(twice[0][:60])
@@ -54,7 +54,7 @@ class TokenReader:
 
     def add(self, line: int, token: str) -> None:
         word, tag = self.split(token)
-        self.composer.add(line, word, tag)
+        self.builder.add(line, word, tag)
         if tag is None:
             self._n_bare += 1
             self._first_bare = self._first_bare or f"“{word[:30]}” in line {line}"
@@ -74,12 +74,12 @@ def read(source: Source) -> Iterator[Sentence]:
     for number, line in source.lines():
         for token in TOKEN.finditer(line):
             tokens.add(number, token[0])
-        yield from tokens.composer.finish()
+        yield from tokens.builder.finish()
     tokens.report()
 
 
 def _read_a_word_a_line(source: Source, tokens: TokenReader) -> Iterator[Sentence]:
-    source.found(header=False, roles=(Role.WORD, Role.TAG))
+    source.record_options(header=False, roles=(Role.WORD, Role.TAG))
     pairs = ((number, tokens.split(line.strip(" \t"))) for number, line in source.lines())
     rows = (Row.of(number, [word, tag or ""]) for number, (word, tag) in pairs)
     return word_table.read(source, [rows], is_strict=False)

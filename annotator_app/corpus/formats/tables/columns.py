@@ -29,19 +29,19 @@ _NAMES: Final = {
 _ROLE_OF_NAME: Final = {name: role for role, names in _NAMES.items() for name in names.split()}
 _NO_TAGS: Final = re.compile("gloss|transl|meaning|note|comment|remark")
 _TAG_ROLES: Final = {Role.TAG, Role.UPOS, Role.XPOS}
-_MARKUP: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: .*)?/?|!--.*)>"
-_REMARK: Final = re.compile(rf"{_MARKUP}|# ?[\w.]+ ?= .*|# .* [a-z]+ .*")
+_ELEMENT: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: .*)?/?|!--.*)>"
+_MARKUP: Final = re.compile(rf"{_ELEMENT}|# ?[\w.]+ ?= .*|# .* [a-z]+ .*")
 _NUMBER: Final = re.compile(r"[0-9]{1,9}(?:[-.][0-9]+)?")
 _LABEL: Final = re.compile(r"(?=.*[0-9]).*")
 _HEADER_WITHIN: Final = 20
 
 
 class Row(NamedTuple):
-    """Of cells; or with a `remark`, a line of markup or a comment."""
+    """Of cells; or with `markup`, a line that is an XML tag or a comment."""
 
     line: int
     cells: list[str]
-    remark: str | None = None
+    markup: str | None = None
 
     @classmethod
     def of(cls, line: int, cells: Sequence[str]) -> Self:
@@ -52,16 +52,16 @@ class Row(NamedTuple):
         return cls(line, stripped)
 
 
-class Arrangement(NamedTuple):
+class TableLayout(NamedTuple):
     start: int
     """The index of the first row of data."""
     header: list[str] | None
     roles: tuple[Role, ...]
 
 
-def is_remark(line: str) -> bool:
+def is_markup(line: str) -> bool:
     bare = line.strip()
-    return bare.startswith(("<", "#")) and "\t" not in bare and bool(_REMARK.fullmatch(bare))
+    return bare.startswith(("<", "#")) and "\t" not in bare and bool(_MARKUP.fullmatch(bare))
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -69,7 +69,7 @@ def is_header(cells: Sequence[str]) -> bool:
     return len({_role_named(cell) for cell in cells} - {Role.SKIP}) > 1
 
 
-def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
+def find_layout(source: Source, rows: Sequence[Row]) -> TableLayout:
     """From the first rows of a table. Whatever is passed over is noted."""
     asked = source.options
     filled = [n for n, row in enumerate(rows) if row.cells]
@@ -89,7 +89,7 @@ def arrange(source: Source, rows: Sequence[Row]) -> Arrangement:
     ):
         header = ["index", *header]  # R gives its row numbers no name.
     roles = asked.roles or _guess_roles(header or [], data)
-    return Arrangement(first if above or header else 0, header, roles)
+    return TableLayout(first if above or header else 0, header, roles)
 
 
 def names_words(cells: Sequence[str]) -> bool:
@@ -118,7 +118,7 @@ def _find_header(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> 
 
 def _declared_header(rows: Sequence[Row]) -> list[str] | None:
     """As in CoNLL-U Plus."""
-    key, _, names = (rows[0].remark or "").partition("=") if rows else ("", "", "")
+    key, _, names = (rows[0].markup or "").partition("=") if rows else ("", "", "")
     return names.split() if key.strip("# ") == "global.columns" else None
 
 

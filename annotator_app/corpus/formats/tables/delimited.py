@@ -10,7 +10,7 @@ from typing import Final, TextIO
 from annotator_app import limits
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
-from annotator_app.corpus.formats.tables.columns import Row, is_header, is_remark
+from annotator_app.corpus.formats.tables.columns import Row, is_header, is_markup
 from annotator_app.corpus.formats.tables.formulas import as_cells
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.files.text_encoding import BOM
@@ -27,14 +27,14 @@ def read(source: Source, separator: str | None = None) -> Iterator[Sentence]:
     sample = sample_lines(source)
     separator = source.options.separator or separator or guess_separator(sample)
     separator = separator or ("," if source.suffix == ".csv" and '","' in source.text else "\t")
-    source.found(separator=separator)
+    source.record_options(separator=separator)
     split = _quoted_rows if _is_quoted(source, sample, separator) else _literal_rows
     # A stray tab only adds a column. Any other separator may belong to the word.
     return word_table.read(source, [split(source, separator)], is_strict=separator != "\t")
 
 
 def sample_lines(source: Source) -> list[str]:
-    lines = (line for _, line in source.lines() if line.strip() and not is_remark(line))
+    lines = (line for _, line in source.lines() if line.strip() and not is_markup(line))
     return [line[: 2 * limits.CHARACTERS_IN_A_WORD] for line in islice(lines, _SAMPLE_LINES)]
 
 
@@ -96,7 +96,7 @@ def _is_quoted(source: Source, sample: Sequence[str], separator: str) -> bool:
     width, _ = _usual_width(sample, separator)
     is_needed = has_bare_quote = is_ragged = is_cut = False
     for _, line in source.lines():
-        if '"' in line and not is_remark(line):
+        if '"' in line and not is_markup(line):
             cells = line.split(separator, limits.COLUMNS)
             is_ragged |= len(cells) != width
             is_cut |= len(cells) != width and bool(_OPEN_CELL.fullmatch(cells[0]))
@@ -115,7 +115,7 @@ def _is_quoted(source: Source, sample: Sequence[str], separator: str) -> bool:
 
 def _literal_rows(source: Source, separator: str) -> Iterator[Row]:
     for number, line in source.lines():
-        if is_remark(line):
+        if is_markup(line):
             yield Row(number, [], line.strip())
         elif separator == " ":
             cells = islice(_SPACED_CELL.finditer(line), limits.COLUMNS + 1)
@@ -130,16 +130,16 @@ def _quoted_rows(source: Source, separator: str) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         for number, line in source.lines():
             consumed.append(number)
-            if len(consumed) == 1 and is_remark(line):
+            if len(consumed) == 1 and is_markup(line):
                 line = '"{}"'.format(line.replace('"', '""'))
             yield line.rstrip(" ") + "\n"
 
     try:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
-            is_a_remark = len(cells) == 1 and is_remark(cells[0])
+            is_only_markup = len(cells) == 1 and is_markup(cells[0])
             yield (
                 Row(consumed[0], [], cells[0].strip())
-                if is_a_remark
+                if is_only_markup
                 else Row.of(consumed[0], cells)
             )
             consumed.clear()

@@ -10,9 +10,9 @@ import regex
 
 from annotator_app import limits
 from annotator_app.corpus.formats.read_options import Role
-from annotator_app.corpus.formats.sentence_builder import Composer
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.formats.tables.columns import Arrangement, Row, arrange
+from annotator_app.corpus.formats.tables.columns import Row, TableLayout, find_layout
 from annotator_app.corpus.formats.tables.formulas import from_cell
 from annotator_app.corpus.segmenting import SENTENCE_END
 from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
@@ -40,30 +40,30 @@ def rows_by_sentence(sentences: Iterable[TaggedSentence]) -> Iterator[list[list[
 
 def read(source: Source, tables: Iterable[Iterator[Row]], *, is_strict: bool) -> Iterator[Sentence]:
     """With `is_strict`, a row that is longer than the others is a fault."""
-    composer, asked = Composer(source), source.options
+    builder, asked = SentenceBuilder(source), source.options
     for rows in tables:
         source.options = asked
         sample = list(islice(rows, _SAMPLE_ROWS))
         if too_wide := next((row for row in sample if len(row.cells) > limits.COLUMNS), None):
             fault = f"there are more than {limits.COLUMNS} columns, which is the limit"
             raise source.error(too_wide.line, fault)
-        arrangement = arrange(source, sample)
-        if any(row.cells for row in sample[arrangement.start :]):
-            table = _Table(source, composer, arrangement, sample[arrangement.start :], is_strict)
-            yield from table.read(chain(sample[arrangement.start :], rows))
+        layout = find_layout(source, sample)
+        if any(row.cells for row in sample[layout.start :]):
+            table = _Table(source, builder, layout, sample[layout.start :], is_strict)
+            yield from table.read(chain(sample[layout.start :], rows))
 
 
 class _Table:
     def __init__(
         self,
         source: Source,
-        composer: Composer,
-        arrangement: Arrangement,
+        builder: SentenceBuilder,
+        layout: TableLayout,
         sample: Sequence[Row],
         is_strict: bool,
     ) -> None:
-        self._source, self._composer = source, composer
-        _, self._header, roles = arrangement
+        self._source, self._builder = source, builder
+        _, self._header, roles = layout
         self._places = {role: at for at, role in enumerate(roles) if role is not Role.SKIP}
         data = [row for row in sample if row.cells]
         self._check_words(data)
@@ -86,25 +86,25 @@ class _Table:
         self._check_numbering(data)
         self._has_stopped = False
         self._unread: dict[int, str] = {}
-        source.found(header=self._header is not None, roles=roles)
+        source.record_options(header=self._header is not None, roles=roles)
 
     def read(self, rows: Iterable[Row]) -> Iterator[Sentence]:
-        composer, n_guessed_ends, n_ranges = self._composer, 0, 0
+        builder, n_guessed_ends, n_ranges = self._builder, 0, 0
         for row in rows:
             if self._is_boundary(row):
-                yield from composer.finish()
-            if row.remark:
-                self._heed(row.remark)
+                yield from builder.finish()
+            if row.markup:
+                self._read_markup(row.markup)
             elif row.cells and row.cells != self._header and row.cells[0] != _NEW_DOCUMENT:
                 cells = self._checked_cells(row)
                 if self._first_index and _RANGE.fullmatch(cells.get(Role.INDEX, "")):
                     n_ranges += 1
                     continue
-                if self._begins_sentence(cells) and len(composer):
+                if self._begins_sentence(cells) and len(builder):
                     n_guessed_ends += self._by_punctuation
-                    yield from composer.finish()
+                    yield from builder.finish()
                 self._add(row.line, cells)
-        yield from composer.finish()
+        yield from builder.finish()
         if n_ranges:
             self._source.note(f"has {counted(n_ranges, 'row')} for multiword tokens, left out")
         if n_guessed_ends:
@@ -147,15 +147,15 @@ class _Table:
         return any(map(self._is_boundary, inner))
 
     def _is_boundary(self, row: Row) -> bool:
-        if row.remark:
-            return bool(_BOUNDARY.fullmatch(row.remark))
+        if row.markup:
+            return bool(_BOUNDARY.fullmatch(row.markup))
         return not row.cells and not self._keys
 
-    def _heed(self, remark: str) -> None:
-        if remark == _GLUE:
-            self._composer.join()
-        elif given := _GIVEN_NAME.fullmatch(remark):
-            self._composer.name = given[1] or given[2]
+    def _read_markup(self, markup: str) -> None:
+        if markup == _GLUE:
+            self._builder.join()
+        elif given := _GIVEN_NAME.fullmatch(markup):
+            self._builder.name = given[1] or given[2]
 
     def _cells(self, row: Row) -> dict[Role, str]:
         return {role: row.cells[at] for role, at in self._places.items() if at < len(row.cells)}
@@ -200,8 +200,8 @@ class _Table:
         return begins
 
     def _add(self, line: int, cells: dict[Role, str]) -> None:
-        composer, cell = self._composer, cells.get
-        composer.add(
+        builder, cell = self._builder, cells.get
+        builder.add(
             line,
             cell(Role.WORD, ""),
             cell(Role.TAG),
@@ -210,6 +210,6 @@ class _Table:
             lemma=cell(Role.LEMMA),
             gloss=cell(Role.GLOSS),
         )
-        composer.translate(cell(Role.TRANSLATION))
-        composer.name = composer.name or cell(Role.SENTENCE_ID)
-        composer.is_predicted |= cell(Role.STATUS) == Provenance.PREDICTED
+        builder.translate(cell(Role.TRANSLATION))
+        builder.name = builder.name or cell(Role.SENTENCE_ID)
+        builder.is_predicted |= cell(Role.STATUS) == Provenance.PREDICTED

@@ -14,7 +14,7 @@ from typing import Any, Final, TextIO
 
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
-from annotator_app.corpus.formats.tables.columns import Row, is_remark, names_words
+from annotator_app.corpus.formats.tables.columns import Row, is_markup, names_words
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.errors import CancelledError, UserError, file_errors
 from annotator_app.files.unpacking import check_unpacked_size
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Sentence]:
     chosen = [title for title in filled if any(map(names_words, heads[title]))] or filled[:1]
     if others := [title for title in filled if title not in chosen]:
         source.note(f"has sheets that are not imported: {', '.join(others)}")
-    source.found(separator=None)
+    source.record_options(separator=None)
     yield from word_table.read(
         source, (_rows(source, book.rows(t)) for t in chosen), is_strict=False
     )
@@ -66,8 +66,8 @@ def _rows(source: Source, sheet: Iterable[list[str]]) -> Iterator[Row]:
             if number % 500 == 0:
                 source.progress(0)
             row = Row.of(number, cells)
-            is_a_remark = len(row.cells) == 1 and is_remark(row.cells[0])
-            yield Row(number, [], row.cells[0]) if is_a_remark else row
+            is_only_markup = len(row.cells) == 1 and is_markup(row.cells[0])
+            yield Row(number, [], row.cells[0]) if is_only_markup else row
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
