@@ -29,7 +29,7 @@ from annotator_app.gui.common.widgets import Choice, button, plain_label, scaled
 from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.help.recorded_dialog import IN_BRIEF, RecordedNote
 from annotator_app.gui.importing.import_preview import ImportPreview
-from annotator_app.gui.importing.reading_options import AUTOMATIC, ReadOptionsForm
+from annotator_app.gui.importing.read_options_form import AUTOMATIC, ReadOptionsForm
 from annotator_app.project.importing import ExistingTags, Import
 from annotator_app.wording import listed
 
