@@ -115,7 +115,7 @@ def test_line_ends_a_byte_order_mark_and_spacing_known_only_from_the_text_are_ke
 def test_a_comment_padded_with_spaces_is_read_at_once():
     padding = " " * 20_000  # A pattern that backtracks over these would take hours.
     tree = Tree.parse(f"#{padding}draft\n#{padding}by{padding}={padding}a = b\n{SECOND}")
-    assert list(tree.notes())[:2] == [("by", "a = b"), ("sent_id", "b")]
+    assert list(tree.all_metadata())[:2] == [("by", "a = b"), ("sent_id", "b")]
 
 
 def test_a_comment_after_the_last_word_is_whole_after_a_join():

@@ -23,8 +23,8 @@ from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.reading import READERS, read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.errors import UserError
-from tests.corpus.test_reading import PLUS, TWO_SENTENCES
-from tests.corpus.test_tables import CSV, ROWS, TSV, workbook
+from tests.corpus.test_conllu import PLUS, TWO_SENTENCES
+from tests.corpus.test_word_table import CSV, ROWS, TSV, workbook
 
 SAMPLES = {
     "a.conllu": TWO_SENTENCES,
