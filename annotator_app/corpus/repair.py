@@ -10,7 +10,7 @@ from unicodedata import category, is_normalized, normalize
 
 from annotator_app import limits
 from annotator_app.corpus.formats import conllu
-from annotator_app.corpus.formats.conllu import NOTHING
+from annotator_app.corpus.formats.conllu_parser import NOTHING, STANDARD, fields_of
 from annotator_app.corpus.formats.conllu_tree import ROOT, Row, Tree, key_of
 from annotator_app.corpus.glossing import TRANSLATION_KEY
 from annotator_app.errors import UserError
@@ -127,7 +127,7 @@ def split_sentence(source: str, place: int, new_name: str) -> tuple[str, str]:
     cut = tree.rows.index(token)
     _refuse_spans(*tree.rows)
     _refuse_numbered(*tree.rows[cut:])
-    shared = (*_OF_EVERY_PART, *[_COLUMNS] * (conllu.fields_of(source) != conllu.STANDARD))
+    shared = (*_OF_EVERY_PART, *[_COLUMNS] * (fields_of(source) != STANDARD))
     comments = [comment for comment in tree.comments if key_of(comment) in shared]
     second = Tree(comments, tree.rows[cut:], "", tree.newline, tree.tail)
     second.set_metadata("sent_id", new_name)
@@ -210,7 +210,7 @@ def _refuse_numbered(*rows: Row) -> None:
     """In further columns, as in PARSEME's, numbers tie words together within one sentence."""
     for row in rows:
         for column, value in row.cells.items():
-            if column not in conllu.STANDARD and value[:1].isdigit():
+            if column not in STANDARD and value[:1].isdigit():
                 raise UserError(f"“{row.form}” is numbered in {column}, which this would break.")
 
 

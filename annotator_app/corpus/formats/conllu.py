@@ -6,36 +6,31 @@ so that it can be understood alone, and writing takes the repeats away again.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Final, TextIO
 
 from annotator_app import limits
+from annotator_app.corpus.formats.conllu_parser import (
+    COMMENT,
+    DECLARATION,
+    NOTHING,
+    ROW,
+    STANDARD,
+    Fields,
+    cells_of,
+    edit_rows,
+    fields_of,
+    is_word,
+    metadata_of,
+    rows_of,
+    split_sentences,
+)
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
 from annotator_app.errors import UserError
 from annotator_app.files.text_encoding import BOM
 
-_Fields = tuple[str, ...]
-
-STANDARD: Final[_Fields] = (
-    "ID",
-    "FORM",
-    "LEMMA",
-    "UPOS",
-    "XPOS",
-    "FEATS",
-    "HEAD",
-    "DEPREL",
-    "DEPS",
-    "MISC",
-)
-NOTHING: Final = "_"
-_DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?:\n|\Z)")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
-_COMMENT_LINE: Final = re.compile(rf"^{BOM}*#.*", re.MULTILINE)
-_TOKEN_LINE: Final = re.compile(rf"^{BOM}*[0-9].*?(?=\r*$)", re.MULTILINE)
-_WORD_LINE: Final = re.compile(rf"^{BOM}*[0-9]+\t.*?(?=\r*$)", re.MULTILINE)
-_FIRST_TOKEN_LINE: Final = re.compile(rf"(?:^|(?<={BOM}))[0-9].*?(\r?)$", re.MULTILINE)
 _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
 _PREDICTED: Final = "# tags = predicted"
 _PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
@@ -59,77 +54,58 @@ class Word:
         return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or NOTHING
 
 
-@dataclass
-class _Block:
-    lines: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
-    ended: bool = False
-
-    def tags(self, fields: _Fields, column: Column) -> Tags:
-        if column.name not in fields:
-            return (None,) * len(self.rows)
-        at = fields.index(column.name)
-        return tuple(None if row[at] == NOTHING else row[at] for row in self.rows)
-
-
-def fields_of(text: str) -> _Fields:
-    declared = _DECLARATION.match(text)
-    return tuple(declared[1].split()) if declared else STANDARD
-
-
 def read(source: Source) -> Iterator[Sentence]:
     text = source.text
     if "\r" in text and "\n" not in text:
         raise source.error(1, "lines end in carriage returns, but CoNLL-U needs line feeds")
-    fields, declared = fields_of(text), _DECLARATION.match(text)
+    fields, declared = fields_of(text), DECLARATION.match(text)
     if fields[:1] != ("ID",) or "FORM" not in fields:
         raise source.error(1, "the columns must begin with ID, and have FORM")
     if lacks_column := source.options.column.name not in fields:
         source.note(f"has no {source.options.column.name} column, so one is added")
     form = fields.index("FORM")
-    for number, block in enumerate(_blocks(source, fields), 1):
-        own = "".join(block.lines)
-        if declared and fields != STANDARD and not _DECLARATION.match(own):
+    for number, (start, own) in enumerate(split_sentences(text), 1):
+        source.progress(start / len(text))
+        if not (words := _checked_words(source, fields, start, start + len(own))):
+            return
+        if declared and fields != STANDARD and not DECLARATION.match(own):
             own = declared[0].lstrip(BOM) + own
-        name = _note(own, "sent_id")
+        name = metadata_of(own, "sent_id")
         yield Sentence(
             name or f"{source.stem}-{number}",
-            tuple(row[form] for row in block.rows),
-            block.tags(fields, Column.UPOS),
-            block.tags(fields, Column.XPOS),
+            tuple(cells[form] for cells in words),
+            _tags(words, fields, Column.UPOS),
+            _tags(words, fields, Column.XPOS),
             _with_field(own, source.options.column.name) if lacks_column else own,
             has_own_name=bool(name),
         )
 
 
-def _blocks(source: Source, fields: _Fields) -> Iterator[_Block]:
-    block, text = _Block(), source.text
-    comments: list[str] = []  # After a blank line: the next sentence's, if there is one.
+def _tags(words: Sequence[list[str]], fields: Fields, column: Column) -> Tags:
+    if column.name not in fields:
+        return (None,) * len(words)
+    at = fields.index(column.name)
+    return tuple(None if cells[at] == NOTHING else cells[at] for cells in words)
+
+
+def _checked_words(source: Source, fields: Fields, start: int, stop: int) -> list[list[str]]:
+    """The cells of the words of the sentence that lies there in the file."""
+    text, words = source.text, list[list[str]]()
+
+    def error(line: re.Match[str], fault: str) -> UserError:
+        return source.error(text.count("\n", 0, line.start()) + 1, fault)
+
+    if text.find("global.columns", start, stop) >= 0:
+        for comment in COMMENT.finditer(text, start, stop):
+            if fields_of(comment[1]) not in (fields, STANDARD):
+                raise error(comment, "columns can be declared only in the first line")
     checked = [(name, fields.index(name)) for name in ("FORM", "UPOS", "XPOS") if name in fields]
-    for number, match in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text), 1):
-        line = match[0]
-        content = line.lstrip(BOM).rstrip("\r\n")
-        if not content.strip(" \t"):
-            (comments or block.lines).append(line)
-            block.ended = bool(block.rows)
-        elif content.startswith("#"):
-            if "global.columns" in content and fields_of(content) not in (fields, STANDARD):
-                raise source.error(number, "columns can be declared only in the first line")
-            (comments if block.ended else block.lines).append(line)
-        else:
-            if block.ended:
-                yield block
-                source.progress(match.start() / len(text))
-                block, comments = _Block(comments), []
-            row = content.split("\t", limits.COLUMNS)
-            if fault := _fault(row, len(fields), checked, len(block.rows) + 1):
-                raise source.error(number, fault)
-            block.lines.append(line)
-            if row[0].isdigit():
-                block.rows.append(row)
-    if block.rows:
-        block.lines += comments
-        yield block
+    for row in ROW.finditer(text, start, stop):
+        if fault := _fault(cells := cells_of(row), len(fields), checked, len(words) + 1):
+            raise error(row, fault)
+        if is_word(cells):
+            words.append(cells)
+    return words
 
 
 def _fault(
@@ -145,39 +121,24 @@ def _fault(
     values = []
     for name, at in checked:
         if not row[at].strip(" "):
-            is_word = name == "FORM"
-            return (
-                "the word is empty"
-                if is_word
-                else f"the {name} column is empty; write _ for no tag"
-            )
+            no_tag = f"the {name} column is empty; write _ for no tag"
+            return "the word is empty" if name == "FORM" else no_tag
         values.append(row[at])
     return limits.fault_of_size(expected_id, *values)
 
 
 def _with_field(source: str, name: str) -> str:
-    declared = _DECLARATION.match(source)
+    declared = DECLARATION.match(source)
     assert declared is not None
     head, rest = source[: declared.end(1)].rstrip(), source[declared.end(1) :]
-    return f"{head} {name}" + _TOKEN_LINE.sub(rf"\g<0>\t{NOTHING}", rest)
-
-
-def parse_comment(line: str) -> tuple[str, str | None]:
-    """Its key and its value. One with no = is all key."""
-    key, equals, value = line.lstrip(BOM).removeprefix("#").partition("=")
-    return key.strip(" \t"), value.strip(" \t\r") if equals else None
-
-
-def _note(source: str, key: str) -> str:
-    notes = (parse_comment(line[0]) for line in _COMMENT_LINE.finditer(source))
-    return next((value.strip() for its_key, value in notes if its_key == key and value), "")
+    return f"{head} {name}" + edit_rows(rest, lambda cells: [*cells, NOTHING])
 
 
 def running_text(source: str) -> str:
     """The sentence as a reader would see it."""
     form = fields_of(source).index("FORM")
-    forms = (line.split("\t")[form] for line in _WORD_LINE.findall(source))
-    return _note(source, "text") or " ".join(forms)
+    forms = (cells[form] for cells in rows_of(source) if is_word(cells))
+    return metadata_of(source, "text") or " ".join(forms)
 
 
 def compose(
@@ -204,22 +165,22 @@ def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = Fa
     """`source` with the tags in their column. A word with None keeps what it has there."""
     remaining, at = iter(tags), fields_of(source).index(column.name)
 
-    def retag(line: re.Match[str]) -> str:
-        row = line[0].split("\t")
-        row[at] = next(remaining) or (NOTHING if clear_others else row[at])
-        return "\t".join(row)
+    def retag(cells: list[str]) -> list[str]:
+        if is_word(cells):
+            cells[at] = next(remaining) or (NOTHING if clear_others else cells[at])
+        return cells
 
-    return _WORD_LINE.sub(retag, source)
+    return edit_rows(source, retag)
 
 
 def extras(source: str, column: Column) -> set[str]:
     """The names of all that it holds besides its id, its words and their tags in `column`."""
-    rows = [line.split("\t") for line in _TOKEN_LINE.findall(source)]
+    rows = rows_of(source)
     columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
     found = {name for name, values in columns if set(values) != {NOTHING}}
     if "MISC" in found and all(_ONLY_SPACING.fullmatch(row[-1].strip()) for row in rows):
         found ^= {"MISC", "the spacing between words"}
-    if len(rows) > len(_WORD_LINE.findall(source)):
+    if not all(map(is_word, rows)):
         found.add("multiword tokens or empty nodes")
     if _OTHER_COMMENT.search(source):
         found.add("comments")
@@ -246,7 +207,11 @@ def with_status(source: str, status: Provenance, *, always: bool) -> str:
 
 
 def _commented(source: str, comment: str) -> str:
-    return _FIRST_TOKEN_LINE.sub(rf"{comment}\1\n\g<0>", source, count=1)
+    def before(row: re.Match[str]) -> str:
+        newline = "\r\n" if source.startswith("\r", row.end()) else "\n"
+        return row[1] + comment + newline + row[2]
+
+    return ROW.sub(before, source, count=1)
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
@@ -255,7 +220,7 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
 
 def as_one_file(sentences: Iterable[TaggedSentence]) -> Iterator[tuple[TaggedSentence, str]]:
     """Each with the text that the file has for it."""
-    previous, text, fields = None, "", STANDARD
+    previous, text, fields = None, "", tuple[str, ...]()
     for sentence in sentences:
         source = sentence.conllu
         if previous is None:
@@ -267,7 +232,7 @@ def as_one_file(sentences: Iterable[TaggedSentence]) -> Iterator[tuple[TaggedSen
                     "and one file cannot hold both. Export a file for each source file."
                 )
             if fields != STANDARD:
-                source = _DECLARATION.sub("", source, count=1)
+                source = DECLARATION.sub("", source, count=1)
             # Where two files meet, the first may lack its blank line and the second have a BOM.
             source = source.lstrip(BOM)
             if not _ENDS_IN_BLANK_LINE.search(text):

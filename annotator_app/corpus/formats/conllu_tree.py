@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Final, Self
 
-from annotator_app.corpus.formats.conllu import NOTHING, fields_of, parse_comment
+from annotator_app.corpus.formats.conllu_parser import (
+    NOTHING,
+    ROW,
+    fields_of,
+    lines_of,
+    parse_comment,
+    rows_of,
+)
 from annotator_app.errors import UserError
 from annotator_app.files.text_encoding import BOM
 
@@ -90,11 +97,11 @@ class Tree:
         """Without links between rows, which a damaged sentence can be shown without."""
         fields, body = fields_of(source), source.lstrip(BOM)
         newline = "\r\n" if "\r\n" in body else "\n"
-        lines = [line.lstrip(BOM).rstrip("\r") for line in body.split("\n")]
-        places = [n for n, line in enumerate(lines) if line[:1].isdigit()]
-        rows = [Row(dict(zip(fields, lines[n].split("\t"), strict=True))) for n in places]
-        comments = [line for line in lines[: places[-1]] if not line[:1].isdigit()]
-        tail = "".join(newline + line for line in lines[places[-1] + 1 :])
+        rows = [Row(dict(zip(fields, cells, strict=True))) for cells in rows_of(body)]
+        lines = lines_of(body)
+        last_row = next(n for n in reversed(range(len(lines))) if ROW.match(lines[n]))
+        comments = [line for line in lines[:last_row] if not ROW.match(line)]
+        tail = "".join(newline + line for line in lines[last_row + 1 :])
         tree = cls(comments, rows, source[: len(source) - len(body)], newline, tail)
         words = tree.words
         for row in rows:

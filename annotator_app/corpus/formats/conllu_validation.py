@@ -11,7 +11,14 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Final
 
-from annotator_app.corpus.formats.conllu import NOTHING, STANDARD, fields_of
+from annotator_app.corpus.formats.conllu_parser import (
+    NOTHING,
+    STANDARD,
+    fields_of,
+    is_word,
+    lines_of,
+    rows_of,
+)
 from annotator_app.corpus.sentence import Column, TaggedSentence
 from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.files.text_encoding import BOM
@@ -51,11 +58,10 @@ class Validation:
     def check(self, sentence: TaggedSentence, text: str) -> None:
         """`text` is what the file has for it."""
         fields = fields_of(sentence.conllu)
-        lines = [line.lstrip(BOM).rstrip("\r") for line in text.removesuffix("\n").split("\n")]
-        rows = [line.split("\t") for line in lines if line[:1].isdigit()]
+        lines, rows = lines_of(text.removesuffix("\n")), rows_of(text)
         if "UPOS" in fields:
             at = fields.index("UPOS")
-            self._upos.update(row[at] for row in rows if row[0].isdigit())
+            self._upos.update(row[at] for row in rows if is_word(row))
         faults = {*_of_text(text), *_of_lines(lines), *_of_columns(rows, fields)}
         if not _is_well_numbered([row[0] for row in rows]):
             faults.add(Fault.NUMBERING)

@@ -7,7 +7,7 @@ from typing import Final
 
 import regex
 
-from annotator_app.corpus.formats import conllu, word_tag
+from annotator_app.corpus.formats import conllu_parser, word_tag
 from annotator_app.corpus.formats.plain_text import is_hard_wrapped
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import delimited
@@ -64,7 +64,7 @@ def detect_format(source: Source) -> str:
     sample = source.text[:_SAMPLE_CHARACTERS].lstrip(BOM).strip()
     lines = [line.strip() for line in delimited.sample_lines(source)]
     first = next((line for line in lines if not line.startswith("#")), "")
-    if (declared := conllu.fields_of(sample)) != conllu.STANDARD:
+    if (declared := conllu_parser.fields_of(sample)) != conllu_parser.STANDARD:
         return "conllu" if declared[:1] == ("ID",) else "columns"
     if _CONLLU_LINE.fullmatch(first):
         return "conllu"
