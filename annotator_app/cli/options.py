@@ -15,7 +15,8 @@ from annotator_app.corpus.formats.read_options import (
     parse_roles,
     parse_separator,
 )
-from annotator_app.corpus.reading import READERS, Document, read_documents
+from annotator_app.corpus.formats.registry import FORMATS
+from annotator_app.corpus.reading import Document, read_documents
 from annotator_app.corpus.sentence import Column
 from annotator_app.files.find_files import expand_wildcard
 
@@ -24,7 +25,7 @@ Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 TagColumn = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
 Format = Annotated[
-    str | None, typer.Option("--format", help=f"{', '.join(READERS)}. Detected if not given.")
+    str | None, typer.Option("--format", help=f"{', '.join(FORMATS)}. Detected if not given.")
 ]
 Encoding = Annotated[str | None, typer.Option(help="Such as cp1252. Detected if not given.")]
 Separator = Annotated[

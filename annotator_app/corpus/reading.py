@@ -1,48 +1,24 @@
 """Reading corpus files in whichever formats they have."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from annotator_app import limits
 from annotator_app.corpus import nltk_data
-from annotator_app.corpus.formats import conllu, jsonl, penn, plain_text, word_tag
 from annotator_app.corpus.formats.detection import detect_format
 from annotator_app.corpus.formats.read_options import ReadOptions
+from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.formats.tables import delimited, xlsx
 from annotator_app.corpus.sentence import Column, Sentence
 from annotator_app.errors import Progress, UserError, no_progress, shares
 from annotator_app.files.digests import digest_of, digests_if_resaved
 from annotator_app.files.find_files import corpus_files_in
 from annotator_app.files.unpacking import read_bytes
 from annotator_app.wording import counted, listed
-
-
-class Reader(NamedTuple):
-    title: str
-    read: Callable[[Source], Iterator[Sentence]]
-    is_binary: bool = False
-    """Whether it reads the source's `data`, and not its `text`."""
-
-
-READERS: Final[Mapping[str, Reader]] = {
-    "conllu": Reader("CoNLL-U", conllu.read),
-    "columns": Reader("Columns, a word a line", delimited.read),
-    "csv": Reader("Columns with commas", partial(delimited.read, separator=",")),
-    "tsv": Reader("Columns with tabs", partial(delimited.read, separator="\t")),
-    "xlsx": Reader("Excel workbook", xlsx.read, is_binary=True),
-    "tagged": Reader("word/TAG text", word_tag.read),
-    "mrg": Reader("Penn bracketed trees", penn.read_trees),
-    "pos": Reader("Penn tagged text", penn.read_tagged),
-    "jsonl": Reader("JSON Lines", jsonl.read),
-    "text": Reader("Plain text", plain_text.read_prose),
-    "lines": Reader("Plain text, a sentence a line", plain_text.read_lines),
-    "tokens": Reader("Tokenised text, a sentence a line", plain_text.read_tokens),
-}
 
 _NLTK: Final = "nltk"
 
@@ -69,7 +45,7 @@ class Document:
 
     @property
     def format_title(self) -> str:
-        return "NLTK data" if self.format == _NLTK else READERS[self.format].title
+        return "NLTK data" if self.format == _NLTK else FORMATS[self.format].title
 
     @property
     def n_words(self) -> int:
@@ -91,8 +67,8 @@ def read_documents(
     options: ReadOptions | None = None,
 ) -> list[Document]:
     """A path is a file, a folder, or `nltk:NAME`. What is not given is detected, file by file."""
-    if file_format is not None and file_format not in READERS:
-        raise UserError(f"There is no format {file_format!r}: choose from {', '.join(READERS)}.")
+    if file_format is not None and file_format not in FORMATS:
+        raise UserError(f"There is no format {file_format!r}: choose from {', '.join(FORMATS)}.")
     documents = []
     for path, part in shares(paths, progress):
         open_source = partial(Source, encoding=encoding, options=options, progress=part)
@@ -160,7 +136,7 @@ def _without_empty_or_repeated(
 
 def _read(source: Source, file_format: str | None) -> Document:
     file_format = file_format or detect_format(source)
-    return _document(source, file_format, READERS[file_format].read(source))
+    return _document(source, file_format, FORMATS[file_format].read(source))
 
 
 def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Document:
@@ -178,7 +154,7 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
                 f"{source.path} has more than {limits.TAGS:,} different tags, which is the limit. "
                 "Is the right column taken for them?"
             )
-    is_binary = file_format in READERS and READERS[file_format].is_binary
+    is_binary = file_format in FORMATS and FORMATS[file_format].is_binary
     digest = digest_of(source.data if is_binary else source.text)
     return Document(
         source.name,

@@ -90,6 +90,7 @@ def test_awkward_inputs_give_the_expected_result_or_are_refused(shared, cli, tmp
         TWO_SENTENCES.rstrip(),
         "\n\n" + TWO_SENTENCES.replace("\n\n", "\n \n\n"),
         TWO_SENTENCES + "# the end\n",
+        TWO_SENTENCES + ROW.format("1-2", "stray", "_"),
     ],
 )
 def test_untidy_conllu_is_read_alike_and_kept_as_it_is(read, cli, tmp_path, text):

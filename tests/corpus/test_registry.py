@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator_app.corpus.formats.registry import WRITERS
+from annotator_app.corpus.formats.registry import FORMATS, WRITERS, Clue, Format
+from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.tables import xlsx
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.tags.tagset import Tagset, fault_of_new_tag
@@ -209,3 +210,23 @@ def test_a_file_for_each_source_is_all_or_nothing_and_spares_the_originals(cli, 
     sizes = {path.name: len(read_jsonl(path)) for path in out.iterdir()}
     assert sizes == {"corpus.jsonl": 300, "Corpus-2.jsonl": 1}
     assert "was imported" in cli("export", project, tmp_path, "--per-file", fails=True)
+
+
+def test_formats_are_offered_in_their_released_order():
+    assert " ".join(FORMATS) == "conllu columns csv tsv xlsx tagged mrg pos jsonl text lines tokens"
+    assert " ".join(WRITERS) == "conllu jsonl tsv csv xlsx tagged"
+
+
+def test_one_row_is_enough_to_detect_and_read_a_new_format(read, monkeypatch):
+    def read_story(source):
+        builder = SentenceBuilder(source)
+        builder.add(1, source.text.removeprefix("<story><w>").partition("<")[0])
+        return builder.finish()
+
+    text = "<story><w>rain</w></story>"
+    with pytest.raises(UserError, match="looks like XML"):
+        read(text)
+    detect = {Clue.FIRST_LINE: lambda sample: sample.text.startswith("<story>")}
+    monkeypatch.setitem(FORMATS, "story", Format("A story", read_story, detect))
+    document = read(text)
+    assert (document.format_title, document.sentences[0].words) == ("A story", ("rain",))

@@ -25,11 +25,14 @@ from annotator_app.corpus.formats.conllu_parser import (
     rows_of,
     split_sentences,
 )
+from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
 from annotator_app.errors import UserError
 from annotator_app.files.text_encoding import BOM
 
+# With spaces for its tabs it is still meant as CoNLL-U, and that reader will say what is wrong.
+_CONLLU_LINE: Final = re.compile(r"[0-9][0-9.-]*(?:\t[^\t]*){8,9}|1(?: +\S+){8} +(?:_|\S+=\S+)")
 _RANGE_OR_EMPTY_NODE: Final = re.compile(r"[0-9]+[-.][0-9]+")
 _ENDS_IN_BLANK_LINE: Final = re.compile(r"\n[ \t\r]*\n\Z")
 _PREDICTED: Final = "# tags = predicted"
@@ -52,6 +55,12 @@ class Word:
     def misc(self) -> str:
         spacing = "" if self.is_spaced else "SpaceAfter=No"
         return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or NOTHING
+
+
+def detect(sample: Sample) -> bool:
+    if (fields := fields_of(sample.text)) != STANDARD:
+        return fields[:1] == ("ID",)
+    return bool(_CONLLU_LINE.fullmatch(sample.first_line))
 
 
 def read(source: Source) -> Iterator[Sentence]:

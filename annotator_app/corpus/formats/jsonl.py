@@ -1,19 +1,26 @@
 """JSON Lines: a sentence a line."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Final, TextIO
 
+from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.sentence import NO_REMARKS, Provenance, Remarks, Sentence, TaggedSentence
 
+_OBJECT: Final = re.compile(r"\[?\s*\{\s*\"")
 # JSON allows these unescaped, but many readers of lines break at them.
 _LINE_BREAKS: Final = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _KEYS: Final = frozenset(
     ("id", "words", "tags", "status", "tag_status", "translation", *Remarks._fields)
 )
+
+
+def detect(sample: Sample) -> bool:
+    return bool(_OBJECT.match(sample.first_line))
 
 
 def read(source: Source) -> Iterator[Sentence]:

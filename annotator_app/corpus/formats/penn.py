@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from typing import Final
 
 from annotator_app import limits
+from annotator_app.corpus.formats import word_tag
+from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.formats.word_tag import TOKEN, TokenReader
 from annotator_app.corpus.sentence import Sentence
 from annotator_app.wording import counted
 
+_TREE: Final = re.compile(r"(?:\*x\*.*\s*)*+\(\s*\(?[A-Z][A-Z0-9=-]*\s*\(")
+_CHUNK_OR_RULE: Final = re.compile(r"\[ [^/]*/.* \]|={5,}")
 _BRACKET_OR_TEXT: Final = re.compile(r"[()]|[^() \t]+")
 _COPYRIGHT_BANNER: Final = "*x*"
 # The historical corpora put ids and markup in the trees, and give a trace its phrase's label.
@@ -23,6 +26,10 @@ _TRACE: Final = re.compile(r"\*[A-Z]+\*-[0-9]+")
 _RULE: Final = re.compile(r"\s*={5,}\s*")
 _FULL_STOP: Final = "."
 _CLOSERS: Final = ("''", ")", "-RRB-")
+
+
+def detect_trees(sample: Sample) -> bool:
+    return bool(_TREE.match(sample.text))
 
 
 def read_trees(source: Source) -> Iterator[Sentence]:
@@ -70,15 +77,20 @@ def _leaves(source: Source) -> Iterator[tuple[int, tuple[str, str] | None]]:
         raise source.error(opened_at, "the tree that begins here is never closed")
 
 
+def detect_tagged(sample: Sample) -> bool:
+    n_chunks = sum(bool(_CHUNK_OR_RULE.fullmatch(line)) for line in sample.lines)
+    return 10 * n_chunks > len(sample.lines) and word_tag.detect(sample)
+
+
 def read_tagged(source: Source) -> Iterator[Sentence]:
     """Blank lines mean little here. A sentence ends after its full stop, and at a rule of =."""
-    tokens = TokenReader(source)
+    tokens = word_tag.TokenReader(source)
     has_stopped = in_chunk = False
     for number, line in source.lines():
         if _RULE.fullmatch(line) or line.startswith(_COPYRIGHT_BANNER):
             yield from tokens.builder.finish()
             continue
-        for match in TOKEN.finditer(line):
+        for match in word_tag.TOKEN.finditer(line):
             if (token := match[0]) in ("[", "]"):
                 in_chunk = token == "["
                 continue

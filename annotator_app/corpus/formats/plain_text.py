@@ -9,6 +9,7 @@ import regex
 
 from annotator_app import limits
 from annotator_app.corpus.formats.read_options import Tokenizer
+from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.word_tag import TOKEN
@@ -18,6 +19,9 @@ from annotator_app.files.text_encoding import BOM, split_lines
 
 _ODD_SPACES: Final = regex.compile(rf"(?! [^\s\u200b{BOM}])[\s\u200b{BOM}]+")
 _ENDS_A_SENTENCE: Final = regex.compile(rf"(?r)(?:{SENTENCE_END.pattern})$")
+_ATTACHED_MARK: Final = regex.compile(
+    r"[\p{L}\p{M}]{5}\.(?!\S)|[\p{L}\p{M}][,;?!)»”،؛؟।，、。](?!\S)|(?<!\S)[(«“]\p{L}"
+)
 _LONGEST_RUN: Final = 20 * limits.CHARACTERS_IN_A_WORD
 _ENDLESS_RUN: Final = re.compile(rf"(?<!\S)\S{{{_LONGEST_RUN}}}")
 
@@ -29,7 +33,7 @@ class _Paragraph(NamedTuple):
 
 def read_prose(source: Source) -> Iterator[Sentence]:
     paragraphs = _lines(source)
-    if is_hard_wrapped([line.text for line in paragraphs]):
+    if _is_hard_wrapped([line.text for line in paragraphs]):
         runs = (list(run) for _, run in groupby(paragraphs, lambda line: bool(line.text)))
         paragraphs = [_Paragraph(run[0].line, " ".join(line.text for line in run)) for run in runs]
     segmenter = _segmenter(source, paragraphs)
@@ -41,6 +45,19 @@ def read_lines(source: Source) -> Iterator[Sentence]:
     return _sentences(source, lines, lambda line: [(0, len(line))], _segmenter(source, lines))
 
 
+def detect_tokens(sample: Sample) -> bool:
+    """A sentence a line, with next to no punctuation that touches a word."""
+    lines = [line.strip() for line in split_lines(sample.text)]
+    rows = [line.split() for line in lines if line]
+    if len(rows) < 2 or _is_hard_wrapped(lines):
+        return False
+    n_lone_ends = sum(any(map(SENTENCE_END.fullmatch, row[-2:])) for row in rows)
+    n_inner_ends = sum(any(map(SENTENCE_END.fullmatch, row[:-2])) for row in rows)
+    n_attached = sum(bool(_ATTACHED_MARK.search(line)) for line in lines)
+    is_by_lines = n_lone_ends > 0.5 * len(rows) and n_inner_ends <= 0.15 * len(rows)
+    return is_by_lines and n_attached <= 0.03 * len(rows)
+
+
 def read_tokens(source: Source) -> Iterator[Sentence]:
     builder = SentenceBuilder(source)
     for number, line in source.lines():
@@ -49,7 +66,7 @@ def read_tokens(source: Source) -> Iterator[Sentence]:
         yield from builder.finish()
 
 
-def is_hard_wrapped(lines: Sequence[str]) -> bool:
+def _is_hard_wrapped(lines: Sequence[str]) -> bool:
     """Whether the text marks its sentence ends, and most of its lines break somewhere else."""
     broken = [line for line, following in pairwise(lines) if line and following]
     at_sentence_end = sum(bool(_ENDS_A_SENTENCE.match(line)) for line in broken)

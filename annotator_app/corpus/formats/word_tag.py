@@ -5,18 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, TextIO
 
 from annotator_app.corpus.formats.read_options import Role
+from annotator_app.corpus.formats.sample import MOST, SAMPLE_CHARACTERS, Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
 from annotator_app.corpus.formats.tables.columns import Row
+from annotator_app.corpus.formats.tables.table_detection import has_tabs, is_list_with_tags
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.errors import UserError
 from annotator_app.files.text_encoding import split_lines
 from annotator_app.wording import counted
 
+LACKS: Final = ("sentence ids", "which tags are confirmed")
 TOKEN: Final = re.compile(r"[^ \t\r\n]+")
 _SEPARATORS: Final = "/_|"
-_SAMPLE_CHARACTERS: Final = 20_000
 _FEW_LINES: Final = 5
 
 
@@ -26,21 +28,37 @@ def split(token: str, separator: str) -> tuple[str, str | None]:
     return (token, None) if at < 0 else (token[:at], token[at + 1 :])
 
 
-def tags_among(tokens: Sequence[str], separator: str) -> list[str]:
+def _tags_among(tokens: Sequence[str], separator: str) -> list[str]:
     return [tag for token in tokens if (tag := split(token, separator)[1])]
 
 
-def likeliest_separator(tokens: Sequence[str]) -> str:
-    return max(_SEPARATORS, key=lambda separator: len(tags_among(tokens, separator)))
+def _likeliest_separator(tokens: Sequence[str]) -> str:
+    return max(_SEPARATORS, key=lambda separator: len(_tags_among(tokens, separator)))
+
+
+def detect(sample: Sample) -> bool:
+    """Most words are tagged; or a few lines or full stops are; or many, in capitals."""
+    kept = (line for line in sample.lines if not line.startswith(("*x*", "=====")))
+    rows = [[t for t in TOKEN.findall(line) if t not in ("[", "]")] for line in kept]
+    tokens = [token for row in rows for token in row]
+    separator = _likeliest_separator(tokens)
+    tags = _tags_among(tokens, separator)
+    n_whole = sum(len(_tags_among(row, separator)) == len(row) > 3 for row in rows)
+    in_capitals = sum(tag.isalpha() and tag.isupper() for tag in tags)
+    marks = (token[2:] for token in tokens if token[:2] in (f".{separator}", f",{separator}"))
+    n_marks = sum(bool(tag) and ("--" in tag or not tag[:2].islower()) for tag in marks)
+    is_partly_tagged = n_whole + n_marks > 1 or in_capitals > max(0.25 * len(tokens), 2)
+    is_table = has_tabs(sample.lines) or is_list_with_tags(sample.lines)
+    return len(tags) > MOST * len(tokens) or (is_partly_tagged and not is_table)
 
 
 class TokenReader:
     """Splits tokens into a sentence builder, and remembers those that had no tag."""
 
     def __init__(self, source: Source) -> None:
-        sample = TOKEN.findall(source.text[:_SAMPLE_CHARACTERS])
+        sample = TOKEN.findall(source.text[:SAMPLE_CHARACTERS])
         self._source = source
-        self._separator = source.options.separator or likeliest_separator(sample)
+        self._separator = source.options.separator or _likeliest_separator(sample)
         self._n_bare, self._first_bare = 0, ""
         self.builder = SentenceBuilder(source)
         source.record_options(separator=self._separator)
@@ -67,7 +85,7 @@ class TokenReader:
 
 def read(source: Source) -> Iterator[Sentence]:
     tokens = TokenReader(source)
-    lengths = [len(TOKEN.findall(line)) for line in split_lines(source.text[:_SAMPLE_CHARACTERS])]
+    lengths = [len(TOKEN.findall(line)) for line in split_lines(source.text[:SAMPLE_CHARACTERS])]
     if lengths.count(1) > max(0.9 * (len(lengths) - lengths.count(0)), _FEW_LINES):
         yield from _read_a_word_a_line(source, tokens)
         return

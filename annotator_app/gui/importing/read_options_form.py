@@ -14,7 +14,8 @@ from annotator_app.corpus.formats.read_options import (
     name_of_separator,
     parse_roles,
 )
-from annotator_app.corpus.reading import READERS, Document
+from annotator_app.corpus.formats.registry import FORMATS
+from annotator_app.corpus.reading import Document
 from annotator_app.corpus.sentence import Column
 from annotator_app.files.code_pages import ENCODINGS
 from annotator_app.gui.common.widgets import Choice
@@ -32,7 +33,7 @@ class ReadOptionsForm(QWidget):
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.file_format = Choice[str | None](
-            {None: AUTOMATIC, **{name: reader.title for name, reader in READERS.items()}}
+            {None: AUTOMATIC, **{name: row.title for name, row in FORMATS.items()}}
         )
         self.encoding = QComboBox(editable=True)
         self.encoding.addItems(["", "utf-8", "utf-16", *ENCODINGS])

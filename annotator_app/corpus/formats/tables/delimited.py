@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Final, TextIO
 
 from annotator_app import limits
+from annotator_app.corpus.formats.sample import sample_lines
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
 from annotator_app.corpus.formats.tables.columns import Row, is_header, is_markup
@@ -16,7 +17,6 @@ from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.files.text_encoding import BOM
 
 _SEPARATORS: Final = "\t;,| "
-_SAMPLE_LINES: Final = 300
 _DECLARED_SEPARATOR: Final = re.compile(r"sep=(.)\s*")
 _WELL_QUOTED: Final = re.compile(r' *"((?:[^"]|"")*+)" *')
 _OPEN_CELL: Final = re.compile('"[^"]+')
@@ -31,11 +31,6 @@ def read(source: Source, separator: str | None = None) -> Iterator[Sentence]:
     split = _quoted_rows if _is_quoted(source, sample, separator) else _literal_rows
     # A stray tab only adds a column. Any other separator may belong to the word.
     return word_table.read(source, [split(source, separator)], is_strict=separator != "\t")
-
-
-def sample_lines(source: Source) -> list[str]:
-    lines = (line for _, line in source.lines() if line.strip() and not is_markup(line))
-    return [line[: 2 * limits.CHARACTERS_IN_A_WORD] for line in islice(lines, _SAMPLE_LINES)]
 
 
 def guess_separator(lines: Sequence[str]) -> str | None:

@@ -12,17 +12,23 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Any, Final, TextIO
 
+from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
 from annotator_app.corpus.formats.tables.columns import Row, is_markup, names_words
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.errors import CancelledError, UserError, file_errors
-from annotator_app.files.unpacking import check_unpacked_size
+from annotator_app.files.unpacking import ZIP, check_unpacked_size
 
 CHARACTERS_IN_A_CELL: Final = 32_767
 _ROWS_IN_A_SHEET: Final = 1_048_576
 # A workbook spells what XML cannot hold as _x0001_, and must so spell the _ of such a spelling.
 _TO_ESCAPE: Final = re.compile("[\0-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+
+
+def detect(sample: Sample) -> bool:
+    data = sample.source.data
+    return data.startswith(ZIP) and (sample.source.suffix == ".xlsx" or b"xl/workbook" in data)
 
 
 def read(source: Source) -> Iterator[Sentence]:
