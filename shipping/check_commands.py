@@ -71,8 +71,8 @@ def _check_files(run: Program) -> None:
     (run.folder / "prose.txt").write_text(_PROSE, "cp1251")
     (run.folder / "english.txt").write_text("The ferry didn't come.", "utf-8")
     run("new work.roi story.conllu --existing-tags confirmed")
-    _expect("cp1251" in run("add work.roi prose.txt", status=1), "no encoding was suggested")
-    run("add work.roi prose.txt --encoding cp1251")
+    _expect("not utf-8" in run("add work.roi prose.txt --encoding utf-8", status=1), "no reason")
+    run("add work.roi prose.txt")  # Its words are checked below, which needs chardet's models.
     status = json.loads(run("status work.roi --json"))
     _expect(status["sentences"] == status["confirmed"] + 2, f"the prose was not added: {status}")
     run("export work.roi work.xlsx --unconfirmed predict")

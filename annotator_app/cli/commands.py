@@ -181,7 +181,7 @@ def _add(
 
 
 def _report(imported: Import, tagset: Tagset) -> None:
-    warn(imported.warnings(tagset))
+    warn([*tagset.warnings, *imported.warnings(tagset)])
     print(imported.summary())
 
 

@@ -1,34 +1,34 @@
 """From bytes to text."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from annotator_app.errors import UserError
 
 BOM: Final = "\ufeff"
-UTF_8: Final = "utf-8"
-_ENCODING_OF_MARK: Final = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark is the start of this one.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: UTF_8,
-}
-_SAMPLE_BYTES: Final = 2**16
+ENCODINGS: Final = (
+    *("utf-8", "utf-16", "cp1252", "cp1250", "iso8859-2", "iso8859-3", "cp1254", "cp1257"),
+    *("mac-roman", "cp850", "cp1251", "koi8-r", "cp866", "mac-cyrillic", "cp1253", "iso8859-7"),
+    *("cp1255", "cp1256", "cp874", "gb18030", "big5", "shift-jis", "euc-jp", "euc-kr"),
+)
+"""The usual ones. Left to choose from all that it knows, chardet takes short French for Urdu."""
+_DETECTED: Final = (*ENCODINGS, "utf-16-le", "utf-16-be", "utf-32")
 # A text-mode write on Windows doubles the carriage return of a CSV row.
 _LINE: Final = re.compile(r"(?!\Z)([^\r\n]*+)(?:\r\r\n|\r\n?|\n|\Z)")
 _NO_CHARACTER: Final = re.compile("[\0\ud800-\udfff]")
+_NOT_ASCII: Final = re.compile(r"\w{0,15}[^\0-\x7f][^\s,;/]{0,15}")
 
 
 class Decoded(NamedTuple):
     text: str
-    """With its line ends as they are."""
+    """With its line ends as they are, and in UTF-8 with any byte-order mark."""
     encoding: str
-    example: str | None = None
-    """If the encoding had to be inferred, a word by which a person can check it."""
+    warning: str | None = None
+    """If a legacy encoding was guessed. It follows the file's name, and has no full stop."""
 
 
 def line_error(path: Path, line: int, fault: str) -> UserError:
@@ -36,65 +36,43 @@ def line_error(path: Path, line: int, fault: str) -> UserError:
 
 
 def decode(
-    data: bytes, path: Path, encoding: str | None = None, *, advice: str | None = None
+    data: bytes, path: Path, encoding: str | None = None, *, advice: str = "name its encoding"
 ) -> Decoded:
-    """`advice` is for a file whose encoding the user has no way to name."""
-    marked = (name for mark, name in _ENCODING_OF_MARK.items() if data.startswith(mark))
-    encoding = encoding or next(marked, None) or _unmarked_utf_16(data[:_SAMPLE_BYTES])
+    """`advice` says what to do if the encoding is wrong."""
+    used = encoding or _detect(data)
     try:
-        decoded = Decoded(data.decode(encoding or UTF_8), encoding or UTF_8)
+        text = data.decode(used)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        if encoding:
-            raise line_error(
-                path, line, f"this is not {encoding} text. Check the encoding"
-            ) from None
-        decoded = _from_code_page(data, path, line, advice)
+        fault = f"this is not {used} text. If the file is not damaged, {advice}"
+        raise line_error(path, line, fault) from None
     except (LookupError, ValueError):
         raise UserError(f"There is no text encoding called {encoding!r}.") from None
-    if odd := _NO_CHARACTER.search(decoded.text):
-        line = decoded.text.count("\n", 0, odd.start()) + 1
+    if odd := _NO_CHARACTER.search(text):
         kind = "a null character" if odd[0] == "\0" else "half a character"
-        advice = advice or "If this is text, name its encoding, such as utf-16-le"
-        raise line_error(path, line, f"{kind}. {advice}")
-    return decoded
+        line = text.count("\n", 0, odd.start()) + 1
+        raise line_error(path, line, f"{kind}. If this is text, {advice}")
+    if encoding or used.startswith("utf"):
+        return Decoded(text, used)
+    words = " ".join(dict.fromkeys(word[0] for word in islice(_NOT_ASCII.finditer(text), 5)))
+    warning = f"is not UTF-8, and was read as {used}, a guess. If “{words}” is wrong, {advice}"
+    return Decoded(text, used, warning)
+
+
+def _detect(data: bytes) -> str:
+    if data.startswith(BOM.encode()):
+        return "utf-8"
+    with suppress(UnicodeError):
+        if "\0" not in data.decode():  # ASCII in UTF-16 is valid UTF-8 too.
+            return "utf-8"
+    import chardet  # Slow to import, and most files are UTF-8.
+
+    guess = chardet.detect(
+        data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False
+    )
+    return guess["encoding"] or "utf-8"
 
 
 def split_lines(text: str) -> Iterator[str]:
     """Unlike `str.splitlines`, this leaves U+2028 and its like inside their lines."""
     return (line[1] for line in _LINE.finditer(text))
-
-
-def _unmarked_utf_16(sample: bytes) -> str | None:
-    """Its spaces and line ends have a null byte, and always on the same side."""
-    for encoding in ("utf-16-le", "utf-16-be") if b"\0" in sample and len(sample) % 2 == 0 else ():
-        text = sample.decode(encoding, errors="replace")
-        n_spaces = sum(map(text.count, " \t\n"))
-        if "\0" not in text and n_spaces and 2 * n_spaces > sum(map(sample.count, b" \t\n")) / 2:
-            return encoding
-    return None
-
-
-def _from_code_page(data: bytes, path: Path, line: int, advice: str | None) -> Decoded:
-    from annotator_app.files import code_pages
-
-    leniently = data[: 2**22].decode(UTF_8, errors="replace")
-    n_bad = leniently.count("\ufffd")
-    if len(leniently) - len(leniently.encode("ascii", errors="ignore")) >= 2 * n_bad:
-        raise line_error(
-            path, line, f"the file is {UTF_8}, but here is damaged or in another encoding"
-        )
-    readings = {} if b"\0" in data else code_pages.possible_readings(data)
-    if encoding := code_pages.choose(readings):
-        return Decoded(decode(data, path, encoding).text, encoding, readings[encoding][0][:30])
-    raise line_error(
-        path, line, f"this is not {UTF_8} text. {advice or _ask_for_encoding(readings)}"
-    )
-
-
-def _ask_for_encoding(readings: dict[str, list[str]]) -> str:
-    if not readings:
-        return "If it is text, name its encoding, such as cp1252"
-    telling = max(zip(*readings.values(), strict=True), key=lambda words: len(set(words)))
-    options = [f"{name} reads “{word[:30]}”" for name, word in zip(readings, telling, strict=True)]
-    return f"Name its encoding: {', '.join(options[:5])}"

@@ -114,7 +114,6 @@ def test_two_untidy_files_export_as_one_valid_one(cli, tmp_path):
         (ROW.format("x", "a", "X"), "line 1: expected word number 1"),
         (ROW.format(1, "", "X"), "line 1: the word is empty"),
         (ROW.format(1, "a", ""), "line 1: the UPOS column is empty"),
-        (TWO_SENTENCES.encode("cp1252"), "line 2: this is not utf-8"),
         ("# a\0", "line 1: a null character"),
         (TWO_SENTENCES.replace("\n", "\r"), "line 1: lines end in carriage returns"),
         ("# global.columns = ID FORM\rUPOS\n1\ta\n", "line 2: CoNLL-U has 3 columns"),

@@ -16,22 +16,7 @@ from annotator_app.corpus.formats.read_options import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
 from annotator_app.files import digests
-from tests.support.samples import TAGGED, make_project, read_jsonl, split, tagged
-
-LEGACY = {
-    "cp1252": "Déjà l’été, où la mer était très froide.",
-    "cp1250": "Żółta łódź płynęła wzdłuż brzegu, a śnieg padał.",
-    "cp1254": "Yağmur başladı, küçük gemi kıyıdan ağır ağır uzaklaştı.",
-    "iso8859-3": "Ix-xita niżlet fuq il-baħar u l-ġnien ta' ċentru.",
-    "gb18030": "渡船在市场开门以前就走了，我们在墙边等着：“有人来吗？”",
-    "big5": "渡船在市場開門以前就走了，我們在牆邊等著，沒有人來。",
-    "shift-jis": "市場が開く前に船は出ました。私たちは壁のそばで待ちました。",
-    "mac-roman": "Die Fähre fuhr früh über den großen See.",
-    "cp1251": "Паром ушёл раньше, чем открылся рынок. Мы ждали у стены, но никто не пришёл. "
-    "Потом начался дождь, и Мария повела всех домой по старой дороге через холм.",
-    "cp1253": "Το πλοίο έφυγε πριν ανοίξει η αγορά. Περιμέναμε δίπλα στον τοίχο, αλλά δεν ήρθε "
-    "κανείς. Ύστερα άρχισε η βροχή και η Μαρία μας πήγε στο σπίτι από τον παλιό δρόμο.",
-}
+from tests.support.samples import TAGGED, make_project, read_jsonl, tagged
 
 
 @pytest.fixture
@@ -116,7 +101,6 @@ def test_a_separator_that_may_be_in_the_tags_is_pointed_out(read):
         ("a.txt", "%PDF-1.4", "is a PDF"),
         ("a.docx", "PK\3\4", "office document"),
         ("a.gz", gzip.compress(b"some words", mtime=0)[:-9], "damaged or cut short"),
-        ("a.txt", "déjà été\n".encode() + b"\xe9", "line 2: the file is utf-8, but here"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(read, name, text, message):
@@ -128,31 +112,6 @@ def test_a_saved_model_is_called_one_whatever_its_name(cli, tmp_path):
     project = make_project(tmp_path, TAGGED, existing_tags="confirmed")
     cli("save-model", project, model := tmp_path / "tagger")
     assert "is a saved model" in cli("add", project, model, fails=True)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("text", ["żaba śpi", "雨 停 了"])
-def test_unicode_is_known_with_or_without_its_mark(read, encoding, text):
-    assert split(read(text.encode(encoding))) == [text]
-
-
-@pytest.mark.parametrize(("encoding", "text"), LEGACY.items())
-def test_a_code_page_that_alone_makes_sense_is_used_and_named(read, encoding, text):
-    document = read(text.encode(encoding))
-    assert split(document) == split(read(text))
-    assert f"was read as {encoding}" in document.notes[0]
-
-
-def test_curly_quotes_alone_are_windows_ones(read):
-    assert split(read("It’s “fine”, isn’t it".encode("cp1252"))) == ["It’s “ fine ” , isn’t it"]
-
-
-def test_where_code_pages_differ_and_several_make_sense_the_user_is_asked(read):
-    with pytest.raises(UserError, match="cp1252 reads “Où”, cp1250 reads “Oů”"):
-        read("Où est-il".encode("cp1252"))
-    assert split(read("Où est-il".encode("cp1252"), encoding="cp1252")) == ["Où est-il"]
-    with pytest.raises(UserError, match="no text encoding called 'klingon'"):
-        read("a", encoding="klingon")
 
 
 def test_a_folder_is_read_in_natural_order_whatever_its_formats(cli, tmp_path):

@@ -96,3 +96,13 @@ def test_no_entry_is_taken_for_something_else(file):
     assert read_lexicon(file("parte|NOUN|part\n"), upos).entries == {"parte": ["NOUN"]}
     with pytest.raises(UserError, match="line 1: a row needs"):
         read_lexicon(file(f"rain NOUN\n{WORDS}"), upos)
+
+
+def test_a_guessed_encoding_is_named(cli, tmp_path):
+    (tags := tmp_path / "tags.csv").write_bytes("NOUN,Nom commun: l’été".encode("cp1252"))
+    (words := tmp_path / "words.csv").write_bytes("été,NOUN\nforêt,NOUN".encode("cp1252"))
+    (text := tmp_path / "a.txt").write_text("It rained.")
+    cli("new", tmp_path / "p.roi", text, "--tagset", tags)
+    assert "tags.csv is not UTF-8, and was read as cp1252" in cli.stderr
+    lexicon = read_lexicon(words, load_tagset("upos"))
+    assert f"If “{' '.join(lexicon.entries)}” is wrong" in lexicon.summary()

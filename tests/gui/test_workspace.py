@@ -36,21 +36,20 @@ def test_from_the_welcome_page_to_a_first_sentence_of_plain_text(launch, tmp_pat
     assert user.page.session.store.path == tmp_path / "notes.roi"
 
 
-def test_the_preview_names_a_fault_and_another_encoding_mends_it(launch, tmp_path):
+def test_the_preview_names_a_guess_and_another_encoding_overrules_it(launch, tmp_path):
     (source := tmp_path / "old.txt").write_bytes("Où est-il ?".encode("cp1252"))
     user = launch()
 
     def mend(dialog):
         if not dialog.warning.text():
             return False
-        assert "old.txt, line 1" in dialog.warning.text()
-        assert not dialog.go.isEnabled()
-        dialog.options.encoding.setCurrentText("cp1252")
+        assert "old.txt is not UTF-8, and was read as" in dialog.warning.text()
+        dialog.options.encoding.setCurrentText("cp1250")
         return True
 
     with user.answering(mend, accept_when_ready):
         user.window.workspace.open(source)
-    assert user.current.sentence.words[0] == "Où"
+    assert user.current.sentence.words[0] == "Oů"
 
 
 def test_a_new_project_takes_the_filled_column_and_never_an_existing_name(launch, project):

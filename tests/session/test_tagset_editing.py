@@ -80,9 +80,9 @@ def test_a_list_that_is_no_text_gets_advice_that_can_be_followed(tmp_path, load)
     openpyxl.Workbook().save(book := tmp_path / "a.xlsx")
     with pytest.raises(UserError, match=r"is a workbook.* Save it as CSV"):
         load(book)
-    (unclear := tmp_path / "a.csv").write_bytes("Où,X".encode("cp1252"))
-    with pytest.raises(UserError, match=r"line 1: this is not utf-8 text\. Save it as CSV"):
-        load(unclear)
+    (binary := tmp_path / "a.csv").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    with pytest.raises(UserError, match=r"line 1: this is not utf-8 text\..* save it as CSV"):
+        load(binary)
 
 
 def test_a_saved_tagset_reads_back_and_runs_no_formula(tmp_path):

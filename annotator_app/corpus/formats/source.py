@@ -56,13 +56,10 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        text, self.encoding, example = decode(self.data, self.path, self.encoding)
+        text, self.encoding, warning = decode(self.data, self.path, self.encoding)
         self.data = b""
-        if example:
-            self.note(
-                f"is not UTF-8, and was read as {self.encoding}. "
-                f"If “{example}” is wrong, name its encoding"
-            )
+        if warning:
+            self.note(warning)
         return text
 
     def lines(self) -> Iterator[tuple[int, str]]:

@@ -32,6 +32,7 @@ class Lexicon(NamedTuple):
     """How often the file names each tag that the tagset lacks. These are left out."""
     title: str = ""
     """The first of any rows above the table."""
+    warnings: Sequence[str] = ()
 
     def summary(self) -> str:
         summary = f"The lexicon {self.name} has {counted(len(self.entries), 'word')}."
@@ -39,12 +40,12 @@ class Lexicon(NamedTuple):
             summary += f" “{self.title[:40]}” was taken for a title."
         if self.strays:
             summary += f" Left out, as not in the tagset: {_listed(self)}."
-        return summary
+        return " ".join([summary, *self.warnings])
 
 
 def read_lexicon(path: Path, tagset: Tagset) -> Lexicon:
     """A row has a word and then its tags. A word may have several rows."""
-    text = read_text(path)
+    text, warnings = read_text(path)
     rows = list(rows_of(text, path, as_csv=is_csv(path) or bool(first_cells_if_csv(text))))
     if all(len(cells) == 1 for _, cells in rows):
         rows = [(line, cells[0].split(" ")) for line, cells in rows]
@@ -69,7 +70,7 @@ def read_lexicon(path: Path, tagset: Tagset) -> Lexicon:
             elif tag not in entries.setdefault(word, []):
                 entries[word].append(tag)
     title = " ".join(above[0][1]).strip() if above else ""
-    lexicon = Lexicon(path.name, entries, dict(strays.most_common()), title)
+    lexicon = Lexicon(path.name, entries, dict(strays.most_common()), title, warnings)
     if not entries:
         others = f" Its tags are {_listed(lexicon)}." if strays else ""
         raise UserError(f"{path} has no word with a tag of this project's tagset.{others}")

@@ -33,11 +33,12 @@ def first_cells_if_csv(text: str) -> list[str]:
     return cells if "\t" not in text and 2 * len(cells) > len(lines) else []
 
 
-def read_text(path: Path) -> str:
-    advice = "Save it as CSV or text, in UTF-8"
+def read_text(path: Path) -> tuple[str, list[str]]:
+    """And a warning, if its encoding was guessed."""
     if (data := read_bytes(path)).startswith(ZIP):
-        raise UserError(f"{path} is a workbook or another archive. {advice}.")
-    return _CODE_FENCE.sub("", decode(data, path, advice=advice).text.lstrip(BOM))
+        raise UserError(f"{path} is a workbook or another archive. Save it as CSV or text.")
+    text, _, warning = decode(data, path, advice="save it as CSV or text, in UTF-8")
+    return _CODE_FENCE.sub("", text.lstrip(BOM)), [f"{path.name} {warning}."] if warning else []
 
 
 def rows_of(text: str, path: Path, *, as_csv: bool) -> Iterator[Row]:

@@ -58,7 +58,8 @@ class Tag(NamedTuple):
 class Tagset:
     """Case-sensitive tags. A tag keeps its index as others are added."""
 
-    def __init__(self, tags: Iterable[Tag] = ()) -> None:
+    def __init__(self, tags: Iterable[Tag] = (), warnings: Sequence[str] = ()) -> None:
+        self.warnings = warnings  # About the file that it was just read from.
         self.tags: Mapping[str, Tag] = {tag.name: tag for tag in tags}
         self.names = tuple(self.tags)
         self.index: Mapping[str, int] = {name: index for index, name in enumerate(self.names)}
@@ -135,11 +136,12 @@ def load_tagset(name_or_path: str) -> Tagset:
     path = Path(name_or_path)
     if name_or_path.lower() in BUILT_IN:
         resource = files("resources") / "tagsets" / f"{name_or_path.lower()}.tsv"
-        return _parse(resource.read_text("utf-8"), path)
+        return Tagset(_parse(resource.read_text("utf-8"), path))
     if not path.exists():
         names = " and ".join(BUILT_IN)
         raise UserError(f"There is no tagset file {path}. The built-in tagsets are {names}.")
-    return _parse(read_text(path), path)
+    text, warnings = read_text(path)
+    return Tagset(_parse(text, path), warnings)
 
 
 def save_tagset(tagset: Tagset, path: Path) -> None:
@@ -150,7 +152,7 @@ def save_tagset(tagset: Tagset, path: Path) -> None:
         writer.writerows(map(as_cells, tagset.tags.values()))
 
 
-def _parse(text: str, path: Path) -> Tagset:
+def _parse(text: str, path: Path) -> Iterable[Tag]:
     # Tags such as n,sg and n,pl have commas too, but they share their beginnings and lack spaces.
     firsts = first_cells_if_csv(text)
     as_csv = is_csv(path) or (bool(firsts) and (" " in text or len(set(firsts)) == len(firsts)))
@@ -173,7 +175,7 @@ def _parse(text: str, path: Path) -> Tagset:
         raise UserError(f"{path} holds no tags.")
     if fault := limits.fault_of_tagset(len(tags)):
         raise UserError(f"{path}: {fault}.")
-    return Tagset(tags.values())
+    return tags.values()
 
 
 def _table(rows: Sequence[Row], as_csv: bool) -> tuple[list[str] | None, Sequence[Row]]:

@@ -109,7 +109,8 @@ class TagsetDialog(UndoableDialog):
         n_before = len(self.tags.tagset)
         editing.adopt(self.session, other := load_tagset(str(path)))
         n_new = len(self.session.loop.tagset) - n_before
-        return f"Read {counted(len(other), 'tag')}, of which {n_new:,} new."
+        summary = f"Read {counted(len(other), 'tag')}, of which {n_new:,} new."
+        return " ".join([summary, *other.warnings])
 
     def _save(self) -> str | None:
         if path := choose_output(self, "Save the tagset", self.session.store.path, "tags", ".csv"):

@@ -153,7 +153,8 @@ class ImportDialog(FormDialog):
         files = f"{len(self._documents):,} files, " if len(self._documents) > 1 else ""
         tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
         self.summary.setText(f"{files}{imported.size()}, {tags}.")
-        self._warn(imported.warnings(self.tagset()))
+        tagset = self.tagset()
+        self._warn([*tagset.warnings, *imported.warnings(tagset)])
 
     def _warn(self, warnings: Sequence[str]) -> None:
         self.warning.setText("\n".join(f"⚠ {warning}" for warning in warnings))

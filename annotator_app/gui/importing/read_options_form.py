@@ -17,7 +17,7 @@ from annotator_app.corpus.formats.read_options import (
 from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.reading import Document
 from annotator_app.corpus.sentence import Column
-from annotator_app.files.code_pages import ENCODINGS
+from annotator_app.files.text_encoding import ENCODINGS
 from annotator_app.gui.common.widgets import Choice
 
 AUTOMATIC: Final = "Automatic"
@@ -36,7 +36,7 @@ class ReadOptionsForm(QWidget):
             {None: AUTOMATIC, **{name: row.title for name, row in FORMATS.items()}}
         )
         self.encoding = QComboBox(editable=True)
-        self.encoding.addItems(["", "utf-8", "utf-16", *ENCODINGS])
+        self.encoding.addItems(["", *ENCODINGS])
         self.separator = Choice[str | None](
             {None: AUTOMATIC, **{s: n for n, s in SEPARATORS.items()}}
         )
