@@ -6,7 +6,6 @@ as empty, and 50% as 0.5.
 """
 
 import io
-import re
 from collections.abc import Iterator
 from functools import cache
 from types import SimpleNamespace
@@ -19,6 +18,7 @@ from openpyxl.styles.numbers import is_date_format
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse as defused_iterparse
 
@@ -32,7 +32,6 @@ _PLAIN_FORMATS: Final = (None, "General", "@", "0")
 _LAST_DAY: Final = 2_957_000
 """About the year 9999, where dates end."""
 _ADVICE: Final = "Format the column as text, and type it again"
-_ESCAPED: Final = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 class Worksheets:
@@ -89,7 +88,7 @@ class Worksheets:
             case "s":
                 return self._strings[int(value)]
             case "str":
-                return _unescaped(value)
+                return str(unescape(value))
             case "e":
                 return f"{UNREADABLE}has become the error {value}. {_ADVICE}"
             case "b":
@@ -113,8 +112,4 @@ def _string(element: Element) -> str:
     text = element.findtext(_TEXT) or ""
     for run in element.findall(_RUN):
         text += run.findtext(_TEXT) or ""
-    return _unescaped(text)
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+    return str(unescape(text))
