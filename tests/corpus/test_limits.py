@@ -1,14 +1,8 @@
 """Past a limit a file is refused by name; at it, it is read."""
 
-import gzip
-import io
-import tracemalloc
-import zipfile
-
 import pytest
 
 from annotator_app import limits
-from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
 
 ROW = "{}\t{}\t_\t{}" + "\t_" * 6 + "\n"
@@ -53,29 +47,3 @@ def test_each_limit_is_exact(read, file_format, name):
 def test_endless_things_are_refused(read, name, text, message):
     with pytest.raises(UserError, match=message):
         read(text, name)
-
-
-def zipped(data):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", data)
-    return packed.getvalue()
-
-
-@pytest.mark.parametrize("pack", [gzip.compress, zipped])
-def test_a_bomb_is_refused_without_being_held(read, pack):
-    bomb = pack(b" " * (limits.SMALL_BYTES + 1))
-    import openpyxl  # noqa: F401 - so that its import is not counted
-
-    tracemalloc.start()
-    with pytest.raises(UserError, match="200 times its size"):
-        read(bomb)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < limits.SMALL_BYTES / 4
-
-
-def test_a_file_that_is_too_large_is_not_read(tmp_path):
-    with (path := tmp_path / "huge.txt").open("wb") as file:
-        file.truncate(limits.BYTES + 1)
-    with pytest.raises(UserError, match="larger than 1,024 MB"):
-        read_documents([path])

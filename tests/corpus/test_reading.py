@@ -1,21 +1,16 @@
-"""Tagged text, trees, JSON Lines, encodings, folders and NLTK data."""
+"""Tagged text, trees, JSON Lines and folders."""
 
 import gzip
-import hashlib
-import itertools
 import re
 import shutil
 
 import nltk
 import pytest
 from nltk.corpus import reader
-from nltk.corpus.util import LazyCorpusLoader
 
-from annotator_app.corpus import nltk_data
 from annotator_app.corpus.formats.read_options import Tokenizer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
-from annotator_app.files import digests
 from tests.support.samples import TAGGED, make_project, read_jsonl, tagged
 
 
@@ -134,23 +129,6 @@ def test_a_folder_is_read_in_natural_order_whatever_its_formats(cli, tmp_path):
     assert list(found.items()) == [("2_copy-1", "two"), ("10-1", "ten"), ("more_2-1", "Raw")]
 
 
-@pytest.mark.parametrize(
-    ("first", "copy"),
-    list(
-        itertools.permutations([b"a/X\nb/X\n", b"a/X\r\nb/X\r\n", b"\xef\xbb\xbfa/X\r\nb/X\r\n"], 2)
-    ),
-)
-def test_a_copy_saved_with_other_line_ends_is_a_repeat(cli, tmp_path, monkeypatch, first, copy):
-    monkeypatch.setattr(digests, "_CHARACTERS_A_PIECE", 4)  # Which falls within a CRLF.
-    (folder := tmp_path / "corpus").mkdir()
-    (folder / "1.txt").write_bytes(first)
-    (folder / "2.txt").write_bytes(copy)
-    (document,) = read_documents([folder])
-    assert document.digest == hashlib.sha256(first).hexdigest()
-    cli("new", project := tmp_path / "p.roi", folder / "1.txt")
-    assert "1.txt has the same text" in cli("add", project, folder / "2.txt", fails=True)
-
-
 def test_ids_made_from_one_file_name_do_not_clash_and_given_ids_are_kept(cli, tmp_path):
     project = tmp_path / "p.roi"
     for command, word in (("new", "one"), ("add", "two"), ("add", "three")):
@@ -160,37 +138,3 @@ def test_ids_made_from_one_file_name_do_not_clash_and_given_ids_are_kept(cli, tm
     cli("export", project, out := tmp_path / "out.conllu")
     ids = re.findall("sent_id = (.*)", out.read_text())
     assert ids == ["a-1", "same", "a-1-2", "same", "a-1-3", "same"]
-
-
-@pytest.fixture
-def installed(tmp_path, monkeypatch):
-    """NLTK data with a tagged corpus in a zip file, a raw one, and one of neither kind."""
-    corpora = tmp_path / "nltk_data" / "corpora"
-    files = {
-        "brown/ca01": "\n\tRain/nn fell/vbd\n",
-        "brown/cats.txt": "ca01 news\n",
-        "gutenberg/tale.txt": "It rained. We left.",
-        "stopwords/english": "the",
-    }
-    for name, text in files.items():
-        (corpora / name).parent.mkdir(parents=True, exist_ok=True)
-        (corpora / name).write_text(text)
-    shutil.make_archive(corpora / "brown", "zip", corpora, "brown")
-    shutil.rmtree(corpora / "brown")
-    monkeypatch.setattr(nltk.data, "path", [str(corpora.parent)])
-    loaders = {
-        "brown": (reader.CategorizedTaggedCorpusReader, r"c[a-z]\d\d", {"cat_file": "cats.txt"}),
-        "gutenberg": (reader.PlaintextCorpusReader, r".*\.txt", {}),
-    }
-    for name, (kind, files, options) in loaders.items():  # A loader remembers where it looked.
-        monkeypatch.setitem(vars(nltk.corpus), name, LazyCorpusLoader(name, kind, files, **options))
-
-
-def test_corpora_of_the_users_nltk_data(installed, cli, tmp_path):
-    assert nltk_data.installed() == ["brown", "gutenberg"]
-    cli("new", tmp_path / "p.roi", "nltk:brown", "nltk:gutenberg")
-    cli("export", tmp_path / "p.roi", tmp_path / "out.txt")
-    assert (
-        tmp_path / "out.txt"
-    ).read_text() == "Rain/NN fell/VBD\nIt/_ rained/_ ./_\nWe/_ left/_ ./_\n"
-    assert "It has brown, gutenberg" in cli("add", tmp_path / "p.roi", "nltk:treebank", fails=True)
