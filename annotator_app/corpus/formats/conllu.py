@@ -7,6 +7,7 @@ so that it can be understood alone, and writing takes the repeats away again.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Final, TextIO
 
 from annotator_app import limits
@@ -82,7 +83,7 @@ def read(source: Source) -> Iterator[Sentence]:
         name = metadata_of(own, "sent_id")
         yield Sentence(
             name or f"{source.stem}-{number}",
-            tuple(cells[form] for cells in words),
+            tuple(map(itemgetter(form), words)),
             _tags(words, fields, Column.UPOS),
             _tags(words, fields, Column.XPOS),
             _with_field(own, source.options.column.name) if lacks_column else own,
@@ -94,7 +95,7 @@ def _tags(words: Sequence[list[str]], fields: Fields, column: Column) -> Tags:
     if column.name not in fields:
         return (None,) * len(words)
     at = fields.index(column.name)
-    return tuple(None if cells[at] == NOTHING else cells[at] for cells in words)
+    return tuple([None if cells[at] == NOTHING else cells[at] for cells in words])
 
 
 def _checked_words(source: Source, fields: Fields, start: int, stop: int) -> list[list[str]]:
@@ -110,30 +111,25 @@ def _checked_words(source: Source, fields: Fields, start: int, stop: int) -> lis
                 raise error(comment, "columns can be declared only in the first line")
     checked = [(name, fields.index(name)) for name in ("FORM", "UPOS", "XPOS") if name in fields]
     for row in ROW.finditer(text, start, stop):
-        if fault := _fault(cells := cells_of(row), len(fields), checked, len(words) + 1):
-            raise error(row, fault)
-        if is_word(cells):
-            words.append(cells)
+        cells, number = cells_of(row), len(words) + 1
+        if len(cells) != len(fields):
+            fault = f"CoNLL-U has {len(fields)} columns divided by tabs, but this line has"
+            raise error(row, f"{fault} {len(cells)}")
+        if cells[0] != str(number):
+            if _RANGE_OR_EMPTY_NODE.fullmatch(cells[0]):
+                continue
+            hint = " (is a blank line missing before this sentence?)" if cells[0] == "1" else ""
+            raise error(row, f"expected word number {number}, but found {cells[0][:20]!r}{hint}")
+        values = []
+        for name, at in checked:
+            if not cells[at].strip(" "):
+                no_tag = f"the {name} column is empty; write _ for no tag"
+                raise error(row, "the word is empty" if name == "FORM" else no_tag)
+            values.append(cells[at])
+        if too_large := limits.fault_of_size(number, *values):
+            raise error(row, too_large)
+        words.append(cells)
     return words
-
-
-def _fault(
-    row: list[str], n_fields: int, checked: Sequence[tuple[str, int]], expected_id: int
-) -> str | None:
-    if len(row) != n_fields:
-        return f"CoNLL-U has {n_fields} columns divided by tabs, but this line has {len(row)}"
-    if row[0] != str(expected_id):
-        if _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
-            return None
-        hint = " (is a blank line missing before this sentence?)" if row[0] == "1" else ""
-        return f"expected word number {expected_id}, but found {row[0][:20]!r}{hint}"
-    values = []
-    for name, at in checked:
-        if not row[at].strip(" "):
-            no_tag = f"the {name} column is empty; write _ for no tag"
-            return "the word is empty" if name == "FORM" else no_tag
-        values.append(row[at])
-    return limits.fault_of_size(expected_id, *values)
 
 
 def _with_field(source: str, name: str) -> str:
