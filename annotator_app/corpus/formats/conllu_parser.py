@@ -20,16 +20,18 @@ DECLARATION: Final = re.compile(rf"{BOM}?#[ \t]*global\.columns[ \t]*=(.*?)\r?(?
 _NO_ROW: Final = r"#|[ \t]*+\r*+$"
 ROW: Final = re.compile(rf"^({BOM}*+)(?!{_NO_ROW})(.*[^\r\n])", re.MULTILINE)
 COMMENT: Final = re.compile(rf"^{BOM}*+(#.*)", re.MULTILINE)
-_WORD: Final = re.compile(rf"^{BOM}*+(?!{_NO_ROW}|[0-9]++[-.][0-9])", re.MULTILINE)
+_WORD: Final = rf"{BOM}*+(?!{_NO_ROW}|[0-9]++[-.][0-9])"
+_FIRST_WORD: Final = re.compile(f"^{_WORD}", re.MULTILINE)
+_NEXT_WORD: Final = re.compile(f"\\n{_WORD}", re.MULTILINE)  # Found much sooner than with ^.
 _BLANK_LINES: Final = re.compile(rf"\n{BOM}*+[ \t]*+\r*+\n(?:[{BOM} \t\r\n]*\n)?")
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, str]]:
     """Where each begins, and its text with the blank lines after it. Together they are `text`."""
-    start, word = 0, _WORD.search(text)
+    start, word = 0, _FIRST_WORD.search(text)
     while start < len(text):
         gap = word and _BLANK_LINES.search(text, word.end())
-        word = gap and _WORD.search(text, gap.end())
+        word = gap and _NEXT_WORD.search(text, gap.end() - 1)
         stop = gap.end() if gap and word else len(text)
         yield start, text[start:stop]
         start = stop
