@@ -44,7 +44,7 @@ def own_modules() -> list[str]:
 
 def own_data() -> list[tuple[str, str]]:
     files = (file for file in _own_files("*") if file.suffix != ".py")
-    manual = [(str(ROOT / "docs" / name), "resources/manual") for name in ("*.md", "*.png")]
+    manual = [(str(ROOT / "docs" / "guide"), "resources/manual")]
     return manual + [(str(file), str(file.parent.relative_to(ROOT))) for file in files]
 
 
