@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.session.editing import token_repair
-from annotator_app.session.team.teamwork import clock_off
+from annotator_app.session.team.adjudication import clock_off
 from tests.support.driver import accept_when_ready, choose_file, close
 from tests.support.samples import TAGGED, UNTAGGED
 from tests.support.team import confirm

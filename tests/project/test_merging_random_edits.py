@@ -17,7 +17,7 @@ from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.session.editing import undo_redo
-from annotator_app.session.team.teamwork import clock_off, decide
+from annotator_app.session.team.adjudication import clock_off, decide
 from tests.support.desk import Desk
 from tests.support.edits import Edits, numbers, pick
 from tests.support.samples import dump

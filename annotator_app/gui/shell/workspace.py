@@ -43,7 +43,7 @@ from annotator_app.project.store import Store
 from annotator_app.session.learning.learning_job import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
-from annotator_app.session.team.teamwork import clock_off
+from annotator_app.session.team.adjudication import clock_off
 
 _Result = TypeVar("_Result")
 

@@ -22,7 +22,7 @@ from annotator_app.project.team.adjudication import other_version
 from annotator_app.project.team.comparing import comparison
 from annotator_app.project.team.disputes import KINDS, Dispute, Version, decisions, open_disputes
 from annotator_app.session.session import Session
-from annotator_app.session.team.teamwork import decide
+from annotator_app.session.team.adjudication import decide
 
 _MOST_VERSIONS: Final = 9
 _MOST_WORDS: Final = 80

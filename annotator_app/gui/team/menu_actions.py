@@ -15,8 +15,8 @@ from annotator_app.project.records import WorkKind
 from annotator_app.project.team import shares
 from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
 from annotator_app.project.team.merging import Merged, merge
+from annotator_app.session.team.adjudication import clock_off
 from annotator_app.session.team.handing_out import hand_out
-from annotator_app.session.team.teamwork import clock_off
 
 
 class TeamActions:
