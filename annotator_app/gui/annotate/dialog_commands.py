@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.gui.common.form_dialog import FlagDialog, TagDialog
 from annotator_app.gui.common.keys import Command, Keymap
 from annotator_app.gui.common.script import in_family
 from annotator_app.gui.common.widgets import message_box, scaled
@@ -18,9 +17,11 @@ from annotator_app.gui.editing.repair_dialogs import (
     MergeWordsDialog,
     SplitWordDialog,
 )
+from annotator_app.gui.editing.tag_dialog import TagDialog
 from annotator_app.gui.editing.tag_pickers import PartsDialog, find_tag
 from annotator_app.gui.editing.tagset_dialog import TagsetDialog
 from annotator_app.gui.review.dialog import ReviewDialog, Tab
+from annotator_app.gui.review.flag_dialog import FlagDialog
 from annotator_app.project.records import WorkKind
 from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
 from annotator_app.session.editor import Editor

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
 from annotator_app.corpus.tags.lexicon import read_lexicon
 from annotator_app.corpus.tags.tagset import Tag, load_tagset, save_tagset
 from annotator_app.gui.common.file_pickers import choose_output
-from annotator_app.gui.common.form_dialog import TagDialog
 from annotator_app.gui.common.keys import Keymap
 from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.widgets import button, plain_label
+from annotator_app.gui.editing.tag_dialog import TagDialog
 from annotator_app.gui.editing.tag_pickers import TagList, find_tag
 from annotator_app.session.editing import tagset_editing as editing
 from annotator_app.session.session import Session

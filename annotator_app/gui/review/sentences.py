@@ -5,10 +5,10 @@ from typing import Final
 from PySide6.QtWidgets import QComboBox
 
 from annotator_app.errors import UserError
-from annotator_app.gui.common.form_dialog import FlagDialog
 from annotator_app.gui.common.script import running
 from annotator_app.gui.common.undoable_dialog import Change
 from annotator_app.gui.common.widgets import Choice
+from annotator_app.gui.review.flag_dialog import FlagDialog
 from annotator_app.gui.review.pane import Pane
 from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.project import browsing

@@ -17,8 +17,8 @@ from annotator_app.gui.common.file_pickers import (
     choose_folder,
     choose_output,
 )
-from annotator_app.gui.common.form_dialog import ExportDialog
 from annotator_app.gui.common.preferences import Preferences
+from annotator_app.gui.exporting.export_dialog import ExportDialog
 from annotator_app.gui.exporting.timings_dialog import TimingsDialog
 from annotator_app.gui.help.manual import ManualDialog, about_box
 from annotator_app.gui.help.recorded_dialog import RecordedDialog

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from annotator_app import NAME
 from annotator_app.corpus.direction import Direction
-from annotator_app.gui.common.form_dialog import FontDialog
 from annotator_app.gui.common.keys import BINDINGS, Command
 from annotator_app.gui.common.preferences import TEXT_SIZES, Preferences
 from annotator_app.gui.common.script import DIRECTIONS
 from annotator_app.gui.common.theme import THEMES
 from annotator_app.gui.common.widgets import menu_text
 from annotator_app.gui.dashboard.menu_actions import DashboardActions
+from annotator_app.gui.settings.font_dialog import FontDialog
 from annotator_app.gui.settings.keys_dialog import KeysDialog
 from annotator_app.gui.shell.menu_actions import MenuActions
 from annotator_app.gui.shell.workspace import Workspace
