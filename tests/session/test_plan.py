@@ -74,12 +74,12 @@ def test_a_job_that_began_before_the_change_gives_way(start):
 def test_the_outlook_lists_what_would_be_served(start):
     desk = start()
     ahead = upcoming(desk.session, 5).sentences
-    for prospect in ahead:
+    for ranked in ahead:
         desk.editor.confirm()
         why = desk.current.prediction
-        assert desk.current.sentence.words == prospect.words
-        assert (why.benefit, why.roi) == pytest.approx((prospect.benefit, prospect.roi))
-        assert why.predicted_seconds == pytest.approx(prospect.seconds)
+        assert desk.current.sentence.words == ranked.words
+        assert (why.benefit, why.roi) == pytest.approx((ranked.benefit, ranked.roi))
+        assert why.predicted_seconds == pytest.approx(ranked.seconds)
     assert len(ahead) == 5
 
 

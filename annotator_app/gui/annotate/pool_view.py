@@ -18,7 +18,7 @@ from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.common.script import RIGHT_TO_LEFT, DirectedCells, running
 from annotator_app.gui.common.widgets import plain_label, plain_tooltip, scaled
-from annotator_app.session.learning.upcoming import Prospect, Upcoming, upcoming
+from annotator_app.session.learning.upcoming import RankedSentence, Upcoming, upcoming
 from annotator_app.session.session import Session
 
 _N_UPCOMING: Final = 20
@@ -73,12 +73,12 @@ class PoolView(QDockWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
 
-    def _fill(self, heading: str, rows: dict[str, Prospect]) -> None:
+    def _fill(self, heading: str, rows: dict[str, RankedSentence]) -> None:
         self.heading.setText(heading)
         self.table.setRowCount(len(rows))
-        for row, (place, prospect) in enumerate(rows.items()):
-            right_to_left = self._direction.is_right_to_left(prospect.words)
-            for column, text in enumerate(_cells(place, prospect, right_to_left)):
+        for row, (place, ranked) in enumerate(rows.items()):
+            right_to_left = self._direction.is_right_to_left(ranked.words)
+            for column, text in enumerate(_cells(place, ranked, right_to_left)):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(_alignment(column))
                 if column == _SENTENCE:
@@ -132,16 +132,16 @@ def _heading(ahead: Upcoming) -> str:
     return heading
 
 
-def _cells(place: str, prospect: Prospect, right_to_left: bool) -> list[str]:
+def _cells(place: str, ranked: RankedSentence, right_to_left: bool) -> list[str]:
     numbers = (
-        (prospect.benefit, ".2f"),
-        (prospect.cost, ".1f"),
-        (prospect.seconds, ".1f"),
-        (prospect.roi, ".4f"),
+        (ranked.benefit, ".2f"),
+        (ranked.cost, ".1f"),
+        (ranked.seconds, ".1f"),
+        (ranked.roi, ".4f"),
     )
     return [
         place,
-        running(prospect.words[:_MOST_WORDS], right_to_left),
-        str(len(prospect.words)),
+        running(ranked.words[:_MOST_WORDS], right_to_left),
+        str(len(ranked.words)),
         *("" if number is None else format(number, style) for number, style in numbers),
     ]

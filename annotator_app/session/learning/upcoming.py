@@ -7,7 +7,7 @@ from annotator_app.session.session import Session
 
 
 @dataclass(frozen=True)
-class Prospect:
+class RankedSentence:
     """The numbers are None where no ranking gave them."""
 
     words: tuple[str, ...]
@@ -24,8 +24,8 @@ class Upcoming:
     """That of the upcoming sentences."""
     next_strategy: str | None
     """One that has been chosen, and takes over with the next ranking."""
-    current: Prospect | None
-    sentences: list[Prospect]
+    current: RankedSentence | None
+    sentences: list[RankedSentence]
     is_drawn: bool
     """Whether the open sentence is one of the random share."""
 
@@ -36,8 +36,8 @@ def upcoming(session: Session, n: int) -> Upcoming | None:
     if loop.plan.is_study or loop.serving.is_study:
         return None
     serving, chosen = loop.serving.strategies[0].name, loop.plan.strategies[0].name
-    prospects = [
-        Prospect(
+    sentences = [
+        RankedSentence(
             session.store.sentence(loop.sentence_ids[lease.sentence]).words,
             serving,
             lease.benefit,
@@ -51,15 +51,15 @@ def upcoming(session: Session, n: int) -> Upcoming | None:
         serving,
         None if chosen == serving or loop.serving.fault else chosen,
         _current(session),
-        prospects,
+        sentences,
         session.current is not None and session.current.prediction.reason is Reason.RANDOM,
     )
 
 
-def _current(session: Session) -> Prospect | None:
+def _current(session: Session) -> RankedSentence | None:
     if session.current is None or session.current.prediction.study_block:
         return None
     why = session.current.prediction
     cost = why.benefit / why.roi if why.benefit and why.roi else None
     words = session.current.sentence.words
-    return Prospect(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)
+    return RankedSentence(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)
