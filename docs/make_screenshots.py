@@ -30,7 +30,7 @@ from annotator_app.project.team.merging import merge
 from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import SystemClock
-from annotator_app.session.team.handing_out import Deal, hand_out
+from annotator_app.session.team.handing_out import HandOutRequest, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
 from selection import CostModel
 
@@ -64,7 +64,7 @@ def team_project(demo: Path) -> Path:
     create_project(path, Import(documents, existing_tags=ExistingTags.IGNORE), load_tagset("upos"))
     truth = {sentence.name: sentence.upos for sentence in documents[0].sentences}
     with Store.open(path) as store:
-        for share in hand_out(store, path.parent, Deal(list(TEAM), 80, overlap=0.3)):
+        for share in hand_out(store, path.parent, HandOutRequest(list(TEAM), 80, overlap=0.3)):
             work_through(share.path, share.annotator, truth)
             merge(store, [share.path], SystemClock().now())
     return path

@@ -23,6 +23,7 @@ from selection._pretagging import Pretagging, pretag
 from selection._queue import Lease, Queue
 from selection._ranking import Ranking
 from selection._registry import BENEFITS, COSTS, Registry
+from selection._shares import divide_pool
 from selection._strategies import Strategy
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "Snapshot",
     "Strategy",
     "Timing",
+    "divide_pool",
     "estimate_costs",
     "fit_cost_model",
     "learn",

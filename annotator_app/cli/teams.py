@@ -43,9 +43,10 @@ def hand_out(
         from annotator_app.session.team import handing_out
 
         names = list(map(normal_name, annotators))
-        deal = handing_out.Deal(names, sentences or handing_out.Deal.sentences, hours, overlap)
+        size = sentences or handing_out.HandOutRequest.sentences
+        request = handing_out.HandOutRequest(names, size, hours, overlap)
         earlier = [share for share in outstanding(store) if share.annotator in names]
-        hand_outs = handing_out.hand_out(store, folder, deal, progress)
+        hand_outs = handing_out.hand_out(store, folder, request, progress)
     warn(filter(None, (share.warning() for share in earlier)))
     for each in hand_outs:
         print(each.summary(each.path))

@@ -1,4 +1,4 @@
-"""Dealing the pool out, and a team's whole round."""
+"""Handing the pool out, and a team's whole round."""
 
 import json
 import random

@@ -18,7 +18,7 @@ from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.location_field import typed_path
 from annotator_app.gui.common.widgets import Choice, button, menu_text, plain_label
 from annotator_app.project.team.shares import Share
-from annotator_app.session.team.handing_out import Deal
+from annotator_app.session.team.handing_out import HandOutRequest
 
 
 class HandOutDialog(FormDialog):
@@ -29,10 +29,12 @@ class HandOutDialog(FormDialog):
         self.names.setPlaceholderText("One name to a line")
         self.names.setTabChangesFocus(True)
         self.names.setFixedHeight(6 * self.fontMetrics().lineSpacing())
-        self.amount = QSpinBox(minimum=1, maximum=100_000, value=Deal.sentences)
+        self.amount = QSpinBox(minimum=1, maximum=100_000, value=HandOutRequest.sentences)
         self.amount.setAccessibleName("Each gets")
         self.in_hours = Choice({False: "sentences", True: "hours of work, at their own pace"})
-        self.overlap = QSpinBox(maximum=100, value=round(100 * Deal.overlap), singleStep=5)
+        self.overlap = QSpinBox(
+            maximum=100, value=round(100 * HandOutRequest.overlap), singleStep=5
+        )
         self.overlap.setSuffix("% of a share, to measure agreement")
         self.folder = QLineEdit(str(folder))
         self.folder.setAccessibleName("Folder")
@@ -44,26 +46,26 @@ class HandOutDialog(FormDialog):
         self.form.addRow(self.remark)
         self.setMinimumWidth(560)
         self.in_hours.currentIndexChanged.connect(
-            lambda: self.amount.setValue(8 if self.in_hours.value() else Deal.sentences)
+            lambda: self.amount.setValue(8 if self.in_hours.value() else HandOutRequest.sentences)
         )
         self.names.textChanged.connect(self._check)
         self.folder.textChanged.connect(self._check)
         self.names.setFocus()
         self._check()
 
-    def deal(self) -> Deal:
+    def request(self) -> HandOutRequest:
         names = [normal_name(line) for line in self.names.toPlainText().split("\n") if line.strip()]
         amount = self.amount.value()
         hours = amount if self.in_hours.value() else None
-        return Deal(names, amount, hours, self.overlap.value() / 100)
+        return HandOutRequest(names, amount, hours, self.overlap.value() / 100)
 
     def path(self) -> Path:
         return Path(typed_path(self.folder))
 
     def _check(self) -> None:
-        deal = self.deal()
-        fault = deal.fault() or (None if self.folder.text().strip() else "Choose a folder.")
-        warnings = (s.warning() for s in self._shares if s.annotator in deal.annotators)
+        request = self.request()
+        fault = request.fault() or (None if self.folder.text().strip() else "Choose a folder.")
+        warnings = (s.warning() for s in self._shares if s.annotator in request.annotators)
         usual = "Send each their file. When it comes back, choose Team ▸ Merge."
         self.remark.setText(fault or " ".join(filter(None, warnings)) or usual)
         self.go.setEnabled(fault is None)

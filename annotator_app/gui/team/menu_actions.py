@@ -30,9 +30,9 @@ class TeamActions:
             folder = folder_for_output(store.path) / f"{store.path.stem}-hand-outs"
             if not (dialog := HandOutDialog(self._window, folder, shares.outstanding(store))).ask():
                 return
-            folder, deal = dialog.path(), dialog.deal()
+            folder, request = dialog.path(), dialog.request()
             written = self._workspace.run_on_file(
-                "Handing out", lambda store, progress: hand_out(store, folder, deal, progress)
+                "Handing out", lambda store, progress: hand_out(store, folder, request, progress)
             )
             self._workspace.reload()
             lines = [each.summary(each.path.name) for each in written]
