@@ -31,7 +31,6 @@ from annotator_app.project.importing import ExistingTags, Import, create_project
 from annotator_app.session.editor import Editor
 from annotator_app.session.search.concordance import Match, Order
 from annotator_app.session.search.slips import find_slips
-from annotator_app.session.search.tagged_text import TaggedText
 
 PARTS = ["keystrokes", "slips", "concordance"]
 QUERIES = [
@@ -160,7 +159,7 @@ def measure_slips(corpora: Path, folder: Path) -> None:
         typist = open_project(folder / f"slips-{seed}.roi", sample, ExistingTags.CONFIRMED)
         typist.await_ranking()
         started = time.perf_counter()
-        listed = [slip.word for slip in find_slips(TaggedText(typist.page.session))]
+        listed = [slip.word for slip in find_slips(typist.page.session.corpus.tagged_text())]
         print(
             f"seed {seed}: {len(slips & set(listed[:100]))} of the first 100 are corrupted "
             f"(target 70); all {len(listed)} listed hold {len(slips & set(listed))} of the "

@@ -92,7 +92,7 @@ class Typist(QObject):
         self.window.workspace.open(project)
         assert self.window.workspace.page is not None
         self.page = self.window.workspace.page
-        self.loop = self.page.session.loop
+        self.loop = self.page.session._state.loop
         self.painted = False
         self.page.view.viewport().installEventFilter(self)
 

@@ -29,6 +29,7 @@ from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
 from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from annotator_app.session.stopwatch import SystemClock
 from annotator_app.session.team.handing_out import HandOutRequest, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
@@ -42,7 +43,7 @@ SLIPS = {"ADJ": "ADV", "ADP": "SCONJ", "AUX": "VERB", "PRON": "DET"}
 def work_through(path: Path, name: str, truth: Mapping[str, Tags]) -> None:
     clock, draw = VirtualClock(), random.Random(name)
     with Store.open(path) as store:
-        session = Session.load(store, VirtualRunner(clock, lambda: 0), clock, name)
+        session = Session(SessionState.load(store, VirtualRunner(clock, lambda: 0), clock, name))
         session.start()
         while current := session.current:
             right = truth[current.sentence.name]
@@ -72,7 +73,7 @@ def team_project(demo: Path) -> Path:
 
 def open_and_train(window: MainWindow, project: Path) -> None:
     window.workspace.open(project)
-    while window.workspace.session.loop.busy:
+    while window.workspace.session.training.status().is_training:
         QTest.qWait(20)
 
 

@@ -15,7 +15,7 @@ from annotator_app.project.store import Counts, Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.shares import Share, outstanding
 from annotator_app.session.learning.plan import Plan
-from annotator_app.session.session import timings_of
+from annotator_app.session.state import timings_of
 from annotator_app.wording import counted, duration
 from selection import CostModel, fit_cost_model
 

@@ -1,13 +1,13 @@
 """What each key means: moving, typing a tag, and the commands that end a visit."""
 
+from collections.abc import Callable
 from typing import Final
 
 from annotator_app.corpus.tags.tagset import composed
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
 from annotator_app.session.completion import complete
-from annotator_app.session.editing import undo_redo
-from annotator_app.session.editing.batch_edits import Place, mark_words
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
 
@@ -50,6 +50,23 @@ class Editor:
         """Whether the open sentence was chosen from a list, and not served."""
         return self.session.current is not None and self._current.is_under_review
 
+    def perform(self, command: Callable[[], None], *, needs_sentence: bool, begins: bool) -> None:
+        """While the sentence is hidden by a pause, any command only brings it back.
+
+        Args:
+            begins: Whether it counts as work on the sentence, which then never changes by itself.
+        """
+        session = self.session
+        if session.timer.paused:
+            session.timer.resume()
+        elif session.current or not needs_sentence:
+            if session.current and needs_sentence and begins:
+                session.current.is_begun = True
+            command()
+            session.fill_in()
+        else:
+            session.advance()  # In case the file could not be read the last time.
+
     def completions(self) -> list[str]:
         return [] if self.typed is None else list(self._matching(self.typed))
 
@@ -67,7 +84,7 @@ class Editor:
         """
         if fallback and not self._means_something(text) and self._means_something(fallback):
             text = fallback
-        if self.typed is None and (tag := self.session.loop.tagset.by_key.get(composed(text))):
+        if self.typed is None and (tag := self.session.tagset.by_key.get(composed(text))):
             self.choose(tag)
         elif self.typed is None and len(text) == 1 and text.isdecimal():
             self._pick(int(text))
@@ -166,21 +183,15 @@ class Editor:
         if self._settle():
             sentence, word = self._current.sentence, self._current.cursor
             mark = None if sentence.unsure[word] else Mark.UNSURE
-            mark_words(self.session, [Place(sentence.id, word)], mark)
+            self.session.edits.mark_words([Place(sentence.id, word)], mark)
 
     def retag(self) -> None:
         if self.session.settings.hide_suggestions:
             self.message = "Suggestions are hidden in the settings."
-        elif self.session.opener.withholds(self._current):
+        elif self.session.status.withholds_suggestions(self._current):
             self.message = "This sentence is to be tagged without suggestions."
-        elif self.session.loop.model is None:
+        elif not self.session.training.status().has_model:
             self.message = "There is no model yet."
-        elif self.is_looking:
-            self.cancel()
-            sentence_id = self._current.sentence.id
-            self.session.leave(Action.RETAG)
-            self.session.review(sentence_id)
-            self.session.advance()
         else:
             self.cancel()
             self.session.retag()
@@ -202,20 +213,20 @@ class Editor:
 
     def _replay(self, action: Action, done: str) -> None:
         try:
-            step = undo_redo.replay(self.session, action)
+            step = self.session.history.replay(action)
             self.message = f"{done} {_STEP_NAMES[step]}." if step else f"Nothing to {action}."
         except ConflictError as error:
             self.message = str(error)
         self.session.advance()
 
     def _matching(self, typed: str) -> tuple[str, ...]:
-        loop, current = self.session.loop, self._current
-        listed = loop.project.dictionary.tags_of(current.sentence.words[current.cursor])
+        session, current = self.session, self._current
+        listed = session.corpus.lexicon_tags(current.sentence.words[current.cursor])
         likeliest = (tag for tag, _ in current.alternatives)
-        return complete(typed, loop.tagset, (*likeliest, *(loop.tagset.names[n] for n in listed)))
+        return complete(typed, session.tagset, (*likeliest, *listed))
 
     def _means_something(self, text: str) -> bool:
-        is_shortcut = composed(text) in self.session.loop.tagset.by_key or text.isdecimal()
+        is_shortcut = composed(text) in self.session.tagset.by_key or text.isdecimal()
         return (self.typed is None and is_shortcut) or bool(
             self._matching((self.typed or "") + text)
         )

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 
 from annotator_app.corpus.sentence import Tags, overlaid
 from annotator_app.errors import UserError
-from annotator_app.project.log.drafts import Proposal
+from annotator_app.project.log.drafts import Draft, Proposal
 from annotator_app.project.log.lookups import latest_block
 from annotator_app.project.log.reader import last_visit
 from annotator_app.project.records import (
@@ -21,7 +21,7 @@ from annotator_app.project.records import (
 from annotator_app.project.store import Store
 from annotator_app.session.learning.learning_loop import LearningLoop
 from annotator_app.session.learning.plan import Turn
-from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.open_sentence import OpenSentence, still_fits
 from annotator_app.session.proposal import blank, model_alone, propose
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
@@ -52,6 +52,20 @@ class Opener:
         except UserError:
             loop.queue.release(lease.sentence)
             raise
+
+    def resumed(self, draft: Draft) -> OpenSentence | None:
+        """The visit that was under way when the project was closed, if it can go on."""
+        if draft.sentence_id not in self.loop.index_of:
+            return None
+        sentence = self.store.sentence(draft.sentence_id)
+        # Confirming a sentence decides its disputes, so it must not come unasked.
+        is_unasked = draft.prediction.opening is not Opening.REVIEW
+        is_barred = is_unasked and sentence.id in self.loop.disputed_ids
+        if is_barred or not still_fits(draft, sentence, self.loop.tagset):
+            return None
+        neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
+        visit = OpenSentence.from_draft(draft, sentence, neighbours, self.clock, limit)
+        return self._claim(visit, None)
 
     def again(
         self, sentence_id: int, earlier: OpenSentence | None = None, tags: Tags | None = None

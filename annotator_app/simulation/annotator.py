@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.corpus.tags.tagset import Tag, Tagset
-from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.session import Session
 from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.timing import TimingModel
@@ -34,7 +33,7 @@ class SimulatedAnnotator:
     def read(self, session: Session) -> tuple[int, int, float]:
         """The open sentence's index, and the corrections and the seconds that it will take."""
         assert session.current is not None
-        index = session.loop.index_of[session.current.sentence.id]
+        index = session.corpus.index_of(session.current.sentence.id)
         gold = self._gold.tags[index]
         corrections = sum(a != b for a, b in zip(session.current.tags, gold, strict=True))
         seconds = self._timing.seconds(len(gold), corrections, self._luck[index])
@@ -43,11 +42,11 @@ class SimulatedAnnotator:
     def correct_and_confirm(self, session: Session) -> None:
         current = session.current
         assert current is not None
-        gold = self._gold.tags[session.loop.index_of[current.sentence.id]]
+        gold = self._gold.tags[session.corpus.index_of(current.sentence.id)]
         for place, (shown, tag) in enumerate(zip(current.tags, gold, strict=True)):
             if tag and shown != tag:
-                if tag not in session.loop.tagset:
-                    add_tag(session, Tag(tag))
+                if tag not in session.tagset:
+                    session.tagset_edits.add_tag(Tag(tag))
                 current.cursor = place
                 session.set_tag(tag)
         session.confirm()

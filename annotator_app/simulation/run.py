@@ -14,6 +14,7 @@ from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.records import Settings
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from annotator_app.simulation.annotator import SimulatedAnnotator
 from annotator_app.simulation.design import Design, Pay, Protocol
 from annotator_app.simulation.gold import Gold
@@ -70,8 +71,8 @@ class Run:
         )
         store.add_tags(map(Tag, design.tagset))
         add_documents(store, Import([pool.untagged()]))
-        self._session = Session.load(store, self._runner, self._clock, _NAME)
-        self._loop = self._session.loop
+        state = SessionState.load(store, self._runner, self._clock, _NAME)
+        self._store, self._loop, self._session = store, state.loop, Session(state)
         self._loop.on_change = self._insist_on_the_strategy
         if self._strategy.needs_simulation:
             self._loop.true_cost = self._true_cost
@@ -133,7 +134,7 @@ class Run:
     def _play_on_demand(self) -> None:
         self._catch_up()
         for _ in range(self._design.annotators):
-            session = Session(self._session.store, self._loop, self._clock, _NAME)
+            session = Session(SessionState(self._store, self._loop, self._clock, _NAME))
             self._ask(session, self._clock.monotonic())
         self._clock.run()
 

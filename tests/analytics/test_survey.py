@@ -20,7 +20,6 @@ from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.log.reader import TaggedVisit, read_work
 from annotator_app.project.records import Opening, Reason, WorkKind
 from annotator_app.project.store import Store
-from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.learning.autotagging import export
 from annotator_app.simulation.design import Design
 from annotator_app.simulation.gold import Gold
@@ -66,7 +65,7 @@ def test_all_time_counts_but_only_confirms_that_stand_yield_words(make_desk):
     desk.editor.undo()
     desk.work(7)
     desk.editor.skip()
-    with desk.session.doing_other_work(WorkKind.REVIEW):
+    with desk.session.timer.doing_other_work(WorkKind.REVIEW):
         desk.work(10)
     desk.finish(28)
     effort = survey(desk.store).everyone.effort
@@ -312,7 +311,7 @@ def test_a_report_overwrites_neither_a_project_nor_a_corpus_behind_a_link(cli, p
 def test_names_and_tags_stay_text_and_keep_their_own_direction(cli, make_desk, tmp_path):
     desk, name, tag = make_desk(TAGGED), "שם 2 <i>", "<img/src=x>&lt;"
     desk.restart(name)
-    add_tag(desk.session, Tag(tag))
+    desk.session.tagset_edits.add_tag(Tag(tag))
     desk.editor.choose(tag)
     desk.editor.confirm()
     cli("gold", desk.path, write_conllu(tmp_path / "<u>.conllu", ["a/DET b/NOUN"]))

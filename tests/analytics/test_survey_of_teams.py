@@ -8,7 +8,6 @@ import pytest
 
 from annotator_app.analytics.survey import Depth, survey
 from annotator_app.corpus.tags.tagset import Tag
-from annotator_app.session.editing.tagset_editing import edit_tag, merge_tags
 from tests.support.samples import TAGGED, invented_language, write_conllu
 from tests.support.team import confirm
 
@@ -45,8 +44,8 @@ def sharing(make_team):
 @pytest.mark.parametrize(
     ("change", "name"),
     [
-        (lambda session: edit_tag(session, "NOUN", Tag("N")), "N"),
-        (lambda session: merge_tags(session, "NOUN", "PROPN"), "PROPN"),
+        (lambda session: session.tagset_edits.edit_tag("NOUN", Tag("N")), "N"),
+        (lambda session: session.tagset_edits.merge_tags("NOUN", "PROPN"), "PROPN"),
     ],
     ids=["renamed", "merged"],
 )
@@ -61,7 +60,7 @@ def test_a_tag_that_was_renamed_while_a_share_was_out_makes_no_errors(sharing, c
 
 def test_nor_does_one_that_was_renamed_in_the_hand_out_alone(sharing):
     team, desk = sharing
-    edit_tag(desk.session, "NOUN", Tag("N"))
+    desk.session.tagset_edits.edit_tag("NOUN", Tag("N"))
     accept(desk, 4)
     errors, _ = draws_and_pairs(desk)
     team.merge(desk)

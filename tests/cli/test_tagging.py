@@ -10,7 +10,6 @@ import pytest
 
 from annotator_app.corpus.tags.lexicon import Lexicon
 from annotator_app.errors import CancelledError
-from annotator_app.session.editing.tagset_editing import use_lexicon
 from annotator_app.session.learning.autotagging import save_model
 from tagger import Model, encode_sentences, train
 from tests.support.paths import MODELS, ROOT
@@ -43,7 +42,7 @@ def test_another_process_tags_as_the_project_did_with_its_lexicon(cli, make_desk
     desk = make_desk([*TAGGED, "more words"], existing_tags="confirmed")
     cli("tag", desk.path, "new.conllu", "before.jsonl")
     assert read_jsonl(Path("before.jsonl"))[-1]["tags"] == ["PRON", "NOUN"]
-    use_lexicon(desk.session, Lexicon("words", {"zork": ["VERB"]}, {}))
+    desk.session.tagset_edits.use_lexicon(Lexicon("words", {"zork": ["VERB"]}, {}))
     assert "17 upos tags to model" in cli("save-model", desk.path, "model")
     cli("tag", desk.path, "new.conllu", "project.jsonl")
     root = str(ROOT)

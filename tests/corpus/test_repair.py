@@ -12,7 +12,6 @@ from annotator_app.corpus.formats.conllu_tree import Tree
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import UserError
 from annotator_app.project.records import Action
-from annotator_app.session.editing import token_repair, undo_redo
 from tests.support.samples import TREEBANK, treebank
 
 FIRST, SECOND = (part + "\n\n" for part in TREEBANK.strip().split("\n\n"))
@@ -149,16 +148,16 @@ def test_random_repairs_of_a_treebank_leave_it_valid(shared, make_desk, tmp_path
     desk = make_desk(source)
     session = desk.session
     repairs = {
-        "edit": lambda: token_repair.edit_word(session, draw.choice(["e\u0301", "a b", "_"])),
-        "split": lambda: token_repair.split_word(session, 1, as_multiword=draw.random() < 0.3),
-        "merge": lambda: token_repair.merge_words(
-            session, repair.merged_form(desk.current.sentence.conllu, desk.current.cursor)
+        "edit": lambda: session.repairs.edit_word(draw.choice(["e\u0301", "a b", "_"])),
+        "split": lambda: session.repairs.split_word(1, as_multiword=draw.random() < 0.3),
+        "merge": lambda: session.repairs.merge_words(
+            repair.merged_form(desk.current.sentence.conllu, desk.current.cursor)
         ),
-        "split sentence": lambda: token_repair.split_sentence(session),
-        "join": lambda: token_repair.join_sentences(session),
+        "split sentence": session.repairs.split_sentence,
+        "join": session.repairs.join_sentences,
     }
     for kind in draw.choices(list(repairs), [1, 2, 3, 5, 1], k=100):
-        session.review(draw.choice(session.loop.sentence_ids))
+        session.review(draw.choice(desk.loop.sentence_ids))
         desk.current.cursor = draw.randrange(len(desk.current))
         try:
             repairs[kind]()
@@ -168,6 +167,6 @@ def test_random_repairs_of_a_treebank_leave_it_valid(shared, make_desk, tmp_path
     assert done.keys() == repairs.keys()
     desk.conllu()
     assert faults(tmp_path / "out.conllu").keys() <= faults(source).keys()
-    while undo_redo.replay(session, Action.UNDO):
+    while session.history.replay(Action.UNDO):
         pass
     assert desk.conllu() == source.read_bytes()

@@ -35,6 +35,7 @@ from annotator_app.project.storage.lock import AlreadyOpenError, locked
 from annotator_app.project.storage.recovery_log import RecoveryLog
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from tests.end_to_end.kills import DISTINCT, query
 from tests.support.fakes import FakeClock, ManualRunner
 from tests.support.samples import make_project
@@ -58,7 +59,7 @@ def annotate(project, draw, acknowledge):
     signal.signal(signal.SIGTERM, lambda *_: is_over.set())
     with locked(project, "the child"), Store.open(project, recovery=recovery) as store:
         check_and_back_up(store, clock.now())
-        session = Session.load(store, ManualRunner(), clock, "first")
+        session = Session(state := SessionState.load(store, ManualRunner(), clock, "first"))
         session.start()
         acknowledge(0)
         (backups := threading.Thread(target=back_up_often)).start()
@@ -76,7 +77,7 @@ def annotate(project, draw, acknowledge):
         backups.join()
         if isinstance(error, LostFileError) and draw.random() < 0.5:
             copy_all_work(store, saved := project.with_name("saved-as.roi"))
-            session.save_into(saved)
+            state.save_into(saved)
         else:
             with suppress(LostFileError):
                 back_up(project, clock.now(), recovery=recovery)
@@ -109,7 +110,7 @@ def second_writer(project, older, child, draw):
         raise AssertionError("two writers held the lock")
     for _ in range(20):
         with suppress(UserError), Store.open(project) as store:
-            session = Session.load(store, ManualRunner(), FakeClock(), "second")
+            session = Session(SessionState.load(store, ManualRunner(), FakeClock(), "second"))
             session.review(len(SENTENCES))
             session.set_tag("X")
             session.confirm()

@@ -25,10 +25,10 @@ from annotator_app.project.importing import Import, add_documents
 from annotator_app.project.storage.schema import MIGRATIONS
 from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
-from annotator_app.session.editing.batch_edits import Place, retag_words
-from annotator_app.session.editing.token_repair import split_sentence
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.learning.encoded_project import encode_project
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from tests.support.fakes import FakeClock, ManualRunner
 from tests.support.paths import PROJECTS, ROOT
 from tests.support.samples import invented_language, make_project, write_conllu
@@ -42,7 +42,7 @@ MERGED = 6
 
 def confirm(folder, acknowledge, with_duplicates=False):
     store = Store.open(folder / "work.roi")
-    session = Session.load(store, ManualRunner(), FakeClock(), "tester")
+    session = Session(SessionState.load(store, ManualRunner(), FakeClock(), "tester"))
     session.start()
     acknowledge()
     while session.current:
@@ -54,15 +54,18 @@ def confirm(folder, acknowledge, with_duplicates=False):
 
 def edit_in_batches(folder, acknowledge):
     """In turn, every sentence's first word is retagged, and the first sentence is split."""
-    session = Session.load(Store.open(folder / "work.roi"), ManualRunner(), FakeClock(), "tester")
+    state = SessionState.load(
+        Store.open(folder / "work.roi"), ManualRunner(), FakeClock(), "tester"
+    )
+    session = Session(state)
     session.start()
-    places = [Place(sentence_id, 0) for sentence_id in session.loop.sentence_ids]
+    places = [Place(sentence_id, 0) for sentence_id in state.loop.sentence_ids]
     acknowledge()
     for tag in cycle(("X", "SYM")):
-        retag_words(session, dict.fromkeys(places, tag))
+        session.edits.retag_words(dict.fromkeys(places, tag))
         acknowledge()
         session.current.cursor = len(session.current) - 1
-        split_sentence(session)
+        session.repairs.split_sentence()
         acknowledge()
 
 
@@ -82,7 +85,7 @@ def merge_copies(folder, acknowledge):
     paths = [Path(shutil.copy(store.path, folder / f"copy-{n}.roi")) for n in range(MERGED)]
     for n, path in enumerate(paths):
         with Store.open(path) as copy, copy.database.transaction():
-            session = Session.load(copy, ManualRunner(), clock, path.stem)
+            session = Session(SessionState.load(copy, ManualRunner(), clock, path.stem))
             for sentence_id in range(1 + n * MERGED, 1 + (n + 1) * MERGED):
                 session.review(sentence_id)
                 session.set_tag("X")

@@ -6,8 +6,6 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import load_tagset
-from annotator_app.session.editing import token_repair
-from annotator_app.session.team.adjudication import clock_off
 from tests.support.driver import accept_when_ready, choose_file, close
 from tests.support.samples import TAGGED, UNTAGGED
 from tests.support.team import confirm
@@ -28,7 +26,7 @@ def test_a_text_with_tags_of_ones_own_and_the_same_text_opened_again(launch, tmp
     with user.answering(ask_for_tagset, choose_file(tags), accept_when_ready):
         user.window.workspace.open(text)
     session = user.page.session
-    assert (session.loop.tagset.names, session.settings.column) == (("ART", "N", "V"), Column.XPOS)
+    assert (session.tagset.names, session.settings.column) == (("ART", "N", "V"), Column.XPOS)
     user.type("art n v v\r")
     assert "Enter again" in user.page.panel.guidance.text()
     user.type("\r")
@@ -59,8 +57,8 @@ def test_words_with_no_tag_get_none_by_a_repair_or_by_closing_a_hand_out(make_de
     desk = make_desk([TAGGED[0], "nobody knows"], existing_tags="confirmed")
     desk.runner.finish_all()
     desk.work(3)
-    clock_off(desk.session)
-    token_repair.edit_word(desk.session, "none")
+    desk.session.log_visit_so_far()
+    desk.session.repairs.edit_word("none")
     assert desk.current.tags[1] is None
 
 
@@ -94,5 +92,5 @@ def test_a_lead_who_only_looks_is_not_timed(team, launch, clock):
     with lead.answering(close):
         lead.menu("Adjudicate…")
     clock.wait(30)
-    lead.page.session.touch()
+    lead.page.session.timer.touch()
     assert (lead.page.accessibleName(), lead.current.stopwatch.active_seconds) == ("Paused", 0)

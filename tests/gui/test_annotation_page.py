@@ -56,7 +56,7 @@ def test_the_mouse_can_do_all_of_it(start):
     page, buttons = user.page, user.page.panel.buttons
 
     def click_in_palette(tag):
-        item = page.tag_palette.item(page.session.loop.tagset.index[tag], 1)
+        item = page.tag_palette.item(page.session.tagset.index[tag], 1)
         user.click(page.tag_palette.viewport(), page.tag_palette.visualItemRect(item))
 
     for tag in ("DET", "NOUN", "NOUN", "ADV", "PUNCT"):
@@ -142,7 +142,7 @@ def test_edits_reach_the_file_unasked(start, qtbot):
     user = start()
     with qtbot.waitSignal(user.page.saved, timeout=30_000):
         user.type("x ")
-    with Store.open(user.page.session.store.path) as store:
+    with Store.open(user.page.session.path) as store:
         assert next(store.batches())[0].tags[:2] == ("X", None)
 
 
@@ -180,9 +180,9 @@ def test_a_failure_on_the_worker_shows_a_notice_and_work_goes_on(start, monkeypa
 
 def test_a_confirm_that_fails_says_why_and_can_be_repeated(start, qtbot):
     user = start()
-    user.page.session.store.database.pragma("busy_timeout = 0")
+    user.store.database.pragma("busy_timeout = 0")
     user.type("x ")
-    with closing(sqlite3.connect(user.page.session.store.path)) as other:
+    with closing(sqlite3.connect(user.page.session.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         user.press("Return")
     assert "another program" in user.window.notice.label.text()
@@ -194,7 +194,7 @@ def test_a_confirm_that_fails_says_why_and_can_be_repeated(start, qtbot):
 
 def test_an_autosave_that_fails_is_tried_again_unasked(start, qtbot):
     user = start()
-    path = user.page.session.store.path
+    path = user.page.session.path
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         with qtbot.waitSignal(user.page.failed, timeout=30_000):

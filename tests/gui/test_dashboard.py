@@ -78,7 +78,7 @@ def test_terms_change_the_forecast_and_are_remembered(start, clock, tmp_path):
     with user.answering(fill, choose_file(out), leave):
         user.menu("Dashboard…")
     assert "Whole corpus at 99.5%" in out.read_text("utf-8")
-    with Store.open(user.page.session.store.path) as store:
+    with Store.open(user.page.session.path) as store:
         settings = store.settings()
     assert (settings.hourly_rate, settings.error_worth, settings.target_accuracy) == (
         25,
@@ -107,7 +107,7 @@ def test_a_test_file_is_attached_and_detached(start, clock, tmp_path):
         once(lambda text: "<b>.conllu" not in text, close),
     ):
         user.menu("Dashboard…")
-    assert not user.page.session.store.database.rows("SELECT * FROM gold")
+    assert not user.store.database.rows("SELECT * FROM gold")
 
 
 def test_the_settings_ask_for_blind_draws_and_the_window_says_why(start, clock):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.gui.common.keys import Command
-from annotator_app.session.editing.tagset_editing import add_tag
 from tests.support.driver import close
 
 FORMS = list(product(["NFC", "NFD"], repeat=2))
@@ -52,7 +51,7 @@ def test_committed_keys_digits_and_other_layouts_act_as_pressed_ones(start):
     user.press("Return")
     user.await_model()
     user.press("Return")
-    add_tag(user.page.session, Tag("OWN", key="é"))
+    user.page.session.tagset_edits.add_tag(Tag("OWN", key="é"))
     second = user.current.alternatives[1][0]
     for text in ("２", "e\u0301", "ф", "в", "м", " "):
         compose(user, commit=text)
@@ -98,7 +97,7 @@ def test_no_composition_is_left_hanging(start, monkeypatch, interrupt):
     interrupt(user)
     assert (pending, user.page.editor.typed) == ([], None)
     assert not any("|" in look.text for look in user.page.view.looks)
-    assert not any(user.page.session.store.sentence(1).tags + user.current.sentence.tags)
+    assert not any(user.store.sentence(1).tags + user.current.sentence.tags)
 
 
 def test_enter_does_not_confirm_behind_a_composition(start):
@@ -113,7 +112,7 @@ def test_a_paused_page_takes_no_composition(start):
     user.press("Ctrl+P")
     assert not ask(user, Qt.InputMethodQuery.ImEnabled)
     compose(user, commit="名")
-    assert (user.page.session.paused, user.page.editor.typed) == (True, None)
+    assert (user.page.session.timer.paused, user.page.editor.typed) == (True, None)
     user.press("Space")
     assert ask(user, Qt.InputMethodQuery.ImEnabled)
 
@@ -121,8 +120,8 @@ def test_a_paused_page_takes_no_composition(start):
 @pytest.mark.parametrize(("stored", "typed"), FORMS)
 def test_completion_takes_both_forms_as_one_and_keeps_the_stored_one(desk, stored, typed):
     name = normalize(stored, "ÉTÉ")
-    add_tag(desk.session, Tag(f"{name}S"))
-    add_tag(desk.session, Tag(name, normalize(stored, "saison sèche")))
+    desk.session.tagset_edits.add_tag(Tag(f"{name}S"))
+    desk.session.tagset_edits.add_tag(Tag(name, normalize(stored, "saison sèche")))
     for text in ("été", "sèc"):
         for character in normalize(typed, text):
             desk.editor.type(character)

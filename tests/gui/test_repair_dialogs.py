@@ -5,9 +5,8 @@ from PySide6.QtTest import QTest
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.records import Action
-from annotator_app.session.editing import tagset_editing, token_repair, undo_redo
-from annotator_app.session.editing.batch_edits import Place, retag_words
-from annotator_app.session.session import timings_of
+from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.state import timings_of
 from tests.support.driver import fill_in, read_message
 from tests.support.samples import TAGGED, TREEBANK, UNTAGGED
 
@@ -38,7 +37,7 @@ def test_words_are_split_merged_and_edited_and_the_others_keep_their_tags(start,
     assert shown(user) == "a/X 𐌰/NOUN 𐌱c d/SYM g/ADV"
     user.press("Return")
     assert next(r["active_seconds"] for r in user.log() if r["reason"] == "repair") == "7.0"
-    assert timings_of(user.page.session.store, "tester") == []
+    assert timings_of(user.store, "tester") == []
     user.press(*["Ctrl+Z"] * 4)
     assert user.exported() == original
 
@@ -72,22 +71,22 @@ def test_a_refusal_gives_the_reason_and_changes_nothing(start, tmp_path):
     with user.answering(empty):
         user.press("F5")
     assert user.current is sentence
-    assert not user.page.session.paused
+    assert not user.page.session.timer.paused
 
 
 def test_the_model_goes_on_tagging_after_a_repair(make_desk):
     desk = make_desk([*TAGGED, "thetide turns ."], "default", existing_tags="confirmed")
     desk.runner.finish_all()
-    token_repair.split_word(desk.session, 3)
+    desk.session.repairs.split_word(3)
     assert desk.current.tags == ("DET", "NOUN", "VERB", "PUNCT")
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda session: token_repair.split_word(session, 1),
-        lambda session: tagset_editing.edit_tag(session, "DET", Tag("D")),
-        lambda session: (session.review(1), token_repair.join_sentences(session)),
+        lambda session: session.repairs.split_word(1),
+        lambda session: session.tagset_edits.edit_tag("DET", Tag("D")),
+        lambda session: (session.review(1), session.repairs.join_sentences()),
     ],
 )
 def test_an_open_sentence_that_somebody_else_has_changed_is_opened_afresh(make_desk, change):
@@ -105,13 +104,13 @@ def test_an_open_sentence_that_somebody_else_has_changed_is_opened_afresh(make_d
     sentence_id = desk.current.sentence.id
     desk.editor.confirm()
     assert None not in desk.store.sentence(sentence_id).tags
-    while undo_redo.replay(desk.session, Action.UNDO):
+    while desk.session.history.replay(Action.UNDO):
         desk.session.advance()
 
 
 def test_a_repair_is_not_undone_over_somebody_elses_work(make_desk):
     desk = make_desk(TAGGED)
-    token_repair.split_word(desk.session, 1)
+    desk.session.repairs.split_word(1)
     desk.restart("second")
     desk.editor.choose("X")
     desk.session.save()
@@ -123,14 +122,14 @@ def test_a_repair_is_not_undone_over_somebody_elses_work(make_desk):
     assert (desk.editor.message, desk.exported()) == ("Nothing to undo.", before)
 
 
-@pytest.mark.parametrize("change", [token_repair.split_sentence, token_repair.join_sentences])
+@pytest.mark.parametrize("change", ["split_sentence", "join_sentences"])
 def test_undo_leaves_no_gap_in_a_sentence_that_somebody_else_has_repaired(make_desk, change):
     desk = make_desk(TAGGED)
     desk.finish()
     desk.finish()
     desk.restart("second")
-    desk.session.review(2 if change is token_repair.split_sentence else 1, 2)
-    change(desk.session)
+    desk.session.review(2 if change == "split_sentence" else 1, 2)
+    getattr(desk.session.repairs, change)()
     desk.restart("first")
     before = desk.exported()
     desk.editor.undo()
@@ -141,8 +140,8 @@ def test_undo_leaves_no_gap_in_a_sentence_that_somebody_else_has_repaired(make_d
 @pytest.mark.parametrize(
     "interruption",
     [
-        lambda desk: token_repair.edit_word(desk.session, "slow"),
-        lambda desk: (token_repair.split_word(desk.session, 1), desk.editor.undo()),
+        lambda desk: desk.session.repairs.edit_word("slow"),
+        lambda desk: (desk.session.repairs.split_word(1), desk.editor.undo()),
         lambda desk: (desk.session.review(1), desk.editor.skip()),
     ],
 )
@@ -152,7 +151,7 @@ def test_the_other_words_look_the_same_afterwards_though_the_model_is_newer(
     desk = make_desk([*TAGGED, UNTAGGED[1]], existing_tags="confirmed")
     desk.editor.accept()
     desk.editor.move_to(3)
-    retag_words(desk.session, {Place(2, 1): "X"})
+    desk.session.edits.retag_words({Place(2, 1): "X"})
     desk.runner.finish_all()
     interruption(desk)
     assert (desk.current.tags[:3], desk.current.accepted) == (("DET", "NOUN", "VERB"), {0})
@@ -162,7 +161,7 @@ def test_the_other_words_look_the_same_afterwards_though_the_model_is_newer(
 def test_the_rest_of_a_split_sentence_was_read_already_and_is_no_timing(make_desk):
     desk = make_desk(TAGGED)
     desk.editor.move_to(2)
-    token_repair.split_sentence(desk.session)
+    desk.session.repairs.split_sentence()
     for _ in range(3):
         desk.finish()
     assert [timing.length for timing in timings_of(desk.store, "first")] == [5]

@@ -29,7 +29,7 @@ def test_looking_is_not_skipping(start, key):
     user.type("pron ")
     user.press(key)
     assert (user.current.sentence.name, user.current.cursor) == ("s0", 1)
-    looked_at = user.page.session.store.sentence(4)
+    looked_at = user.store.sentence(4)
     assert (looked_at.status, looked_at.tags[0]) == (Status.PENDING, "PRON")
     assert "Esc" not in panel.standing.text() + panel.buttons[Command.SKIP].text()
 

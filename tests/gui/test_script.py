@@ -55,7 +55,7 @@ def test_the_direction_can_be_overridden_in_every_view_and_is_kept(start, launch
     user.menu("Left to right")
     user.press("Right")
     assert (user.current.cursor, directions()) == (2, [False] * 4)
-    path = user.page.session.store.path
+    path = user.page.session.path
     user.window.close()
     assert not launch(path).page.view.right_to_left
 

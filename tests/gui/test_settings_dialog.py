@@ -63,7 +63,7 @@ def test_a_benefit_a_cost_and_their_parameters_are_chosen_while_annotating(user)
     name = "tve:committee=3/ehc-fixed:alpha=20.5"
     assert (user.current.prediction.strategy, user.current.prediction.reason) == (name, "ranked")
     in_settings(user, check)
-    assert user.page.session.store.settings().strategy == name
+    assert user.store.settings().strategy == name
 
 
 def test_the_pool_view_shows_why_the_next_sentence_comes(user):
@@ -133,7 +133,7 @@ def test_a_study_is_set_up_in_the_window_and_stays_hidden(user):
 
     user.press("Ctrl+L")
     in_settings(user, set_up)
-    assert user.page.session.store.settings().study == ("coverage/ehc", "ate/n")
+    assert user.store.settings().study == ("coverage/ehc", "ate/n")
     served = set()
     for _ in range(2):
         user.await_model()

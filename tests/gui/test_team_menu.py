@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit
 
 from annotator_app.project.team.comparing import comparison
 from annotator_app.project.team.disputes import open_disputes
-from annotator_app.session.editing import token_repair
 from tests.support.driver import cells, close, pick_tag, read_message
 from tests.support.samples import TAGGED
 from tests.support.team import confirm
@@ -77,7 +76,7 @@ def test_work_is_merged_compared_and_decided_from_the_keyboard(team, launch, clo
     confirm(a, left="ADJ", early="ADJ")
     confirm(b)
     a.editor.move_to(1)
-    token_repair.split_word(a.session, 2)
+    a.session.repairs.split_word(2)
     confirm(a)
     confirm(b)
     lead = launch(team.path, "lead")

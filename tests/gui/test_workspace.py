@@ -33,7 +33,7 @@ def test_from_the_welcome_page_to_a_first_sentence_of_plain_text(launch, tmp_pat
     with user.answering(choose_file(source), check_preview):
         user.press("Return")
     assert user.current.sentence.words == ("It", "rained", "all", "day", ".")
-    assert user.page.session.store.path == tmp_path / "notes.roi"
+    assert user.page.session.path == tmp_path / "notes.roi"
 
 
 def test_the_preview_names_a_fault_and_another_encoding_mends_it(launch, tmp_path):
@@ -70,8 +70,8 @@ def test_a_new_project_takes_the_filled_column_and_never_an_existing_name(launch
 
     with user.answering(try_the_taken_name):
         user.window.workspace.open(source)
-    assert (user.page.session.store.path.name, user.current.tags) == ("work-2.roi", ("NN",))
-    assert len(user.page.session.loop.tagset) == 50
+    assert (user.page.session.path.name, user.current.tags) == ("work-2.roi", ("NN",))
+    assert len(user.page.session.tagset) == 50
 
 
 def test_the_demo_is_ready_to_use_and_is_kept(launch, qtbot):
@@ -128,7 +128,7 @@ def test_importing_more_text_leaves_the_open_sentence_as_it_is(launch, project, 
         user.press("Ctrl+I")
     assert (user.current.sentence.name, user.current.tags[0]) == ("s0", "X")
     assert user.window.status.progress.text() == "0 of 7 sentences confirmed"
-    assert "NEW" in user.page.session.loop.tagset
+    assert "NEW" in user.page.session.tagset
 
 
 def test_long_work_runs_on_another_thread_and_can_be_cancelled(
@@ -188,11 +188,11 @@ def test_a_second_window_is_told_that_the_project_is_open(launch, project):
 def test_closing_asks_first_if_an_edit_cannot_be_saved(launch, project):
     user = launch(project)
     user.type("x ")
-    user.page.session.store.database.pragma("query_only = ON")
+    user.store.database.pragma("query_only = ON")
     with user.answering(read_message("cannot be saved")):
         user.press("Ctrl+Q")
     assert (user.window.isVisible(), user.current.tags[0]) == (True, "X")
-    user.page.session.store.database.pragma("query_only = OFF")
+    user.store.database.pragma("query_only = OFF")
 
 
 def test_the_theme_can_be_chosen(launch, project, qtbot):
@@ -276,7 +276,7 @@ def test_a_spreadsheet_for_each_file_from_the_menu(launch, project, tmp_path):
 
 def test_the_layout_is_remembered_and_recent_files_can_be_forgotten(start, launch):
     user = start()
-    path, splitter = user.page.session.store.path, user.page.splitters["page"]
+    path, splitter = user.page.session.path, user.page.splitters["page"]
     splitter.moveSplitter(600, 1)
     sizes = splitter.sizes()
     user.press("Ctrl+S")

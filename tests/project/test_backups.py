@@ -138,7 +138,7 @@ def test_a_damaged_project_offers_its_backup_and_is_left_as_it_is(launch, projec
     with user.answering(ask_for_backups, accept_when_ready):
         user.window.workspace.open(project)
         qtbot.waitUntil(lambda: user.page is not None)
-    assert user.page.session.store.path.name == "work-restored.roi"
+    assert user.page.session.path.name == "work-restored.roi"
     assert user.window.status.progress.text() == "2 of 6 sentences confirmed"
     assert project.read_bytes() == damaged
 
@@ -176,16 +176,16 @@ def test_when_the_file_fails_the_sentence_stays_and_goes_on_in_a_copy(
 ):
     user = launch(project)
     user.press("Return")
-    mishap(user.page.session.store)
+    mishap(user.store)
     user.type("x ")
     user.press("Return")
     assert message in user.window.notice.label.text()
     assert (user.current.sentence.name, user.current.tags[0]) == ("s1", "X")
     with user.answering(choose_file(tmp_path / "rescued")):
         user.menu("Save as…")
-    assert (user.page.session.store.path.name, user.current.tags[0]) == ("rescued.roi", "X")
+    assert (user.page.session.path.name, user.current.tags[0]) == ("rescued.roi", "X")
     user.press("Return")
-    assert user.page.session.store.counts().confirmed == 2
+    assert user.store.counts().confirmed == 2
 
 
 def test_a_backup_that_cannot_be_made_is_reported(launch, project, user_folders, qtbot):

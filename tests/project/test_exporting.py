@@ -13,7 +13,6 @@ from annotator_app.corpus.reading import read_documents
 from annotator_app.files import atomic_write
 from annotator_app.gui.common import location_field
 from annotator_app.project.exporting import Only
-from annotator_app.session.editing import batch_edits
 from tests.support.driver import choose_file
 from tests.support.samples import (
     TAGGED,
@@ -33,7 +32,7 @@ def half_done(make_desk):
     desk = make_desk(TAGGED[:4])
     desk.finish()
     desk.finish()
-    batch_edits.exclude(desk.session, [2])
+    desk.session.edits.exclude([2])
     desk.editor.choose("X")
     desk.session.save()
     return desk.path

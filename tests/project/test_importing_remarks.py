@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from annotator_app.project.records import Mark
-from annotator_app.session.editing import batch_edits, token_repair
 from annotator_app.session.editing.batch_edits import Place
 from tests.support.samples import TAGGED, read_jsonl, write_conllu
 from tests.support.team import confirm
@@ -39,9 +38,9 @@ def team(make_team, tmp_path):
 
 @pytest.mark.parametrize("existing_tags", ["suggestions", "confirmed", "ignore"])
 def test_they_come_back_with_new_and_add(cli, desk, tmp_path, existing_tags):
-    batch_edits.flag(desk.session, 1, "why?")
-    batch_edits.mark_words(desk.session, [Place(2, 1)], Mark.UNSURE)
-    batch_edits.exclude(desk.session, [3])
+    desk.session.edits.flag(1, "why?")
+    desk.session.edits.mark_words([Place(2, 1)], Mark.UNSURE)
+    desk.session.edits.exclude([3])
     first = remarks_of(desk.exported())
     project, option = tmp_path / "again.roi", f"--existing-tags={existing_tags}"
     said = cli("new", project, tmp_path / "out.jsonl", option)
@@ -57,17 +56,17 @@ def test_an_excluded_sentence_is_not_served_until_it_is_restored(team):
     lead = team.open()
     confirm(lead)
     assert lead.current.sentence.id == 3
-    assert batch_edits.restore(lead.session, [2]) == 1
+    assert lead.session.edits.restore([2]) == 1
     assert remarks_of(team.exported())[1] == {"flag": ""}
 
 
 def test_they_are_in_a_hand_out_and_outlast_merges_of_work_on_their_sentences(team):
     a, b = team.hand_out("A", "B")
     assert remarks_of(a.exported()) == REMARKS
-    batch_edits.retag_words(a.session, {Place(2, 0): "X", Place(1, 0): "X"})
+    a.session.edits.retag_words({Place(2, 0): "X", Place(1, 0): "X"})
     b.session.review(1)
     b.editor.move_to(2)
-    token_repair.split_sentence(b.session)
+    b.session.repairs.split_sentence()
     for _ in range(2):
         assert "Nothing is disputed" in team.merge(a, b)
         split = [{"flag": "ask Ω", "unsure": [False, True]}, {}]
@@ -77,9 +76,9 @@ def test_they_are_in_a_hand_out_and_outlast_merges_of_work_on_their_sentences(te
 
 def test_one_annotators_change_holds_against_an_untouched_copy_and_can_be_undone(team):
     a, b = team.hand_out("A", "B")
-    batch_edits.flag(a.session, 1, "settled")
-    batch_edits.mark_words(a.session, [Place(4, 0)], None)
-    batch_edits.restore(a.session, [2])
+    a.session.edits.flag(1, "settled")
+    a.session.edits.mark_words([Place(4, 0)], None)
+    a.session.edits.restore([2])
     confirm(b, 3)
     assert "Nothing is disputed" in team.merge(a, b)
     assert remarks_of(team.exported()) == [REMARKS[0] | {"flag": "settled"}, {"flag": ""}, {}, {}]
@@ -99,7 +98,7 @@ def test_text_that_a_merge_adds_brings_its_own(cli, team, tmp_path, has_work):
     cli("merge", team.path, copy)
     assert remarks_of(team.exported()) == [*REMARKS, {}, *REMARKS]
     (a,) = team.hand_out("A")
-    batch_edits.retag_words(a.session, {Place(7, 0): "X"})
+    a.session.edits.retag_words({Place(7, 0): "X"})
     team.merge(a)
     assert remarks_of(team.exported()) == [*REMARKS, {}, *REMARKS]
 

@@ -13,9 +13,8 @@ from annotator_app.project.records import Mark
 from annotator_app.project.storage.backups import backups_of
 from annotator_app.project.storage.lock import locked
 from annotator_app.project.timings.exporting import Kind
-from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
 from annotator_app.session.editing.batch_edits import Place
-from annotator_app.session.session import timings_of
+from annotator_app.session.state import timings_of
 from tagger import NO_TAG
 from tests.support.paths import PROJECTS
 from tests.support.samples import TAGGED, dump, make_project, write_conllu
@@ -26,9 +25,9 @@ FIRST = ["DET", "NOUN", "VERB", "ADV", "PUNCT"]
 
 def test_tags_notes_and_times_arrive_and_a_second_merge_changes_nothing(team):
     a, b = team.hand_out("A", "B")
-    batch_edits.flag(a.session, 2, "odd")
-    batch_edits.flag(b.session, 2, "check")
-    batch_edits.mark_words(b.session, [Place(1, 1)], Mark.UNSURE)
+    a.session.edits.flag(2, "odd")
+    b.session.edits.flag(2, "check")
+    b.session.edits.mark_words([Place(1, 1)], Mark.UNSURE)
     confirm(a, seconds=11)
     confirm(b, seconds=17)
     assert "work-A-1.roi: 1 sentence confirmed" in team.merge(a, b)
@@ -54,7 +53,7 @@ def test_a_disputed_word_is_not_trained_on_served_or_exported_until_it_is_decide
     assert team.exported()[0]["tags"] == ["DET", "NOUN", None, "ADV", "PUNCT"]
     team.cli("take-back", team.path)
     lead = team.open()
-    assert [tag == NO_TAG for tag in lead.session.loop.snapshot().tags()[:5]] == [0, 0, 1, 0, 0]
+    assert [tag == NO_TAG for tag in lead.loop.snapshot().tags()[:5]] == [0, 0, 1, 0, 0]
     assert lead.current.sentence.name == "s1"
     assert "1 open dispute" in (team.exported() and team.cli.stderr)
     lead.runner.finish_all()
@@ -83,7 +82,7 @@ def test_a_decision_stands_through_later_merges_but_a_change_made_without_it_is_
     confirm(a)
     team.merge(a, b)
     assert (team.versions(), team.exported()[0]["tags"][2]) == ([], "AUX")
-    batch_edits.retag_words(a.session, {Place(1, 2): "NOUN"})
+    a.session.edits.retag_words({Place(1, 2): "NOUN"})
     team.merge(a)
     assert team.versions() == [{"NOUN": ["A"], "AUX": ["judge"]}]
 
@@ -91,8 +90,8 @@ def test_a_decision_stands_through_later_merges_but_a_change_made_without_it_is_
 def test_a_correction_or_an_undo_follows_the_work_that_it_changes(make_team):
     team = make_team([TAGGED[0], "the tide"], existing_tags="confirmed")
     a, b = team.hand_out("A", "B")
-    batch_edits.retag_words(a.session, {Place(1, 0): "PRON"})
-    batch_edits.retag_words(b.session, {Place(1, 3): "ADJ"})
+    a.session.edits.retag_words({Place(1, 0): "PRON"})
+    b.session.edits.retag_words({Place(1, 3): "ADJ"})
     confirm(b)
     team.merge(a, b)
     assert [s["tags"] for s in team.exported()] == [
@@ -110,7 +109,7 @@ def test_a_correction_or_an_undo_follows_the_work_that_it_changes(make_team):
 
 def split_ferry(desk):
     desk.editor.move_to(1)
-    token_repair.split_word(desk.session, 3)
+    desk.session.repairs.split_word(3)
 
 
 def test_the_same_repair_is_no_dispute_and_its_new_words_tags_are_compared(team):
@@ -136,7 +135,7 @@ def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version
     assert team.exported()[0]["tags"] == ["DET", None, None, *FIRST[2:]]
     (lead := team.open()).session.review(1)
     with pytest.raises(UserError, match="disputed"):
-        token_repair.edit_word(lead.session, "a")
+        lead.session.repairs.edit_word("a")
     assert "choose one of its versions" in team.decide("--tag", "X", fails=True)
     team.decide("--version", version)
     confirm(b)
@@ -151,7 +150,7 @@ def test_either_tokenisation_can_be_chosen_and_comes_with_its_tags(team, version
 
 def test_joining_a_sentence_that_another_has_confirmed_is_disputed(team):
     a, b = team.hand_out("A", "B")
-    token_repair.join_sentences(a.session)
+    a.session.repairs.join_sentences()
     confirm(a)
     confirm(b, 2)
     team.merge(a, b)
@@ -162,13 +161,13 @@ def test_joining_a_sentence_that_another_has_confirmed_is_disputed(team):
 
 def test_no_change_to_the_tagset_is_made_without_a_decision(team):
     a, b = team.hand_out("A", "B")
-    tagset_editing.edit_tag(a.session, "NOUN", Tag("N"))
-    tagset_editing.add_tag(a.session, Tag("BOAT", "floats"))
+    a.session.tagset_edits.edit_tag("NOUN", Tag("N"))
+    a.session.tagset_edits.add_tag(Tag("BOAT", "floats"))
     confirm(a, 1, ferry="BOAT")
     confirm(a, 2, tide="N")
     b.work(100)
     confirm(b, 5)
-    tagset_editing.merge_tags(b.session, "ADV", "ADJ")
+    b.session.tagset_edits.merge_tags("ADV", "ADJ")
     assert "It adds BOAT to the tagset" in team.merge(a, b)
     assert [s["tags"][1::2] for s in team.exported()[:2]] == [["BOAT", "ADV"], ["NOUN", "ADV"]]
     named = {(row["annotator"], row["new_tag"]) for row in team.open().log(kind=Kind.EVENTS)}
@@ -184,7 +183,7 @@ def test_no_change_to_the_tagset_is_made_without_a_decision(team):
 
 def test_a_tag_that_was_removed_here_and_used_there_comes_back(team):
     (a,) = team.hand_out("A")
-    tagset_editing.remove_tag(team.open().session, "SYM")
+    team.open().session.tagset_edits.remove_tag("SYM")
     confirm(a, ferry="SYM")
     assert "It adds SYM" in team.merge(a)
     assert team.exported()[0]["tags"][1] == "SYM"
@@ -227,7 +226,7 @@ def test_what_is_undone_gives_way_to_a_change_that_was_made_meanwhile(team):
     lead.session.save()
     a, b = team.hand_out("A", "B")
     for desk, tag in ((a, "X"), (b, "VERB")):
-        batch_edits.retag_words(desk.session, {Place(1, 2): tag})
+        desk.session.edits.retag_words({Place(1, 2): tag})
     a.editor.undo()
     team.merge(a, b)
     assert (team.versions(), team.exported()[0]["tags"]) == ([], FIRST)
@@ -238,9 +237,10 @@ def test_a_disputed_words_tags_outlast_changes_to_the_tagset(team):
     confirm(a, left="SYM")
     confirm(b, left="INTJ")
     team.merge(a, b)
+    session = team.open().session
     with pytest.raises(UserError, match="some words have that tag"):
-        tagset_editing.remove_tag(session := team.open().session, "SYM")
-    tagset_editing.merge_tags(session, "SYM", "INTJ")
+        session.tagset_edits.remove_tag("SYM")
+    session.tagset_edits.merge_tags("SYM", "INTJ")
     confirm(a)
     team.merge(a)
     assert (team.exported()[0]["tags"][2], team.exported()[0]["status"]) == ("INTJ", "confirmed")
@@ -248,8 +248,8 @@ def test_a_disputed_words_tags_outlast_changes_to_the_tagset(team):
 
 def test_a_name_that_is_used_again_is_another_tag(team):
     (a,) = team.hand_out("A")
-    tagset_editing.edit_tag(a.session, "NOUN", Tag("N"))
-    tagset_editing.add_tag(a.session, Tag("NOUN"))
+    a.session.tagset_edits.edit_tag("NOUN", Tag("N"))
+    a.session.tagset_edits.add_tag(Tag("NOUN"))
     confirm(a, the="N")
     team.merge(a)
     for _ in range(2):
@@ -262,9 +262,9 @@ def test_a_note_follows_its_sentence_into_a_join_and_an_exclusion_disputes_one(t
     a, b = team.hand_out("A", "B")
     for sentence_id in (1, 3):
         a.session.review(sentence_id)
-        token_repair.join_sentences(a.session)
-    batch_edits.flag(b.session, 2, "odd")
-    batch_edits.exclude(b.session, [4])
+        a.session.repairs.join_sentences()
+    b.session.edits.flag(2, "odd")
+    b.session.edits.exclude([4])
     team.merge(*[a, b][::order])
     assert team.exported()[0]["flag"] == "odd"
     assert [dispute["subject"] for dispute in team.disputes()] == ["text"]
@@ -287,9 +287,9 @@ def test_pay_is_the_same_whichever_file_comes_late_and_an_undo_in_two_copies_cou
 def test_one_annotators_files_teach_the_cost_model_in_order_of_time(team):
     (early,), (late,) = team.hand_out("A"), team.hand_out("A")
     confirm(early, seconds=11)
-    late.session.pause()
+    late.session.timer.pause()
     late.clock.wait(3600)
-    late.session.resume()
+    late.session.timer.resume()
     confirm(late, seconds=17)
     team.merge(late, early)
     assert [timing.seconds for timing in timings_of(team.open().store, "A")] == [11, 17]

@@ -16,8 +16,6 @@ from annotator_app.project.records import Action, Subject
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings.exporting import Kind
-from annotator_app.session.editing import undo_redo
-from annotator_app.session.team.adjudication import clock_off, decide
 from tests.support.desk import Desk
 from tests.support.edits import Edits, numbers, pick
 from tests.support.samples import dump
@@ -46,7 +44,7 @@ class Team(Edits):
         return shutil.copy(path, path.with_name(f"{next(self.numbers)}.roi"))
 
     def bring(self, desk, paths):
-        clock_off(desk.session)
+        desk.session.log_visit_so_far()
         desk.session.save()
         merge(desk.store, paths, desk.clock.now())
         desk.restart(desk.session.annotator)
@@ -78,13 +76,13 @@ class Team(Edits):
             return
         dispute, state = pick(before, n), self.state()
         try:
-            decide(self.session, dispute, pick(dispute.versions, version))
+            self.session.disputes.decide(dispute, pick(dispute.versions, version))
         except UserError:
             assert dispute.subject is Subject.TAG
         else:
             assert dispute.name not in [each.name for each in open_disputes(self.desk.store)]
             if takes_it_back:
-                undo_redo.replay(self.session, Action.UNDO)
+                self.session.history.replay(Action.UNDO)
                 assert (open_disputes(self.desk.store), self.state()) == (before, state)
         self.session.advance()
 
@@ -127,7 +125,7 @@ class Team(Edits):
             if is_plain:
                 assert alone.exports == (first.conllu(), first.exported())
             while disputes := [d for d in open_disputes(self.desk.store) if d.sentence_ids]:
-                decide(self.session, disputes[0], disputes[0].versions[-1])
+                self.session.disputes.decide(disputes[0], disputes[0].versions[-1])
                 self.session.advance()
                 self.the_loop_and_the_outline_agree_with_the_tables()
         finally:

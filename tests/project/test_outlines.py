@@ -7,7 +7,6 @@ import pytest
 
 from annotator_app.project import importing
 from annotator_app.project.records import Action, Status
-from annotator_app.session.editing import undo_redo
 from annotator_app.session.learning.encoded_project import decode, encode_project
 from tagger import Text
 from tests.support.desk import Desk
@@ -31,7 +30,7 @@ def test_a_project_loads_as_its_tables_have_it(harm, tmp_path, cli, monkeypatch)
     desk.editor.choose("X")
     desk.editor.skip()
     desk.finish()
-    undo_redo.replay(desk.session, Action.UNDO)
+    desk.session.history.replay(Action.UNDO)
     desk.session.save()
     cli("add", desk.store.path, write_conllu(tmp_path / "more.conllu", ["the/DET naïve/ADJ"]))
     with closing(sqlite3.connect(desk.store.path)) as connection, connection:

@@ -7,7 +7,6 @@ from annotator_app.project.records import WorkKind
 from annotator_app.project.timings.exporting import Kind
 from annotator_app.project.timings.scope import Period, Scope
 from annotator_app.project.timings.timesheet import Pay, Unit, Workday
-from annotator_app.session.editing import token_repair
 from tests.support.samples import TAGGED, read_csv
 
 MONDAY = date(2026, 3, 2)
@@ -18,9 +17,9 @@ def sheet(desk, *columns, **request):
 
 
 def next_day(desk):
-    desk.session.pause()
+    desk.session.timer.pause()
     desk.clock.wait(24 * 3600)
-    desk.session.resume()
+    desk.session.timer.resume()
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def next_day(desk):
 )
 def test_pay_by_each_unit_rounds_half_a_cent_up(desk, cli, unit, rate, pay):
     desk.finish(100)
-    with desk.session.doing_other_work(WorkKind.REVIEW):
+    with desk.session.timer.doing_other_work(WorkKind.REVIEW):
         desk.work(30)
     desk.finish(50)
     out = desk.folder / "pay.csv"
@@ -59,7 +58,7 @@ def test_a_sentence_earns_once_and_an_undo_is_a_debit_on_its_own_day(desk):
     desk.editor.undo()
     desk.editor.redo()
     next_day(desk)
-    desk.session.review(desk.session.loop.sentence_ids[0])
+    desk.session.review(desk.loop.sentence_ids[0])
     desk.finish()
     desk.editor.undo()
     assert sheet(desk, "sentences", "words", "pay", pay=Pay.parse("2", Unit.WORD)) == [
@@ -73,7 +72,7 @@ def test_a_sentence_earns_once_and_an_undo_is_a_debit_on_its_own_day(desk):
 def test_two_annotators_who_confirm_one_sentence_both_earn(desk):
     desk.finish()
     desk.restart("second")
-    desk.session.review(desk.session.loop.sentence_ids[0])
+    desk.session.review(desk.loop.sentence_ids[0])
     desk.finish()
     assert sheet(desk, "annotator", "words") == [("first", "5"), ("second", "5")]
 
@@ -86,16 +85,16 @@ def test_duplicates_that_are_confirmed_together_are_counted_and_earn_nothing(mak
 
 def test_splitting_and_joining_earn_no_word_twice(desk):
     def confirm_again(place):
-        desk.session.review(desk.session.loop.sentence_ids[place])
+        desk.session.review(desk.loop.sentence_ids[place])
         desk.finish()
 
     desk.finish()
-    desk.session.review(desk.session.loop.sentence_ids[0], cursor=2)
-    token_repair.split_sentence(desk.session)
+    desk.session.review(desk.loop.sentence_ids[0], cursor=2)
+    desk.session.repairs.split_sentence()
     confirm_again(1)
     assert sheet(desk, "sentences", "words") == [("1", "5")]
-    desk.session.review(desk.session.loop.sentence_ids[1])
-    token_repair.join_sentences(desk.session)
+    desk.session.review(desk.loop.sentence_ids[1])
+    desk.session.repairs.join_sentences()
     confirm_again(1)
     assert sheet(desk, "sentences", "words") == [("1", "10")]
 

@@ -13,7 +13,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from annotator_app.project.log.drafts import open_seconds
 from annotator_app.project.records import WorkKind
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
-from annotator_app.session.editing import batch_edits, token_repair
 from tests.support.desk import Desk
 from tests.support.samples import TAGGED, read_csv
 
@@ -28,7 +27,7 @@ class Payroll(RuleBasedStateMachine):
         self.desk = Desk(Path(tempfile.mkdtemp()), [*TAGGED[:3], TAGGED[0]])
         self.desk.store.database.pragma("synchronous = OFF")
         self.desk.clock.wait(14 * 3600 + 3500)  # Close to midnight.
-        self.desk.session.touch()
+        self.desk.session.timer.touch()
         self.owed, self.closed_days = Counter(), []
 
     @property
@@ -67,27 +66,27 @@ class Payroll(RuleBasedStateMachine):
     @rule(before=waits, during=waits)
     def pause(self, before, during):
         self.work(before)
-        self.session.pause()
+        self.session.timer.pause()
         self.desk.work(during)
-        self.session.resume()
+        self.session.timer.resume()
 
     @rule(seconds=waits, sentence=st.integers(0, 3))
     def revisit(self, seconds, sentence):
         self.work(seconds)
-        self.session.review(self.session.loop.sentence_ids[sentence])
+        self.session.review(self.desk.loop.sentence_ids[sentence])
 
     @with_a_sentence
     @rule(before=waits, after=waits, change=st.sampled_from(["none", "flag", "exclude", "repair"]))
     def do_other_work(self, before, after, change):
         sentence = self.desk.current.sentence
-        with self.session.doing_other_work(WorkKind.REVIEW):
+        with self.session.timer.doing_other_work(WorkKind.REVIEW):
             self.work(before, in_a_dialog=True)
             if change == "flag":
-                batch_edits.flag(self.session, sentence.id, f"{sentence.flag}?")
+                self.session.edits.flag(sentence.id, f"{sentence.flag}?")
             elif change == "exclude":
-                batch_edits.exclude(self.session, [sentence.id])
+                self.session.edits.exclude([sentence.id])
             elif change == "repair":
-                token_repair.edit_word(self.session, f"{sentence.words[self.desk.current.cursor]}s")
+                self.session.repairs.edit_word(f"{sentence.words[self.desk.current.cursor]}s")
             self.work(after, in_a_dialog=True)
         self.session.advance()
 

@@ -19,7 +19,7 @@ from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
 from annotator_app.project.timings import events
 from annotator_app.project.timings.exporting import Kind, Request, export_timings
-from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
+from annotator_app.session.editing import batch_edits
 from tests.support.desk import Desk
 from tests.support.paths import ROOT
 from tests.support.samples import TAGGED, make_project, read_csv, read_jsonl, write_conllu
@@ -39,7 +39,7 @@ def team(tmp_path_factory):
     for day, (name, tag) in enumerate(zip(NAMES, ("NULL", "-LRB-", "nan"), strict=True), 2):
         desk.clock.calendar = datetime.fromisoformat(f"2026-03-0{day}T00:30+0{day}:00")
         desk.restart(name)
-        tagset_editing.add_tag(desk.session, Tag(tag))
+        desk.session.tagset_edits.add_tag(Tag(tag))
         desk.editor.choose(tag)
         desk.work(day * 10)
         desk.editor.confirm()
@@ -186,7 +186,7 @@ def test_nothing_else_gives_a_name_away(make_desk, cli, tmp_path, kind):
     source = write_conllu(tmp_path / "own.conllu", TAGGED[:1])
     source.write_text(source.read_text().replace("s0", "ForSecond-1"))
     (desk := make_desk(source)).restart("Sécond")
-    batch_edits.flag(desk.session, desk.current.sentence.id, "Sécond is unsure")
+    desk.session.edits.flag(desk.current.sentence.id, "Sécond is unsure")
     desk.editor.skip()
     said = cli("timings", desk.path, out := tmp_path / "t.xlsx", "--kind", kind, "--pseudonyms")
     with zipfile.ZipFile(out) as book:
@@ -204,8 +204,8 @@ def test_raw_events_tell_each_change_and_what_an_undo_took_back(make_desk, monke
         desk.editor.choose(tag)
     desk.editor.undo()
     desk.editor.redo()
-    desk.session.pause()
-    desk.session.resume()
+    desk.session.timer.pause()
+    desk.session.timer.resume()
     desk.editor.confirm()
     desk.editor.skip()
     rows = desk.log(kind=Kind.EVENTS)
@@ -230,12 +230,12 @@ def test_raw_events_tell_each_change_and_what_an_undo_took_back(make_desk, monke
 def test_raw_events_of_other_work_name_tags_as_they_were_called_then(make_desk):
     session = (desk := make_desk(["the/DET tide/NOUN"])).session
     desk.editor.choose("X")
-    tagset_editing.edit_tag(session, "X", Tag("Y"))
-    tagset_editing.merge_tags(session, "Y", "SYM")
-    batch_edits.retag_words(session, {batch_edits.Place(desk.current.sentence.id, 0): "PRON"})
-    batch_edits.flag(session, desk.current.sentence.id, "why?")
+    session.tagset_edits.edit_tag("X", Tag("Y"))
+    session.tagset_edits.merge_tags("Y", "SYM")
+    session.edits.retag_words({batch_edits.Place(desk.current.sentence.id, 0): "PRON"})
+    session.edits.flag(desk.current.sentence.id, "why?")
     desk.editor.toggle_unsure()
-    token_repair.split_word(session, 2)
+    session.repairs.split_word(2)
     desk.editor.undo()
     columns = ("action", "change", "word", "old_tag", "new_tag", "old_value", "new_value", "undone")
     assert picked(desk.log(kind=Kind.EVENTS), *columns) == [
@@ -277,9 +277,9 @@ def test_the_order_of_merging_changes_no_file(desk, tmp_path):
 
 
 def test_deciding_a_disputed_word_is_paid_time_and_no_piecework(desk):
-    with desk.session.doing_other_work(WorkKind.ADJUDICATE):
+    with desk.session.timer.doing_other_work(WorkKind.ADJUDICATE):
         desk.work(12)
-        desk.session.commit(Action.ADJUDICATE, tags={desk.current.sentence.word_ids[1]: "X"})
+        desk.state.commit(Action.ADJUDICATE, tags={desk.current.sentence.word_ids[1]: "X"})
     assert picked(desk.log(kind=Kind.TIMESHEET), "other_seconds", "words") == ["12.000 0"]
     assert "adjudicate ferry X" in picked(desk.log(kind=Kind.EVENTS), "action", "word", "new_tag")
 
@@ -292,7 +292,7 @@ def test_a_confirm_need_not_wait_for_an_export(desk, kind):
     def write_meanwhile(share):
         shares.append(share)
         with desk.store.database.impatient():
-            desk.session.journal.record([Event(Action.PAUSE, 1, desk.clock.now())], None)
+            desk.state.journal.record([Event(Action.PAUSE, 1, desk.clock.now())], None)
 
     with Store.open(desk.path) as reader:
         export_timings(reader, desk.folder / "t.csv", write_meanwhile, Request(kind=kind))

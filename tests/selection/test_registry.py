@@ -157,4 +157,4 @@ def test_a_project_whose_order_cannot_be_used_here_opens_and_keeps_it(name, laun
     assert "come by coverage/ehc instead" in user.window.notice.label.text()
     with user.answering(accept_when_ready):
         user.press("Ctrl+,")
-    assert user.page.session.store.settings().strategy == name
+    assert user.store.settings().strategy == name

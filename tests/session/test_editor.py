@@ -2,7 +2,6 @@ import pytest
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
-from annotator_app.session.editing.tagset_editing import add_tag
 from tests.support.samples import TAGGED
 
 
@@ -21,7 +20,7 @@ def test_an_exact_match_comes_first(make_desk):
 
 
 def test_case_decides_only_between_tags_that_differ_by_it(desk):
-    add_tag(desk.session, Tag("x"))
+    desk.session.tagset_edits.add_tag(Tag("x"))
     for text in "xX":
         type_in(desk, text)
         desk.editor.accept()
@@ -38,7 +37,7 @@ def test_the_likeliest_completion_comes_first(desk):
 def test_completions_follow_a_change_of_the_tagset(desk):
     type_in(desk, "nou")
     assert desk.editor.completions()[0] == "NOUN"
-    add_tag(desk.session, Tag("NOU"))
+    desk.session.tagset_edits.add_tag(Tag("NOU"))
     assert desk.editor.completions()[:2] == ["NOU", "NOUN"]
 
 
@@ -64,8 +63,8 @@ def test_enter_goes_to_the_first_untagged_word(desk):
 
 
 def test_digits_pick_only_when_nothing_is_typed(desk):
-    add_tag(desk.session, Tag("N1"))
-    add_tag(desk.session, Tag("1"))
+    desk.session.tagset_edits.add_tag(Tag("N1"))
+    desk.session.tagset_edits.add_tag(Tag("1"))
     desk.finish()
     desk.runner.finish_all()
     desk.finish()
@@ -106,4 +105,4 @@ def test_moving_away_with_nothing_typed_sets_no_tag(desk):
 @pytest.mark.parametrize("name", ["", "_", "A B", "A\tB", "NOUN"])
 def test_a_bad_tag_is_not_added(desk, name):
     with pytest.raises(UserError, match="Cannot add"):
-        add_tag(desk.session, Tag(name))
+        desk.session.tagset_edits.add_tag(Tag(name))

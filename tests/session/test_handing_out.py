@@ -13,9 +13,8 @@ from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.sentence import Column
 from annotator_app.project.team.agreement import Agreement
 from annotator_app.project.team.shares import shared_out
-from annotator_app.session.editing import batch_edits
 from annotator_app.session.editing.batch_edits import Place
-from annotator_app.session.session import timings_of
+from annotator_app.session.state import timings_of
 from selection import CostModel, fit_cost_model
 from tests.support.samples import TAGGED, invented_language, untagged
 from tests.support.team import Team, confirm
@@ -45,7 +44,7 @@ def test_each_is_served_their_own_share_and_the_lead_the_rest(make_team):
 
 
 @pytest.mark.parametrize("tagged", [[], TAGGED * 4], ids=["no model", "a model"])
-def test_two_people_are_not_dealt_the_same_lesson(make_team, tagged):
+def test_two_people_are_not_handed_the_same_lesson(make_team, tagged):
     """The commonest unknown words would be anybody's first choice, in any of their sentences."""
     common = [f"the zorp blick quan {end}" for end in ("ferry", "tide", "gull", "wall", "gate")]
     rarer = [f"the mim flo drep {end}" for end in ("wind", "lamp", "ferry")]
@@ -65,7 +64,7 @@ def test_a_hand_outs_random_sentences_come_from_the_whole_pool_and_it_knows_no_p
     assert {came[sentence_id] for sentence_id in came.keys() - share} == {"random"}
     assert share <= came.keys()
     assert len(came) <= 12
-    assert a.session.is_complete
+    assert a.session.status.is_complete
     assert a.store.settings().hourly_rate is None
 
 
@@ -138,7 +137,7 @@ def test_agreement_counts_first_readings_whatever_is_corrected_later(team):
     a, b = team.hand_out("A", "B")
     confirm(a, left="ADJ")
     confirm(b)
-    batch_edits.retag_words(b.session, {Place(1, 0): "X"})
+    b.session.edits.retag_words({Place(1, 0): "X"})
     team.merge(a, b)
     confirm(team.open(), 1)
     assert team.disputes() == []
@@ -176,7 +175,7 @@ def test_three_simulated_annotators_go_through_two_rounds_on_maltese(shared, cli
 
     def annotate(desk):
         name, (pace, error_rate) = desk.session.annotator, ANNOTATORS[desk.session.annotator]
-        sentence, tagset = desk.current.sentence, desk.session.loop.tagset.names
+        sentence, tagset = desk.current.sentence, desk.session.tagset.names
         tags = [
             draw.choice(tagset) if draw.random() < error_rate else t for t in gold[sentence.name]
         ]

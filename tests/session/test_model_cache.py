@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from annotator_app.gui.shell import workspace
-from annotator_app.session.editing import tagset_editing
 from annotator_app.session.learning import learning_loop
+from annotator_app.session.learning.model_cache import ModelCache
 from tests.support.desk import Desk
 from tests.support.samples import invented_language, make_project, untagged
 
@@ -30,10 +30,14 @@ def training(launch, monkeypatch):
     may_end.set()
 
 
+def cache_of(desk):
+    return ModelCache(desk.path, desk.store.project_id())
+
+
 def trained_desk(project):
     desk = Desk.of(project, "other")
     desk.runner.finish_all()
-    desk.session.model_cache.saving(desk.session.loop)()
+    cache_of(desk).saving(desk.loop)()
     return desk
 
 
@@ -92,7 +96,7 @@ def test_the_next_opening_has_the_last_model_and_ranking_before_any_training(
     training.set()
     user = launch(project)
     user.await_model()
-    loop = user.page.session.loop
+    loop = user.loop
     best = loop.sentence_ids[loop.queue.upcoming(1)[0].sentence]
     user.press("Ctrl+W")
     user.window.workspace.backups.stop()
@@ -105,9 +109,9 @@ def test_the_next_opening_has_the_last_model_and_ranking_before_any_training(
 def test_a_damaged_cache_is_dropped_with_a_notice(launch, project, training):
     training.set()
     desk = trained_desk(project)
+    cache = cache_of(desk).path
     desk.store.close()
     training.clear()
-    cache = desk.session.model_cache.path
     cache.write_bytes(cache.read_bytes()[:-900])
     user = launch(project)
     assert "cached model was damaged" in user.window.notice.label.text()
@@ -116,7 +120,7 @@ def test_a_damaged_cache_is_dropped_with_a_notice(launch, project, training):
 
 def test_a_cache_is_not_used_once_the_tags_have_other_numbers(project):
     desk = trained_desk(project)
-    assert desk.session.model_cache.loading(desk.session.loop)()
-    tagset_editing.merge_tags(desk.session, "ADJ", "NOUN")
-    assert desk.session.model_cache.loading(desk.session.loop)() is None
+    assert cache_of(desk).loading(desk.loop)()
+    desk.session.tagset_edits.merge_tags("ADJ", "NOUN")
+    assert cache_of(desk).loading(desk.loop)() is None
     desk.store.close()

@@ -5,7 +5,6 @@ from itertools import groupby
 
 import pytest
 
-from annotator_app.session.learning.upcoming import upcoming
 from tests.support.samples import invented_language, untagged
 
 ARMS = ("nmlp/ehc", "const/n", "random")
@@ -47,7 +46,7 @@ def test_the_old_ranking_serves_until_the_new_one_is_ready(start):
     shown = desk.current.draft()
     change(desk, strategy="tve:committee=3/n")
     assert desk.current.draft() == shown
-    assert upcoming(desk.session, 3).next_strategy == "tve:committee=3/n"
+    assert desk.session.status.upcoming(3).next_strategy == "tve:committee=3/n"
     desk.editor.confirm()
     desk.runner.finish_all()
     confirm(desk, 2)
@@ -64,16 +63,16 @@ def test_a_job_that_began_before_the_change_gives_way(start):
     desk.editor.confirm()
     change(desk, strategy="const/n")
     desk.runner.finish_one()
-    assert upcoming(desk.session, 1).strategy == "coverage/ehc"
-    assert desk.session.loop.model_version == 1  # It was stopped, and is not waited for.
+    assert desk.session.status.upcoming(1).strategy == "coverage/ehc"
+    assert desk.loop.model_version == 1  # It was stopped, and is not waited for.
     desk.runner.finish_one()
-    ahead = upcoming(desk.session, 1)
+    ahead = desk.session.status.upcoming(1)
     assert (ahead.strategy, ahead.sentences[0].benefit) == ("const/n", 1)
 
 
 def test_the_outlook_lists_what_would_be_served(start):
     desk = start()
-    ahead = upcoming(desk.session, 5).sentences
+    ahead = desk.session.status.upcoming(5).sentences
     for ranked in ahead:
         desk.editor.confirm()
         why = desk.current.prediction
@@ -106,7 +105,7 @@ def test_each_sentence_of_a_study_comes_from_the_ranking_that_the_log_names(star
     assert {row["reason"] for row in rows["random"]} == {"unranked"}
     assert {row["benefit"] for row in rows["const/n"]} == {"1.0"}
     assert len({row["benefit"] for row in rows["nmlp/ehc"]}) == len(rows["nmlp/ehc"]) > 1
-    assert upcoming(desk.session, 5) is None
+    assert desk.session.status.upcoming(5) is None
 
 
 def test_the_seed_decides_the_turns(start):
@@ -157,5 +156,5 @@ def test_a_changed_study_begins_a_new_round_and_an_ended_one_leaves_no_trace(sta
 
 def test_a_study_that_lacks_an_estimator_is_suspended(start):
     desk = start(study=("elsewhere/ehc", "random"))
-    assert "The study is suspended" in desk.session.loop.serving.warning
+    assert "The study is suspended" in desk.loop.serving.warning
     assert desk.current.prediction.strategy == "coverage/ehc"

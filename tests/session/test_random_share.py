@@ -9,7 +9,6 @@ from scipy.stats import chisquare
 from annotator_app.analytics.survey import Depth, survey
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.log.reader import cost_visits, read_work
-from annotator_app.session.editing.tagset_editing import edit_tag
 from selection import Pool, Queue, Strategy
 from tagger import Text
 from tests.support.samples import invented_language, read_csv, untagged
@@ -122,7 +121,7 @@ def test_a_blind_sentence_stays_blind(trained):
     desk.editor.choose("DET")
     desk.editor.retag()
     assert "without suggestions" in desk.editor.message
-    desk.session.review(desk.session.loop.sentence_ids[blind % 7])
+    desk.session.review(desk.loop.sentence_ids[blind % 7])
     desk.editor.skip()
     desk.session.save()
     desk.restart()
@@ -138,7 +137,7 @@ def test_renaming_a_tag_makes_no_errors(trained):
     reasons(desk, 4)
     before = survey(desk.store, depth=Depth.LOG)
     for old, new in (("NOUN", "N"), ("VERB", "NOUN")):
-        edit_tag(desk.session, old, Tag(new))
+        desk.session.tagset_edits.edit_tag(old, Tag(new))
     assert desk.current.prediction.model_tags == desk.current.tags
     after = survey(desk.store, depth=Depth.LOG)
     assert after.sample.errors.tolist() == before.sample.errors.tolist()
@@ -148,7 +147,7 @@ def test_renaming_a_tag_makes_no_errors(trained):
 def test_a_draft_from_before_the_random_share_opens(trained):
     desk = trained()
     desk.session.save()
-    state, sentence = json.loads(desk.session.journal.draft().as_json()), desk.current
+    state, sentence = json.loads(desk.state.journal.draft().as_json()), desk.current
     del state["prediction"]["model_tags"], state["prediction"]["model_expected_errors"]
     desk.store.database.execute("UPDATE draft SET json = ?", (json.dumps(state),))
     desk.restart()

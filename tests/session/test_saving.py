@@ -7,7 +7,6 @@ import pytest
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.project.exporting import Unconfirmed
-from annotator_app.session.editing.tagset_editing import add_tag
 
 
 def test_a_confirm_is_in_the_file_before_the_next_sentence(desk):
@@ -38,7 +37,7 @@ def test_a_confirm_that_cannot_be_written_keeps_the_sentence(desk):
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(UserError, match="another program is using it"):
             desk.editor.confirm()
-    assert (desk.current.sentence.name, desk.session.loop.queue.n_finished) == ("s0", 0)
+    assert (desk.current.sentence.name, desk.loop.queue.n_finished) == ("s0", 0)
     desk.editor.confirm()
     assert [row["corrections"] for row in desk.log()] == ["5"]
 
@@ -63,8 +62,8 @@ def test_nothing_is_written_to_an_older_version_that_was_swapped_in(desk):
 def test_a_full_disk_is_named(desk):
     desk.store.database.pragma("max_page_count = 1")
     with pytest.raises(UserError, match="the disk is full"):
-        add_tag(desk.session, Tag("LONG", "long " * 9000))
-    assert "LONG" not in desk.session.loop.tagset
+        desk.session.tagset_edits.add_tag(Tag("LONG", "long " * 9000))
+    assert "LONG" not in desk.session.tagset
 
 
 def test_the_log_cannot_be_rewritten(desk):

@@ -8,13 +8,11 @@ from PySide6.QtTest import QTest
 from annotator_app.errors import UserError
 from annotator_app.project.browsing import Attention, Filter, sentence_ids
 from annotator_app.project.records import Action, Status
-from annotator_app.session.editing import batch_edits, undo_redo
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search import concordance
 from annotator_app.session.search.concordance import Match, Order, Query, search
 from annotator_app.session.search.slips import find_slips
-from annotator_app.session.search.tagged_text import TaggedText
-from annotator_app.session.session import timings_of
+from annotator_app.session.state import timings_of
 from tests.support.driver import cells, close, fill_in, pick_tag
 from tests.support.samples import TAGGED, UNTAGGED
 
@@ -26,7 +24,7 @@ WITH_A_SLIP = [
 
 
 def hits(desk, *arguments, **options):
-    text = TaggedText(desk.session)
+    text = desk.session.corpus.tagged_text()
     return [text.line(word, 0).word for word in search(text, Query(*arguments, **options))]
 
 
@@ -125,13 +123,13 @@ def test_a_skipped_sentence_returns_and_an_excluded_one_only_once_restored(start
 
 def test_an_excluded_sentence_is_neither_learnt_from_nor_ranked(make_desk):
     desk = make_desk([TAGGED[0], *UNTAGGED[1:]], "default", existing_tags="confirmed")
-    batch_edits.exclude(desk.session, [2, 3])
+    desk.session.edits.exclude([2, 3])
     desk.runner.finish_all()
-    assert sorted(desk.session.loop.snapshot().previous.ranking.sentences) == [3, 4, 5]
-    batch_edits.exclude(desk.session, [1])
+    assert sorted(desk.loop.snapshot().previous.ranking.sentences) == [3, 4, 5]
+    desk.session.edits.exclude([1])
     desk.runner.finish_all()
-    assert desk.session.loop.model is None
-    batch_edits.restore(desk.session, [1])
+    assert desk.loop.model is None
+    desk.session.edits.restore([1])
     assert desk.store.sentence(1).status is Status.CONFIRMED
 
 
@@ -141,7 +139,7 @@ def test_sentences_are_filtered_by_status_annotator_flag_and_file(desk):
     desk.editor.choose("X")
     desk.editor.toggle_unsure()
     desk.editor.skip()
-    batch_edits.flag(desk.session, 5, "")
+    desk.session.edits.flag(5, "")
     for wanted, ids in [
         (Filter(status=Status.SKIPPED), [2]),
         (Filter(annotator="first"), [1]),
@@ -181,7 +179,7 @@ def test_a_confirmed_sentence_is_reopened_and_its_time_is_no_sentence_cost(start
         ("s0", "confirm", "review", "3.0"),
         ("s1", "confirm", "reopened", "4.0"),
     ]
-    assert [timing.seconds for timing in timings_of(user.page.session.store, "tester")] == [10]
+    assert [timing.seconds for timing in timings_of(user.store, "tester")] == [10]
     user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert (user.exported()[0]["tags"][0], user.exported()[0]["status"]) == ("DET", "confirmed")
 
@@ -236,7 +234,7 @@ def test_retagging_hits_confirms_nothing_else_and_is_one_step(start):
 
 def test_a_batch_of_more_sentences_than_are_followed_one_by_one(make_desk):
     desk = make_desk([f"a {n}" for n in range(600)])
-    batch_edits.retag_words(desk.session, {Place(n, 0): "X" for n in range(1, 601)})
+    desk.session.edits.retag_words({Place(n, 0): "X" for n in range(1, 601)})
     assert (len(hits(desk, tag="X")), desk.current.tags[0]) == (600, "X")
     desk.editor.confirm()
     desk.editor.skip()
@@ -245,14 +243,14 @@ def test_a_batch_of_more_sentences_than_are_followed_one_by_one(make_desk):
 
 def test_slips_are_disputed_tags_and_contexts_tagged_in_two_ways(make_desk):
     desk = make_desk(WITH_A_SLIP, existing_tags="confirmed")
-    first = find_slips(TaggedText(desk.session))[0]
+    first = find_slips(desk.session.corpus.tagged_text())[0]
     assert first._replace(chance=None) == (81, "ADJ", "NOUN", None, 10)
     assert first.chance > 0.7
 
 
 def test_a_context_with_two_tags_once_each_lists_both(make_desk):
     desk = make_desk(["a/X b/NOUN", "a/X b/VERB"], existing_tags="confirmed")
-    found = [(slip.tag, slip.likelier) for slip in find_slips(TaggedText(desk.session))]
+    found = [(slip.tag, slip.likelier) for slip in find_slips(desk.session.corpus.tagged_text())]
     assert sorted(found) == [("NOUN", "VERB"), ("VERB", "NOUN")]
 
 
@@ -296,5 +294,5 @@ def test_slips_are_looked_for_again_after_further_work(start):
 
 def test_a_batch_that_changes_nothing_is_no_step(make_desk):
     desk = make_desk([TAGGED[0], "a"], existing_tags="confirmed")
-    batch_edits.retag_words(desk.session, {Place(1, 0): "DET"})
-    assert undo_redo.replay(desk.session, Action.UNDO) is None
+    desk.session.edits.retag_words({Place(1, 0): "DET"})
+    assert desk.session.history.replay(Action.UNDO) is None

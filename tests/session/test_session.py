@@ -4,8 +4,8 @@ import pytest
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import CancelledError
-from annotator_app.session.editing.tagset_editing import add_tag
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from tagger import _compiler
 from tests.support.samples import TAGGED, UNTAGGED
 
@@ -13,7 +13,7 @@ from tests.support.samples import TAGGED, UNTAGGED
 def test_sentences_are_served_while_training_never_ends(desk):
     for _ in UNTAGGED:
         desk.finish()
-    assert desk.session.is_complete
+    assert desk.session.status.is_complete
     assert desk.runner.n_submitted == 1
 
 
@@ -22,7 +22,7 @@ def test_what_was_confirmed_meanwhile_goes_into_one_further_job(desk):
         desk.finish()
     desk.runner.finish_all()
     assert desk.runner.n_submitted == 2
-    assert (desk.session.loop.model_version, desk.session.loop.busy) == (1, False)
+    assert (desk.loop.model_version, desk.session.training.status().is_training) == (1, False)
 
 
 def test_a_new_model_leaves_the_open_sentence_alone(make_desk):
@@ -48,12 +48,12 @@ def test_a_ranking_for_another_strategy_is_discarded(make_desk):
 
 def test_work_goes_on_after_a_failure_and_training_is_tried_again(desk):
     desk.runner.fail_one(MemoryError())
-    assert isinstance(desk.session.loop.failure, MemoryError)
+    assert isinstance(desk.loop.failure, MemoryError)
     assert not desk.runner.waiting
     desk.finish()
     desk.runner.finish_all()
-    assert desk.session.loop.failure is None
-    assert desk.session.loop.model is not None
+    assert desk.loop.failure is None
+    assert desk.loop.model is not None
 
 
 def test_pretagging_compiles_nothing_that_the_worker_has_not(desk):
@@ -67,13 +67,13 @@ def test_pretagging_compiles_nothing_that_the_worker_has_not(desk):
 
 def test_closing_abandons_the_job_in_flight(make_desk):
     desk = make_desk([TAGGED[0], "hm"], existing_tags="confirmed")
-    desk.session.loop.close()
+    desk.loop.close()
     with pytest.raises(CancelledError):
         desk.runner.finish_one()
 
 
 def test_sessions_that_share_a_loop_get_different_sentences(desk):
-    second = Session(desk.store, desk.session.loop, desk.clock, "second")
+    second = Session(SessionState(desk.store, desk.loop, desk.clock, "second"))
     second.start()
     desk.finish()
     assert (second.current.sentence.name, desk.current.sentence.name) == ("s1", "s2")
@@ -90,7 +90,7 @@ def test_suggestions_are_shown_and_never_trained_on(make_desk):
     desk = make_desk(TAGGED)
     desk.runner.finish_all()
     assert desk.current.tags == ("DET", "NOUN", "VERB", "ADV", "PUNCT")
-    assert desk.session.loop.model is None
+    assert desk.loop.model is None
 
 
 def test_a_setting_shows_the_models_tags_in_place_of_suggestions(make_desk):
@@ -111,7 +111,7 @@ def test_trusted_sentences_are_not_served_but_partly_tagged_ones_are(make_desk):
 def test_a_tag_added_after_training_can_be_used_and_is_then_learnt(make_desk):
     desk = make_desk([TAGGED[0], "alas alas", "alas"], existing_tags="confirmed")
     desk.runner.finish_all()
-    add_tag(desk.session, Tag("SIGH", "A sigh"))
+    desk.session.tagset_edits.add_tag(Tag("SIGH", "A sigh"))
     desk.editor.choose("SIGH")
     desk.editor.choose("SIGH")
     desk.editor.skip()
@@ -131,7 +131,7 @@ def test_duplicates_come_last_prefilled_and_can_be_confirmed_together(make_desk)
     desk.finish()
     assert (desk.current.tags, desk.current.prediction.reason) == (("X", "SYM"), "duplicate")
     desk.editor.confirm(with_duplicates=True)
-    assert desk.session.is_complete
+    assert desk.session.status.is_complete
     assert desk.exported()[3]["tags"] == ["X", "SYM"]
     desk.editor.undo()
     assert [row["status"] for row in desk.exported()] == ["confirmed", "untagged"] * 2

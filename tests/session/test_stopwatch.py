@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 
 from annotator_app.project.records import WorkKind
-from annotator_app.session.editing import token_repair
 from selection import CostModel
 from tests.support.samples import TAGGED
 
@@ -26,14 +25,14 @@ def test_a_longer_stretch_is_left_out_and_teaches_nothing(desk):
     desk.finish(3)
     desk.runner.finish_all()
     assert times(desk) == (7, 128, "1")
-    assert desk.session.cost_model == CostModel()
+    assert desk.session.status.cost_model == CostModel()
 
 
 def test_a_pause_stops_the_clock(desk):
     desk.clock.wait(4)
-    desk.session.pause()
+    desk.session.timer.pause()
     desk.clock.wait(1000)
-    desk.session.resume()
+    desk.session.timer.resume()
     desk.finish(3)
     assert times(desk) == (7, 1007, "0")
 
@@ -76,8 +75,8 @@ def test_time_on_a_sentence_that_somebody_else_then_finished_is_kept(desk):
 
 
 def test_the_end_of_a_repair_is_not_the_next_visits_time_too(desk):
-    with desk.session.doing_other_work(WorkKind.REPAIR):
-        token_repair.edit_word(desk.session, "a")
+    with desk.session.timer.doing_other_work(WorkKind.REPAIR):
+        desk.session.repairs.edit_word("a")
         desk.work(4)
     desk.finish(2)
     assert [row["active_seconds"] for row in desk.log()] == ["0.0", "0.0", "4.0", "2.0"]
@@ -87,12 +86,12 @@ def test_costs_are_learnt_for_each_annotator_and_survive_a_restart(desk):
     for _ in range(3):
         desk.finish(6)
     desk.runner.finish_all()
-    learnt = desk.session.cost_model
+    learnt = desk.session.status.cost_model
     assert learnt.seconds(5, 4) == pytest.approx(6, rel=0.15)
     desk.restart()
-    assert desk.session.cost_model == learnt
+    assert desk.session.status.cost_model == learnt
     desk.restart("second")
-    assert desk.session.cost_model == CostModel()
+    assert desk.session.status.cost_model == CostModel()
 
 
 def test_the_log_holds_what_was_predicted_beforehand(make_desk):

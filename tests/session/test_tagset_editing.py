@@ -9,7 +9,6 @@ from annotator_app.corpus.tags.lexicon import read_lexicon
 from annotator_app.corpus.tags.tag_parts import structure_of
 from annotator_app.corpus.tags.tagset import Tag, Tagset, load_tagset, save_tagset, tagset_for
 from annotator_app.errors import UserError
-from annotator_app.session.editing import tagset_editing as editing
 from tests.support.driver import choose_file, close, fill_in, pick_tag
 from tests.support.samples import TAGGED, UNTAGGED
 
@@ -133,33 +132,33 @@ def test_tags_are_merged_in_the_editor_and_that_is_undone_there(start):
 
 def test_a_merged_tag_is_unlearnt_and_its_name_is_free_again(make_desk):
     desk = make_desk([*TAGGED, *UNTAGGED[:2]], existing_tags="confirmed")
-    editing.merge_tags(desk.session, "ADV", "X")
+    desk.session.tagset_edits.merge_tags("ADV", "X")
     desk.runner.finish_all()  # The job from before the merge is among these.
     desk.editor.retag()
     assert desk.current.tags == ("DET", "NOUN", "VERB", "X", "PUNCT")
-    editing.add_tag(desk.session, Tag("ADV"))
+    desk.session.tagset_edits.add_tag(Tag("ADV"))
     desk.restart()
     assert desk.exported()[0]["tags"][3] == "X"
 
 
 def test_only_a_tag_that_no_word_has_can_be_removed(make_desk):
     desk = make_desk(TAGGED)
-    editing.remove_tag(desk.session, "SYM")
+    desk.session.tagset_edits.remove_tag("SYM")
     assert "SYM" not in desk.store.tagset()
     with pytest.raises(UserError, match="some words have that tag"):
-        editing.remove_tag(desk.session, "NOUN")
+        desk.session.tagset_edits.remove_tag("NOUN")
 
 
 def test_a_file_adds_tags_and_describes_the_old_ones_in_one_step(desk):
     before = desk.store.tagset().tags
-    editing.adopt(desk.session, Tagset([Tag("NOUN", key="n"), Tag("IDEO", "Ideophone")]))
-    tags = desk.session.loop.tagset.tags
+    desk.session.tagset_edits.adopt(Tagset([Tag("NOUN", key="n"), Tag("IDEO", "Ideophone")]))
+    tags = desk.session.tagset.tags
     assert (tags["NOUN"], tags["IDEO"]) == (
         before["NOUN"]._replace(key="n"),
         Tag("IDEO", "Ideophone"),
     )
     desk.editor.undo()
-    assert desk.session.loop.tagset.tags == before
+    assert desk.session.tagset.tags == before
 
 
 def test_a_tag_is_found_by_its_description(start):
@@ -247,7 +246,7 @@ def test_a_lexicon_comes_first_informs_the_model_and_forbids_nothing(start, tmp_
 
 def test_undoing_a_merge_takes_it_off_the_screen_too(make_desk):
     desk = make_desk(TAGGED)
-    editing.merge_tags(desk.session, "NOUN", "X")
+    desk.session.tagset_edits.merge_tags("NOUN", "X")
     desk.restart()
     assert desk.current.tags[1] == "X"
     desk.editor.undo()
@@ -257,7 +256,7 @@ def test_undoing_a_merge_takes_it_off_the_screen_too(make_desk):
 def test_a_sentence_that_was_put_aside_comes_back_with_a_tags_new_name(make_desk):
     desk = make_desk(TAGGED)
     desk.session.review(4)
-    editing.edit_tag(desk.session, "NOUN", Tag("N"))
+    desk.session.tagset_edits.edit_tag("NOUN", Tag("N"))
     desk.editor.confirm()
     assert desk.current.tags[:2] == ("DET", "N")
 

@@ -3,7 +3,6 @@
 from hypothesis import settings
 
 from annotator_app.project.records import Action
-from annotator_app.session.editing import undo_redo
 from tests.support.edits import Edits
 
 
@@ -15,11 +14,11 @@ class UndoneEdits(Edits):
     def teardown(self):
         try:
             final, n_steps = self.state(), 0
-            while undo_redo.replay(self.session, Action.UNDO):
+            while self.session.history.replay(Action.UNDO):
                 n_steps += 1
             assert self.state() == self.original
             for _ in range(n_steps):
-                undo_redo.replay(self.session, Action.REDO)
+                self.session.history.replay(Action.REDO)
             assert self.state() == final
         finally:
             self.desk.store.close()

@@ -2,7 +2,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator_app.project.records import Action
-from annotator_app.session.editing import undo_redo
 from selection import CostModel
 from tests.support.desk import Desk
 from tests.support.samples import TAGGED
@@ -16,7 +15,7 @@ def test_it_reaches_back_across_sentences_and_restarts(make_desk):
     desk.restart()
     desk.editor.undo()
     assert (desk.current.sentence.name, desk.current.tags[2]) == ("s0", "X")
-    assert desk.session.loop.queue.n_finished == 0
+    assert desk.loop.queue.n_finished == 0
     desk.restart()
     desk.editor.undo()
     assert (desk.current.cursor, desk.current.tags[2]) == (2, "VERB")
@@ -30,7 +29,7 @@ def test_an_undone_sentence_is_forgotten_by_both_models(make_desk):
     desk.runner.finish_all()
     desk.editor.undo()
     desk.runner.finish_all()
-    assert (desk.session.loop.model, desk.session.cost_model) == (None, CostModel())
+    assert (desk.loop.model, desk.session.status.cost_model) == (None, CostModel())
 
 
 def test_every_second_is_logged_once(desk):
@@ -86,11 +85,11 @@ def test_any_run_of_actions_can_be_undone_and_redone(tmp_path_factory, actions):
             desk.editor.confirm(with_duplicates=True)
         elif desk.current:
             desk.editor.choose(action)
-        assert desk.session.loop.queue.n_finished == desk.store.counts().confirmed
-        assert (desk.current is None) == desk.session.is_complete
+        assert desk.loop.queue.n_finished == desk.store.counts().confirmed
+        assert (desk.current is None) == desk.session.status.is_complete
     desk.session.save()
     final, n_steps = desk.exported(), 0
-    while undo_redo.replay(desk.session, Action.UNDO):
+    while desk.session.history.replay(Action.UNDO):
         n_steps += 1
     assert desk.exported() == original
     for _ in range(n_steps):

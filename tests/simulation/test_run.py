@@ -78,7 +78,7 @@ def test_the_window_and_the_simulator_write_the_same_log(strategy, launch, clock
             user.type(f"{tag} " if is_wrong else " ")
         user.press("Return")
     assert n_served > 20
-    assert action_log(user.page.session.store) == simulated
+    assert action_log(user.store) == simulated
 
 
 @pytest.mark.parametrize("design", [BATCH, NO_WAIT, replace(NO_WAIT, annotators=4)])

@@ -6,6 +6,7 @@ from annotator_app.project.timings.exporting import Request, export_timings
 from annotator_app.session.editor import Editor
 from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from tests.support.fakes import FakeClock, ManualRunner
 from tests.support.samples import GOLD, UNTAGGED, make_project, read_csv, read_jsonl
 
@@ -31,7 +32,8 @@ class Desk:
         if self.store:
             self.store.close()
         self.store, self.runner = Store.open(self.path), ManualRunner()
-        self.session = Session.load(self.store, self.runner, self.clock, annotator)
+        self.state = SessionState.load(self.store, self.runner, self.clock, annotator)
+        self.session, self.loop = Session(self.state), self.state.loop
         self.editor = Editor(self.session)
         self.session.start()
 
@@ -41,7 +43,7 @@ class Desk:
 
     def work(self, seconds):
         self.clock.wait(seconds)
-        self.session.touch()
+        self.session.timer.touch()
 
     def correct(self):
         for place, word in enumerate(self.current.sentence.words):

@@ -24,6 +24,14 @@ class Driver:
     def current(self):
         return self.page.session.current
 
+    @property
+    def store(self):
+        return self.page.session._state.store
+
+    @property
+    def loop(self):
+        return self.page.session._state.loop
+
     def press(self, *keys):
         for key in keys:
             QTest.keySequence(self.window.focusWidget(), QKeySequence(key))
@@ -57,14 +65,12 @@ class Driver:
     def exported(self, *, save=True):
         if save:
             self.page.session.save()
-        store = self.page.session.store
-        export(store, path := store.path.with_suffix(".jsonl"))
+        export(self.store, path := self.store.path.with_suffix(".jsonl"))
         return read_jsonl(path)
 
     def log(self):
         self.page.session.save()
-        store = self.page.session.store
-        export_timings(store, path := store.path.with_suffix(".csv"))
+        export_timings(self.store, path := self.store.path.with_suffix(".csv"))
         return read_csv(path)
 
     def menu(self, title):
@@ -72,7 +78,9 @@ class Driver:
         next(action for action in actions if action.text().replace("&", "") == title).trigger()
 
     def await_model(self):
-        self.qtbot.waitUntil(lambda: not self.page.session.loop.busy, timeout=120_000)
+        self.qtbot.waitUntil(
+            lambda: not self.page.session.training.status().is_training, timeout=120_000
+        )
 
     @contextmanager
     def answering(self, *answers):

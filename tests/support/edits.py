@@ -13,9 +13,7 @@ from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.project.records import Action, Status
 from annotator_app.project.storage.integrity import check_project
-from annotator_app.session.editing import batch_edits, tagset_editing, token_repair, undo_redo
 from annotator_app.session.learning.encoded_project import decode, encode_project
-from annotator_app.session.search.tagged_text import TaggedText
 from tests.support.desk import Desk
 from tests.support.samples import TREEBANK, treebank
 
@@ -45,13 +43,13 @@ class Edits(RuleBasedStateMachine):
         return self.desk.conllu(), self.desk.exported(), store.tagset().tags, store.lexicon()
 
     def tag(self, n):
-        return pick(self.session.loop.tagset.names, n)
+        return pick(self.session.tagset.names, n)
 
     def attempt(self, change, *arguments, **options):
         """A change that is refused changes nothing."""
         before = self.state()
         try:
-            change(self.session, *arguments, **options)
+            change(*arguments, **options)
         except UserError:
             assert self.state() == before
         self.session.advance()
@@ -76,35 +74,38 @@ class Edits(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(["undo", "undo", "redo"]))
     def replay(self, action):
-        undo_redo.replay(self.session, Action(action))
+        self.session.history.replay(Action(action))
         self.session.advance()
 
     @rule(sentence=numbers)
     def review(self, sentence):
-        self.session.review(pick(self.session.loop.sentence_ids, sentence))
+        self.session.review(pick(self.desk.loop.sentence_ids, sentence))
 
     @rule(words=st.lists(numbers, min_size=1, max_size=4), tag=numbers)
     def retag(self, words, tag):
-        text = TaggedText(self.session)
+        text = self.session.corpus.tagged_text()
         places = text.places(np.array(words) % text.text.n_words)
-        self.attempt(batch_edits.retag_words, dict.fromkeys(places, self.tag(tag)))
+        self.attempt(self.session.edits.retag_words, dict.fromkeys(places, self.tag(tag)))
 
-    @rule(sentence=numbers, change=st.sampled_from([batch_edits.exclude, batch_edits.restore]))
+    @rule(sentence=numbers, change=st.sampled_from(["exclude", "restore"]))
     def exclude_or_restore(self, sentence, change):
-        self.attempt(change, [pick(self.session.loop.sentence_ids, sentence)])
+        self.attempt(
+            getattr(self.session.edits, change), [pick(self.desk.loop.sentence_ids, sentence)]
+        )
 
     @rule(sentence=numbers, note=st.sampled_from([None, "", "why?"]))
     def flag(self, sentence, note):
-        self.attempt(batch_edits.flag, pick(self.session.loop.sentence_ids, sentence), note)
+        self.attempt(self.session.edits.flag, pick(self.desk.loop.sentence_ids, sentence), note)
 
     @rule(kind=st.integers(0, 4), one=numbers, other=numbers, name=names)
     def edit_the_tagset(self, kind, one, other, name):
+        edits = self.session.tagset_edits
         changes = [
-            (tagset_editing.add_tag, Tag(name)),
-            (tagset_editing.edit_tag, self.tag(one), Tag(name, key=name[0])),
-            (tagset_editing.merge_tags, self.tag(one), self.tag(other)),
-            (tagset_editing.remove_tag, self.tag(one)),
-            (tagset_editing.use_lexicon, Lexicon(name, {"tags": [self.tag(one)]}, {})),
+            (edits.add_tag, Tag(name)),
+            (edits.edit_tag, self.tag(one), Tag(name, key=name[0])),
+            (edits.merge_tags, self.tag(one), self.tag(other)),
+            (edits.remove_tag, self.tag(one)),
+            (edits.use_lexicon, Lexicon(name, {"tags": [self.tag(one)]}, {})),
         ]
         self.attempt(*changes[kind])
 
@@ -113,11 +114,11 @@ class Edits(RuleBasedStateMachine):
     def repair(self, kind, word):
         self.desk.editor.move_to(word % len(self.desk.current))
         repairs = [
-            (token_repair.edit_word, "other"),
-            (token_repair.split_word, 1),
-            (token_repair.merge_words, "merged"),
-            (token_repair.split_sentence,),
-            (token_repair.join_sentences,),
+            (self.session.repairs.edit_word, "other"),
+            (self.session.repairs.split_word, 1),
+            (self.session.repairs.merge_words, "merged"),
+            (self.session.repairs.split_sentence,),
+            (self.session.repairs.join_sentences,),
         ]
         self.attempt(*repairs[kind])
 
@@ -134,7 +135,7 @@ class Edits(RuleBasedStateMachine):
     @invariant()
     def the_loop_and_the_outline_agree_with_the_tables(self):
         self.session.save()
-        store, loop, current = self.desk.store, self.session.loop, self.desk.current
+        store, loop, current = self.desk.store, self.desk.loop, self.desk.current
         check_project(store.database)
         loaded, in_loop = encode_project(store), loop.snapshot().tags()
         sentences = [sentence for batch in store.batches() for sentence in batch]
@@ -152,4 +153,4 @@ class Edits(RuleBasedStateMachine):
                 assert not loop.tagset.lacks(filter(None, current.tags))
             else:
                 assert decode(in_loop[span], loop.tagset) == tags
-        assert current or self.session.is_complete
+        assert current or self.session.status.is_complete

@@ -80,7 +80,7 @@ class AnnotationPage(QWidget):
             *_ending(session),
             button("Export corpus…", self.export_requested.emit, focusable=False),
         )
-        if session.loop.project.is_hand_out:  # It is the file itself that goes back.
+        if session.status.is_hand_out:  # It is the file itself that goes back.
             self.done.action.hide()
         self._stage = QStackedWidget()
         self._arrange()
@@ -103,14 +103,14 @@ class AnnotationPage(QWidget):
 
     def go_on(self) -> None:
         """After work elsewhere, which may have closed the open sentence."""
-        if not self.session.paused:
+        if not self.session.timer.paused:
             self._act(self.session.advance, needs_sentence=False)
 
     def stop(self) -> None:
         self._input.reset()
         self._save_timer.stop()
         self.evidence.stop()
-        self.session.loop.close()
+        self.session.training.stop()
 
     def follow(self, preferences: Preferences) -> None:
         self.view.set_typeface(preferences.font_family, preferences.text_size)
@@ -122,7 +122,7 @@ class AnnotationPage(QWidget):
 
     def set_direction(self, direction: Direction) -> None:
         settings = replace(self.session.settings, direction=direction)
-        self.session.resume()
+        self.session.timer.resume()
         self._act(partial(self.session.change_settings, settings), needs_sentence=False)
 
     def perform(self, command: Command) -> None:
@@ -148,7 +148,7 @@ class AnnotationPage(QWidget):
             Command.CONFIRM_ALL: partial(editor.confirm, with_duplicates=True),
             Command.SKIP: editor.skip,
             Command.RETAG: editor.retag,
-            Command.PAUSE: self.session.pause,
+            Command.PAUSE: self.session.timer.pause,
             Command.UNDO: editor.undo,
             Command.REDO: editor.redo,
             Command.UNSURE: editor.toggle_unsure,
@@ -158,10 +158,10 @@ class AnnotationPage(QWidget):
         needs_sentence, begins = command not in _NEEDS_NO_SENTENCE, command not in _BEGIN_NOTHING
         self._act(actions[command], needs_sentence=needs_sentence, begins=begins)
 
-    def save(self, *, quietly: bool = False) -> bool:
+    def save(self, *, quietly: bool = False, wait: bool = True) -> bool:
         """Write the open sentence's edits, or keep trying. Says whether they are written now."""
         try:
-            self.session.save()
+            self.session.save(wait=wait)
         except UserError as error:
             self._save_timer.start()
             if not quietly:
@@ -179,21 +179,21 @@ class AnnotationPage(QWidget):
         if self.session.fill_in():
             self._present()
             self._save_timer.start()
-        elif not self.session.paused:
+        elif not self.session.timer.paused:
             self.panel.present(self.editor, self.session.current)
 
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
         """For business that has nothing to do with the open sentence."""
         self._drop_composition()
-        was_paused = self.session.paused
-        self.session.pause()
+        was_paused = self.session.timer.paused
+        self.session.timer.pause()
         self.save()
         try:
             yield
         finally:
             if not was_paused:
-                self.session.resume()
+                self.session.timer.resume()
 
     def event(self, event: QEvent) -> bool:
         # Not `keyPressEvent`, which Tab would never reach.
@@ -228,11 +228,10 @@ class AnnotationPage(QWidget):
 
     def _autosave(self) -> None:
         # No key is to wait for a reader of the file, and one short clash is not worth a notice.
-        with self.session.store.impatient():
-            self._autosave_failed = not self.save(quietly=not self._autosave_failed)
+        self._autosave_failed = not self.save(quietly=not self._autosave_failed, wait=False)
 
     def _press(self, event: QKeyEvent) -> bool:
-        if self.session.paused and not event.modifiers() and not event.isAutoRepeat():
+        if self.session.timer.paused and not event.modifiers() and not event.isAutoRepeat():
             self.perform(Command.PAUSE)
             return True
         if command := self._keymap.command_for(event):
@@ -253,22 +252,12 @@ class AnnotationPage(QWidget):
         begins: bool = True,
         is_typing: bool = False,
     ) -> None:
-        """While the sentence is hidden by a pause, any action only brings it back."""
-        session = self.session
-        session.touch()
+        self.session.timer.touch()
         self.editor.message = ""
         if not is_typing:
             self._drop_composition()
         try:
-            if session.paused:
-                session.resume()
-            elif session.current or not needs_sentence:
-                if session.current and needs_sentence and begins:
-                    session.current.is_begun = True
-                action()
-                session.fill_in()
-            else:
-                session.advance()  # In case the file could not be read the last time.
+            self.editor.perform(action, needs_sentence=needs_sentence, begins=begins)
         except UserError as error:
             self.failed.emit(str(error))
         finally:
@@ -278,26 +267,26 @@ class AnnotationPage(QWidget):
 
     def _present(self) -> None:
         session, editor = self.session, self.editor
-        sentence = None if session.paused else session.current
+        sentence = None if session.timer.paused else session.current
         if sentence:
             self.view.present(editor, sentence, self._input.preedit)
             self._stage.setCurrentWidget(self.view)
             self.setAccessibleName(self.view.spoken())
-        elif session.paused or session.is_complete:
+        elif session.timer.paused or session.status.is_complete:
             self.done.reword(*_ending(session))
             self._stage.setCurrentWidget(
-                placeholder := self.paused if session.paused else self.done
+                placeholder := self.paused if session.timer.paused else self.done
             )
             self.setAccessibleName(placeholder.accessibleName())
         self.panel.present(editor, sentence)
         tag = editor.tag_in_view() if sentence else None
-        self.tag_palette.present(session.loop.tagset, tag, reveal=editor.typed is not None)
+        self.tag_palette.present(session.tagset, tag, reveal=editor.typed is not None)
         self.evidence.present()
         self._input.present()
         self.changed.emit()
 
     def _touch(self) -> None:
-        self.session.touch()
+        self.session.timer.touch()
 
     def _move_to(self, word: int) -> None:
         self._act(partial(self.editor.move_to, word))
@@ -343,9 +332,9 @@ class AnnotationPage(QWidget):
 
 
 def _ending(session: Session) -> tuple[str, str]:
-    if session.loop.project.is_hand_out:
-        return "Your share is done", f"Close this window, and send back {session.store.path}."
-    if session.loop.n_withheld:
+    if session.status.is_hand_out:
+        return "Your share is done", f"Close this window, and send back {session.path}."
+    if session.status.counts().withheld:
         return "The rest is handed out or disputed", "The Team menu merges and adjudicates."
     advice = "Look it over from the Review menu, export it, or add more text from the File menu."
     return "Every sentence is confirmed", advice

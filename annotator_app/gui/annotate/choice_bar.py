@@ -38,7 +38,7 @@ class ChoiceBar(QWidget):
         if sentence is None:
             self.chips = []
         elif editor.typed is None:
-            shown, keys = sentence.tags[sentence.cursor], editor.session.loop.tagset.by_key
+            shown, keys = sentence.tags[sentence.cursor], editor.session.tagset.by_key
             self.chips = [
                 Chip(
                     tag,

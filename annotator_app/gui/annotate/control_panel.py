@@ -15,6 +15,7 @@ from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.proposal import N_ALTERNATIVES
 from annotator_app.session.session import Session
+from annotator_app.session.status import Hint
 
 _BUTTONS: Final = {
     Command.UNDO: "Undo",
@@ -84,7 +85,7 @@ class ControlPanel(QWidget):
         self.choices.present(editor, sentence)
         self.guidance.setText(editor.message or (self._guidance(editor) if sentence else ""))
         session = editor.session
-        can_fill = sentence is not None and _can_fill(session, sentence)
+        can_fill = sentence is not None and session.status.can_fill(sentence)
         standing = self._remark_on(session, sentence) if sentence else ""
         if sentence and editor.is_looking:
             back = self._keymap.label(Command.CANCEL)
@@ -109,23 +110,23 @@ class ControlPanel(QWidget):
 
     def _remark_on(self, session: Session, sentence: OpenSentence) -> str:
         standing = _standing(sentence.sentence)
-        if sentence.sentence.id in session.loop.disputed_ids:
-            return "This sentence is disputed. Team ▸ Adjudicate shows the versions."
-        if session.opener.withholds(sentence) and not session.settings.hide_suggestions:
-            return f"This one comes without suggestions, to measure anchoring. {standing}"
-        if standing:
-            return standing
-        if not session.loop.queue.n_finished and _is_by_roi(session):
-            return _ABOUT_ORDER
-        if session.awaits_model:
-            return "The model's tags will appear in a moment, unless you begin first."
-        if _can_fill(session, sentence):
-            return f"The model is ready now. {self._keymap.label(Command.RETAG)} fills in its tags."
-        return ""
+        match session.status.hint(sentence):
+            case Hint.DISPUTED:
+                return "This sentence is disputed. Team ▸ Adjudicate shows the versions."
+            case Hint.BLIND:
+                return f"This one comes without suggestions, to measure anchoring. {standing}"
+            case Hint.FIRST_BY_ROI if not standing:
+                return _ABOUT_ORDER
+            case Hint.MODEL_COMING if not standing:
+                return "The model's tags will appear in a moment, unless you begin first."
+            case Hint.MODEL_READY if not standing:
+                key = self._keymap.label(Command.RETAG)
+                return f"The model is ready now. {key} fills in its tags."
+        return standing
 
     def _guidance(self, editor: Editor) -> str:
         if tag := editor.tag_in_view():
-            explanation = editor.session.loop.tagset.tags[tag].explanation
+            explanation = editor.session.tagset.tags[tag].explanation
             return f"{tag} — {explanation}" if explanation else tag
         if editor.typed is not None:
             cancel, add_tag = map(self._keymap.label, (Command.CANCEL, Command.ADD_TAG))
@@ -143,14 +144,3 @@ def _standing(sentence: StoredSentence) -> str:
     }.get(sentence.status, "")
     note = " ".join((sentence.flag or "Flagged").split())
     return status if sentence.flag is None else f"{status} ⚑ {note}".strip()
-
-
-def _can_fill(session: Session, sentence: OpenSentence) -> bool:
-    """For a sentence that was opened before the first model was ready, and has been begun."""
-    has_model = session.loop.model is not None
-    return has_model and None in sentence.tags and not session.opener.withholds(sentence)
-
-
-def _is_by_roi(session: Session) -> bool:
-    plan = session.loop.plan
-    return not (plan.is_study or plan.strategies[0].is_baseline)

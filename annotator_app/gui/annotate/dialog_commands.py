@@ -23,7 +23,6 @@ from annotator_app.gui.editing.tagset_dialog import TagsetDialog
 from annotator_app.gui.review.dialog import ReviewDialog, Tab
 from annotator_app.gui.review.flag_dialog import FlagDialog
 from annotator_app.project.records import WorkKind
-from annotator_app.session.editing import batch_edits, tagset_editing, token_repair
 from annotator_app.session.editor import Editor
 
 
@@ -61,7 +60,7 @@ class DialogCommands:
     @contextmanager
     def _other_work(self, kind: WorkKind) -> Iterator[None]:
         self._editor.cancel()
-        with self._session.doing_other_work(kind):
+        with self._session.timer.doing_other_work(kind):
             try:
                 yield
             except UserError as error:
@@ -70,56 +69,56 @@ class DialogCommands:
 
     def _add_tag(self) -> None:
         typed = self._editor.typed
-        tagset, name = self._session.loop.tagset, typed or ""
+        tagset, name = self._session.tagset, typed or ""
         if all(tag == tag.upper() for tag in tagset):  # Tags are typed in either case.
             name = name.upper()
         dialog = TagDialog(self._page, tagset, Tag(name), is_new=True)
         with self._other_work(WorkKind.TAGSET):
-            if not dialog.ask(self._session.touch):
+            if not dialog.ask(self._session.timer.touch):
                 self._editor.typed = typed
                 return
-            tagset_editing.add_tag(self._session, tag := dialog.tag())
+            self._session.tagset_edits.add_tag(tag := dialog.tag())
             self._editor.message = f"Added {tag.name} to the tagset."
             if typed is not None:
                 self._editor.choose(tag.name)
 
     def _find_tag(self) -> None:
-        tagset = self._session.loop.tagset
+        tagset = self._session.tagset
         if tag := find_tag(self._page, "Find a tag", tagset, self._editor.typed or ""):
             self._editor.choose(tag)
 
     def _change_part(self) -> None:
-        tagset = self._session.loop.tagset
+        tagset = self._session.tagset
         if (tag := self._editor.tag_in_view()) is None:
             self._editor.message = "This word has no tag to change yet."
         elif (dialog := PartsDialog(self._page, tagset, tag)).ask():
             if (tag := dialog.tag()) not in tagset:
-                tagset_editing.add_tag(self._session, Tag(tag))
+                self._session.tagset_edits.add_tag(Tag(tag))
             self._editor.choose(tag)
 
     def _edit_tagset(self) -> None:
         with self._other_work(WorkKind.TAGSET):
-            TagsetDialog(self._page, self._session, self._keymap).ask(self._session.touch)
+            TagsetDialog(self._page, self._session, self._keymap).ask(self._session.timer.touch)
 
     def _flag(self) -> None:
         assert self._session.current is not None
         sentence = self._session.current.sentence
         with self._other_work(WorkKind.REVIEW):
-            if (dialog := FlagDialog(self._page, sentence.flag)).ask(self._session.touch):
-                batch_edits.flag(self._session, sentence.id, dialog.flag())
+            if (dialog := FlagDialog(self._page, sentence.flag)).ask(self._session.timer.touch):
+                self._session.edits.flag(sentence.id, dialog.flag())
 
     def _repair_word(self, kind: type[EditWordDialog | SplitWordDialog | MergeWordsDialog]) -> None:
         with self._other_work(WorkKind.REPAIR):
-            kind(self._page, self._session, scaled(self._font, 1.8)).ask(self._session.touch)
+            kind(self._page, self._session, scaled(self._font, 1.8)).ask(self._session.timer.touch)
 
     def _split_sentence(self) -> None:
         with self._other_work(WorkKind.REPAIR):
-            token_repair.split_sentence(self._session)
+            self._session.repairs.split_sentence()
             self._editor.message = "Split. The rest is now a sentence of its own."
 
     def _join_sentences(self) -> None:
         with self._other_work(WorkKind.REPAIR):
-            token_repair.join_sentences(self._session)
+            self._session.repairs.join_sentences()
             self._editor.message = "Joined with the next sentence."
 
     def _open_review(self, tab: Tab) -> None:

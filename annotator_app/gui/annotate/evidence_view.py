@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from annotator_app.gui.common.script import in_family, running
 from annotator_app.gui.common.theme import colours
-from annotator_app.session.search.evidence import Evidence, EvidenceFinder, Use
+from annotator_app.session.search.evidence import Evidence, Use
 from annotator_app.session.search.tagged_text import Line
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
@@ -22,7 +22,7 @@ class EvidenceView(QTextBrowser):
 
     def __init__(self, session: Session) -> None:
         super().__init__(openLinks=False)
-        self._session, self._finder = session, EvidenceFinder(session)
+        self._session = session
         self._shown: tuple[object, ...] = ()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._fill)
@@ -38,8 +38,8 @@ class EvidenceView(QTextBrowser):
 
     def present(self) -> None:
         session = self._session
-        sentence = None if session.paused or self.isHidden() else session.current
-        state = sentence, sentence and sentence.cursor, session.loop.revision, session.settings
+        sentence = None if session.timer.paused or self.isHidden() else session.current
+        state = sentence, sentence and sentence.cursor, session.corpus.revision, session.settings
         if state != self._shown:
             self._shown = state
             self._timer.start()
@@ -49,12 +49,12 @@ class EvidenceView(QTextBrowser):
 
     def _fill(self) -> None:
         session = self._session
-        if session.current is None or session.paused or self.isHidden():
+        if session.current is None or session.timer.paused or self.isHidden():
             self._shown = ()
             self.clear()
         else:
             quiet = colours(self.palette()).quiet.name()
-            self.setHtml(_page(self._finder.on(session.current), quiet))
+            self.setHtml(_page(session.corpus.evidence.on(session.current), quiet))
 
 
 def _page(evidence: Evidence, quiet: str) -> str:

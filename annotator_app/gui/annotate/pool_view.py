@@ -18,7 +18,7 @@ from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.common.script import RIGHT_TO_LEFT, DirectedCells, running
 from annotator_app.gui.common.widgets import plain_label, plain_tooltip, scaled
-from annotator_app.session.learning.upcoming import RankedSentence, Upcoming, upcoming
+from annotator_app.session.learning.upcoming import RankedSentence, Upcoming
 from annotator_app.session.session import Session
 
 _N_UPCOMING: Final = 20
@@ -45,27 +45,21 @@ class PoolView(QDockWidget):
         layout.addWidget(self.table, 1)
 
     def present(self, session: Session) -> None:
-        loop = session.loop
         self._direction = session.settings.direction
-        state: tuple[object, ...] = (
-            session.current,
-            session.paused,
-            loop.model_version,
-            loop.plan,
-            loop.serving,
-        )
-        state += (self._direction, loop.queue)
+        state = session.status.ranking_key(), session.timer.paused, self._direction
         if self.isHidden() or state == self._shown:
             return
         try:
             # Like the open sentence, these are not to be read off the clock.
-            ahead = None if session.paused else upcoming(session, _N_UPCOMING)
+            ahead = None if session.timer.paused else session.status.upcoming(_N_UPCOMING)
         except UserError as error:
             self._fill(str(error), {})
             return
         self._shown = state
         if ahead is None:
-            self._fill("Paused." if session.paused else "The pool is hidden during a study.", {})
+            self._fill(
+                "Paused." if session.timer.paused else "The pool is hidden during a study.", {}
+            )
             return
         rows = {"Now": ahead.current} if ahead.current else {}
         self._fill(_heading(ahead), rows | {str(n): p for n, p in enumerate(ahead.sentences, 1)})

@@ -86,7 +86,7 @@ class SentenceView(QAbstractScrollArea):
             self._sentence, self._direction, old = sentence, direction, []
             self.right_to_left = direction.is_right_to_left(sentence.sentence.words)
             self.glossing = Glossing.of(sentence.sentence.conllu)
-            lengths = sorted(editor.session.loop.tagset, key=len)
+            lengths = sorted(editor.session.tagset, key=len)
             self._typical_tag = lengths[len(lengths) * 3 // 4]
             self._measure(sentence)
             self._check_font(sentence.sentence.words)

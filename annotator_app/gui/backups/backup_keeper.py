@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from annotator_app.errors import CancelledError, LostFileError, Progress, UserError, no_progress
 from annotator_app.gui.common.tasks import Task
 from annotator_app.gui.common.worker import Worker
-from annotator_app.project.storage.backups import back_up
-from annotator_app.session.session import Session
+from annotator_app.session.project_file import ProjectFile
 
 _AFTER_OPENING_MS: Final = 15_000
 _INTERVAL_MS: Final = 10 * 60_000
@@ -23,16 +22,16 @@ class BackupKeeper(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._worker = Worker(self)
-        self._session: Session | None = None
+        self._file: ProjectFile | None = None
         self._task: Task[bool] | None = None
         self._last_jobs: list[Callable[[], bool]] = []
         self._has_failed = self._is_hurried = False
         self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self._back_up)
 
-    def watch(self, session: Session, *, is_backed_up: bool) -> None:
-        self._session, self._has_failed, self._is_hurried = session, False, False
-        self.timer.start(_AFTER_OPENING_MS if is_backed_up else 0)
+    def watch(self, file: ProjectFile) -> None:
+        self._file, self._has_failed, self._is_hurried = file, False, False
+        self.timer.start(_AFTER_OPENING_MS if file.is_backed_up else 0)
 
     def hurry(self) -> None:
         """The file is in doubt, so its latest work may be in memory only."""
@@ -47,7 +46,7 @@ class BackupKeeper(QObject):
             self._task.cancelled = True
         self._last_jobs.append(last := partial(self._job(), no_progress))
         self._worker.submit(last, lambda _: self._last_jobs.remove(last))
-        self._session = None
+        self._file = None
 
     def stop(self) -> None:
         """The window has gone by now, so nobody waits for this."""
@@ -57,15 +56,8 @@ class BackupKeeper(QObject):
                 self._last_jobs.pop(0)()
 
     def _job(self) -> Callable[[Progress], bool]:
-        assert self._session is not None
-        session, store = self._session, self._session.store
-        cache_model, now = session.model_cache.saving(session.loop), session.clock.now()
-
-        def job(progress: Progress) -> bool:
-            cache_model()
-            return back_up(store.path, now, progress, store.recovery)
-
-        return job
+        assert self._file is not None
+        return self._file.backup_job()
 
     def _back_up(self) -> None:
         self._task = task = Task(self._job())

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.location_field import LocationField
 from annotator_app.gui.common.widgets import plain_label, plain_tooltip
-from annotator_app.project.storage.backups import Backup
+from annotator_app.session.project_file import Backup
 
 
 class RestoreDialog(FormDialog):

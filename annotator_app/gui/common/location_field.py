@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
 from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import PROJECT_SUFFIX, is_writable
 from annotator_app.gui.common.widgets import button
-from annotator_app.project.storage.new_file import refuse_existing
+from annotator_app.session.project_file import refuse_existing
 
 
 def typed_path(field: QLineEdit) -> str:

@@ -12,7 +12,6 @@ from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.keys import Command, Keymap
 from annotator_app.gui.common.widgets import plain_label
 from annotator_app.project.records import Action
-from annotator_app.session.editing import undo_redo
 from annotator_app.session.session import Session
 
 Change = Callable[[Callable[[], str | None]], None]
@@ -49,8 +48,8 @@ class UndoableDialog(FormDialog):
         """For a subclass to show the project as it now is."""
 
     def _replay(self, action: Action) -> str:
-        step = undo_redo.next_step(self.session, action)
+        step = self.session.history.next_step(action)
         if step is None or step.action not in _MADE_HERE:
             return f"Nothing to {action} here."
-        undo_redo.replay(self.session, action)
+        self.session.history.replay(action)
         return "Took back the last change." if action is Action.UNDO else "Restored the change."

@@ -9,15 +9,13 @@ from annotator_app.analytics.presentation.html_report import check_destination, 
 from annotator_app.analytics.survey import Survey, survey
 from annotator_app.analytics.terms import Terms
 from annotator_app.corpus.formats.read_options import ReadOptions
-from annotator_app.corpus.reading import joined, read_documents
+from annotator_app.corpus.reading import Document, joined, read_documents
 from annotator_app.errors import Progress
 from annotator_app.gui.common.file_pickers import choose_files, choose_output
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.common.widgets import message_box
 from annotator_app.gui.dashboard.dialog import Dashboard
 from annotator_app.gui.shell.workspace import Workspace
-from annotator_app.project.gold_file import replace_gold_file
-from annotator_app.project.store import Store
 from annotator_app.wording import listed
 
 
@@ -39,7 +37,7 @@ class DashboardActions:
     def write_report(self, dialog: Dashboard | None = None) -> None:
         workspace, session = self._workspace, self._workspace.session
         with workspace.off_the_clock():
-            parent, project = dialog or self._window, session.store.path
+            parent, project = dialog or self._window, session.path
             if not (path := choose_output(parent, "Write report", project, "report", ".html")):
                 return
             check_destination(path)
@@ -53,26 +51,27 @@ class DashboardActions:
                 dialog.remark.setText(news)
 
     def _survey(self) -> Survey:
-        return self._workspace.run_on_file("Measuring", survey)
+        return self._workspace.file.run("Measuring", survey)
 
     def _attach(self, dialog: Dashboard) -> None:
         with self._workspace.off_the_clock():
             if not (paths := choose_files(dialog, "Attach a test file", self._preferences)):
                 return
 
-            def read_and_attach(store: Store, progress: Progress) -> list[str]:
-                layout = ReadOptions(column=store.settings().column)
-                documents = read_documents(paths, progress=progress, layout=layout)
-                return attach(store, joined(documents, listed([path.name for path in paths])))
+            layout = ReadOptions(column=self._workspace.session.settings.column)
 
-            warnings = self._workspace.run_on_file("Reading", read_and_attach)
+            def read(progress: Progress) -> Document:
+                documents = read_documents(paths, progress=progress, layout=layout)
+                return joined(documents, listed([path.name for path in paths]))
+
+            warnings = self._workspace.file.run("Reading", lambda s, p: attach(s, read(p)))
             if warnings:
                 message_box(dialog, "\n\n".join(warnings)).exec()
             self._measure_again(dialog)
 
     def _detach(self, dialog: Dashboard) -> None:
         with self._workspace.off_the_clock():
-            replace_gold_file(self._workspace.session.store, None)
+            self._workspace.file.detach_gold_file()
             self._measure_again(dialog)
 
     def _measure_again(self, dialog: Dashboard) -> None:

@@ -13,7 +13,6 @@ from annotator_app.errors import UserError
 from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.script import running
 from annotator_app.gui.common.widgets import plain_label
-from annotator_app.session.editing import token_repair
 from annotator_app.session.session import Session
 
 _UP_TO_A_SEAM: Final = re.compile(r"[^ ]+(?= )|.+?(?=[-‐].)|.+?['’](?=.)")
@@ -68,7 +67,7 @@ class EditWordDialog(RepairDialog):
 
     def _repair(self) -> None:
         written = self.written.text() if self.written else None
-        token_repair.edit_word(self._session, self.word.text(), written)
+        self._session.repairs.edit_word(self.word.text(), written)
 
 
 class MergeWordsDialog(RepairDialog):
@@ -80,7 +79,7 @@ class MergeWordsDialog(RepairDialog):
         self.word = self._field("&One word", form)
 
     def _repair(self) -> None:
-        token_repair.merge_words(self._session, self.word.text())
+        self._session.repairs.merge_words(self.word.text())
 
 
 class SplitWordDialog(RepairDialog):
@@ -104,7 +103,7 @@ class SplitWordDialog(RepairDialog):
         self._show_parts()
 
     def _repair(self) -> None:
-        token_repair.split_word(self._session, self._at(), as_multiword=self.multiword.isChecked())
+        self._session.repairs.split_word(self._at(), as_multiword=self.multiword.isChecked())
 
     def _at(self) -> int:
         """Qt counts UTF-16 units, and Python characters."""

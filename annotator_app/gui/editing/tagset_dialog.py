@@ -14,7 +14,6 @@ from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.widgets import button, plain_label
 from annotator_app.gui.editing.tag_dialog import TagDialog
 from annotator_app.gui.editing.tag_pickers import TagList, find_tag
-from annotator_app.session.editing import tagset_editing as editing
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
 
@@ -22,7 +21,7 @@ from annotator_app.wording import counted
 class TagsetDialog(UndoableDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap) -> None:
         super().__init__(parent, "Tagset", session, keymap)
-        self.tags, self.lexicon = TagList(session.loop.tagset), plain_label(quiet=True)
+        self.tags, self.lexicon = TagList(session.tagset), plain_label(quiet=True)
         self.form.addRow("&Search", self.tags.search)
         self._need_a_tag = [
             self._button("&Edit or rename…", self._edit),
@@ -51,13 +50,13 @@ class TagsetDialog(UndoableDialog):
         self.refresh()
 
     def refresh(self) -> None:
-        self.tags.tagset = self.session.loop.tagset
+        self.tags.tagset = self.session.tagset
         self.tags.fill(self._follow or self.tags.chosen())
         self._follow = None
-        name, entries = self.session.store.lexicon() or ("", {})
-        about = f"Lexicon: {name}, {counted(len(entries), 'word')}" if entries else "No lexicon"
+        name, n_words = self.session.corpus.lexicon_size()
+        about = f"Lexicon: {name}, {counted(n_words, 'word')}" if n_words else "No lexicon"
         self.lexicon.setText(about)
-        self._drop.setEnabled(bool(entries))
+        self._drop.setEnabled(n_words > 0)
         self._enable()
 
     @property
@@ -76,7 +75,7 @@ class TagsetDialog(UndoableDialog):
     def _add(self) -> str | None:
         if not (dialog := TagDialog(self, self.tags.tagset, Tag(""), is_new=True)).ask():
             return None
-        editing.add_tag(self.session, tag := dialog.tag())
+        self.session.tagset_edits.add_tag(tag := dialog.tag())
         self._follow = tag.name
         self.tags.search.clear()
         return f"Added {tag.name}."
@@ -85,7 +84,7 @@ class TagsetDialog(UndoableDialog):
         tagset, name = self.tags.tagset, self._chosen
         if not (dialog := TagDialog(self, tagset, tagset.tags[name], is_new=False)).ask():
             return None
-        editing.edit_tag(self.session, name, tag := dialog.tag())
+        self.session.tagset_edits.edit_tag(name, tag := dialog.tag())
         self._follow = tag.name
         return f"Changed {name}." if tag.name == name else f"{name} is now {tag.name} everywhere."
 
@@ -93,12 +92,12 @@ class TagsetDialog(UndoableDialog):
         name = self._chosen
         if (into := find_tag(self, f"Merge {name} into", self.tags.tagset)) is None:
             return None
-        editing.merge_tags(self.session, name, into)
+        self.session.tagset_edits.merge_tags(name, into)
         self._follow = into
         return f"Every {name} is now {into}."
 
     def _remove(self) -> str:
-        editing.remove_tag(self.session, name := self._chosen)
+        self.session.tagset_edits.remove_tag(name := self._chosen)
         return f"Removed {name}."
 
     def _adopt(self) -> str | None:
@@ -107,25 +106,25 @@ class TagsetDialog(UndoableDialog):
         ) is None:
             return None
         n_before = len(self.tags.tagset)
-        editing.adopt(self.session, other := load_tagset(str(path)))
-        n_new = len(self.session.loop.tagset) - n_before
+        self.session.tagset_edits.adopt(other := load_tagset(str(path)))
+        n_new = len(self.session.tagset) - n_before
         return f"Read {counted(len(other), 'tag')}, of which {n_new:,} new."
 
     def _save(self) -> str | None:
-        if path := choose_output(self, "Save the tagset", self.session.store.path, "tags", ".csv"):
+        if path := choose_output(self, "Save the tagset", self.session.path, "tags", ".csv"):
             save_tagset(self.tags.tagset, path)
         return f"Wrote {path}." if path else None
 
     def _load_lexicon(self) -> str | None:
         if (path := self._choose("A lexicon: in each row, a word and then its tags")) is None:
             return None
-        editing.use_lexicon(self.session, lexicon := read_lexicon(path, self.tags.tagset))
+        self.session.tagset_edits.use_lexicon(lexicon := read_lexicon(path, self.tags.tagset))
         return lexicon.summary()
 
     def _drop_lexicon(self) -> str:
-        editing.use_lexicon(self.session, None)
+        self.session.tagset_edits.use_lexicon(None)
         return "The lexicon is no longer used."
 
     def _choose(self, title: str) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self, title, str(self.session.store.path.parent))
+        name, _ = QFileDialog.getOpenFileName(self, title, str(self.session.path.parent))
         return Path(name) if name else None

@@ -16,7 +16,6 @@ from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
 from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.concordance import Match, Order, Query, search
-from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
 from tagger import NO_TAG
@@ -52,7 +51,11 @@ class _SearchBox(QLineEdit):
 class ConcordancePane(Pane):
     def __init__(self, session: Session, change: Change) -> None:
         super().__init__("Concordance", _COLUMNS, session, change)
-        self._text, self._hits, self._query = TaggedText(session), np.empty(0, np.int64), Query()
+        self._text, self._hits, self._query = (
+            session.corpus.tagged_text(),
+            np.empty(0, np.int64),
+            Query(),
+        )
         self.word = _SearchBox(placeholderText="Type, and press Enter")
         self.match, self.order = Choice(_MATCHES), Choice(_ORDERS)
         self.tag, self.no_suggestions = Choice[str | None]({}), QCheckBox("&No suggestions")
@@ -79,7 +82,7 @@ class ConcordancePane(Pane):
                 self.match.select(Match.ANY_CASE)
 
     def refresh(self) -> None:
-        self._text = TaggedText(self._session)
+        self._text = self._session.corpus.tagged_text()
         self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
         self.tag.offer({None: "Any", **{name: composed(name) for name in self._text.tagset}})
         self._search()

@@ -55,7 +55,7 @@ class ReviewDialog(UndoableDialog):
         if self.tabs.currentIndex() == tab:
             self.refresh()
         self._turn_to(tab)
-        self.run(self.session.touch)
+        self.run(self.session.timer.touch)
         self.slips.stop()
         return self._chosen
 

@@ -12,7 +12,7 @@ from annotator_app.gui.common.undoable_dialog import Change
 from annotator_app.gui.common.widgets import button, plain_label
 from annotator_app.gui.editing.tag_pickers import find_tag
 from annotator_app.gui.review.table import Column, Kind, ReviewTable
-from annotator_app.session.editing.batch_edits import Place, retag_words
+from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
@@ -69,9 +69,9 @@ class Pane(QWidget):
 
     def _retag_places(self, places: Sequence[Place]) -> str | None:
         extent = counted(len(places), "word")
-        if (tag := find_tag(self, f"Retag {extent} as", self._session.loop.tagset)) is None:
+        if (tag := find_tag(self, f"Retag {extent} as", self._session.tagset)) is None:
             return None
-        retag_words(self._session, dict.fromkeys(places, tag))
+        self._session.edits.retag_words(dict.fromkeys(places, tag))
         return f"Tagged {extent} as {tag}."
 
     def _select_all(self) -> None:

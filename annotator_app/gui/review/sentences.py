@@ -11,10 +11,8 @@ from annotator_app.gui.common.widgets import Choice
 from annotator_app.gui.review.flag_dialog import FlagDialog
 from annotator_app.gui.review.pane import Pane
 from annotator_app.gui.review.table import Column, Kind, Row
-from annotator_app.project import browsing
 from annotator_app.project.browsing import Attention, Filter
 from annotator_app.project.records import Status
-from annotator_app.session.editing import batch_edits
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
@@ -40,7 +38,7 @@ class SentencesPane(Pane):
     def __init__(self, session: Session, change: Change) -> None:
         super().__init__("Sentences", _COLUMNS, session, change)
         self._ids: list[int] = []
-        names, files = browsing.annotators(session.store), session.store.sources()
+        names, files = session.corpus.annotators(), session.corpus.sources()
         self.status = Choice[Status | None]({None: "Any", **{s: s.capitalize() for s in Status}})
         self.annotator = Choice[str | None]({None: "Anybody", **{name: name for name in names}})
         self.attention = Choice(_ATTENTION)
@@ -59,15 +57,15 @@ class SentencesPane(Pane):
         self._list(keep_place=True)
 
     def _list(self, *, keep_place: bool) -> None:
-        store, file = self._session.store, self.file.value()
+        corpus, file = self._session.corpus, self.file.value()
         try:
             wanted = Filter(
                 status=self.status.value(),
                 annotator=self.annotator.value(),
                 attention=self.attention.value(),
-                positions=None if file is None else store.sources()[file].positions,
+                positions=None if file is None else corpus.sources()[file].positions,
             )
-            self._ids = browsing.sentence_ids(store, wanted)
+            self._ids = corpus.sentence_ids(wanted)
             self.count.setText(counted(len(self._ids), "sentence"))
         except UserError as error:
             self._ids = []
@@ -77,15 +75,15 @@ class SentencesPane(Pane):
     def _row(self, row: int) -> Row:
         session = self._session
         try:
-            sentence = session.store.sentence(self._ids[row])
-            file, annotators = browsing.credits_of(session.store, sentence.id)
+            sentence = session.corpus.sentence(self._ids[row])
+            file, annotators = session.corpus.credits_of(sentence.id)
         except UserError as error:
             return Row(["", f"⚠ {error}", "", "", "", ""], right_to_left=False)
         right_to_left = session.settings.direction.is_right_to_left(sentence.words)
         flag = "" if sentence.flag is None else f"⚑ {sentence.flag}"
         unsure = f"~ {n_unsure} unsure" if (n_unsure := sum(sentence.unsure)) else ""
         cells = [
-            f"{session.loop.index_of[sentence.id] + 1:,}",
+            f"{session.corpus.index_of(sentence.id) + 1:,}",
             running(sentence.words[:_MOST_WORDS], right_to_left),
             sentence.status.capitalize(),
             ", ".join(annotators),
@@ -95,21 +93,21 @@ class SentencesPane(Pane):
         return Row(cells, right_to_left)
 
     def _place(self, row: int) -> Place:
-        unsure = self._session.store.sentence(self._ids[row]).unsure
+        unsure = self._session.corpus.sentence(self._ids[row]).unsure
         return Place(self._ids[row], unsure.index(True) if any(unsure) else 0)
 
     def _flag(self, rows: list[int]) -> str | None:
         if len(rows) > 1:
             return "Select one sentence to flag."
-        sentence = self._session.store.sentence(self._ids[rows[0]])
+        sentence = self._session.corpus.sentence(self._ids[rows[0]])
         if (dialog := FlagDialog(self, sentence.flag)).ask():
-            batch_edits.flag(self._session, sentence.id, dialog.flag())
+            self._session.edits.flag(sentence.id, dialog.flag())
         return None
 
     def _exclude(self, rows: list[int]) -> str:
-        batch_edits.exclude(self._session, [self._ids[row] for row in rows])
+        self._session.edits.exclude([self._ids[row] for row in rows])
         return f"Excluded {counted(len(rows), 'sentence')}."
 
     def _restore(self, rows: list[int]) -> str:
-        n_restored = batch_edits.restore(self._session, [self._ids[row] for row in rows])
+        n_restored = self._session.edits.restore([self._ids[row] for row in rows])
         return f"Restored {counted(n_restored, 'sentence')}."

@@ -13,12 +13,9 @@ from annotator_app.gui.common.widgets import button, plain_label
 from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
 from annotator_app.gui.review.table import Column, Kind, Row
-from annotator_app.project.browsing import marked_words
 from annotator_app.project.records import Mark
-from annotator_app.session.editing import batch_edits
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.slips import Slip, find_slips, still_open
-from annotator_app.session.search.tagged_text import TaggedText
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
 
@@ -39,7 +36,7 @@ class SlipsPane(Pane):
 
     def __init__(self, session: Session, change: Change, worker: Worker) -> None:
         super().__init__("Likely slips", _COLUMNS, session, change)
-        self._worker, self._text = worker, TaggedText(session)
+        self._worker, self._text = worker, session.corpus.tagged_text()
         self._found: list[Slip] | None = None
         self._revision = 0
         self.slips: list[Slip] = []
@@ -55,7 +52,7 @@ class SlipsPane(Pane):
         self.setFocusProxy(self.table)
 
     def refresh(self) -> None:
-        old, self._text = self._text, TaggedText(self._session)
+        old, self._text = self._text, self._session.corpus.tagged_text()
         self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
         if old.text is not self._text.text:  # Words may have moved.
             self.stop()
@@ -65,7 +62,7 @@ class SlipsPane(Pane):
         self._show()
 
     def forget_if_old(self) -> None:
-        if self._session.loop.revision != self._revision:
+        if self._session.corpus.revision != self._revision:
             self._found = None
 
     def stop(self) -> None:
@@ -92,7 +89,7 @@ class SlipsPane(Pane):
 
     def _show(self) -> None:
         try:
-            checked = {Place(*row) for row in marked_words(self._session.store, Mark.CHECKED)}
+            checked = self._session.corpus.checked_words()
             self.slips = still_open(self._found or [], self._text, checked)
             self.count.setText("Looking…" if self.task else counted(len(self.slips), "likely slip"))
         except UserError as error:
@@ -116,12 +113,12 @@ class SlipsPane(Pane):
 
     def _take(self, rows: list[int]) -> str:
         tags = (self.slips[row].likelier for row in rows)
-        batch_edits.retag_words(self._session, dict(zip(self._places(rows), tags, strict=True)))
+        self._session.edits.retag_words(dict(zip(self._places(rows), tags, strict=True)))
         return f"Retagged {counted(len(rows), 'word')}."
 
     def _retag(self, rows: list[int]) -> str | None:
         return self._retag_places(self._places(rows))
 
     def _dismiss(self, rows: list[int]) -> str:
-        batch_edits.mark_words(self._session, self._places(rows), Mark.CHECKED)
+        self._session.edits.mark_words(self._places(rows), Mark.CHECKED)
         return f"{counted(len(rows), 'word')} will not be listed again."

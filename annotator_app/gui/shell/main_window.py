@@ -115,8 +115,8 @@ class MainWindow(QMainWindow):
         self._plan_fault = None
         self.status.setVisible(page is not None)
         self._show_pool()
-        self.setWindowTitle(f"{page.session.store.path.stem} — {NAME}" if page else NAME)
-        self.setWindowFilePath(str(page.session.store.path) if page else "")
+        self.setWindowTitle(f"{page.session.path.stem} — {NAME}" if page else NAME)
+        self.setWindowFilePath(str(page.session.path) if page else "")
         self._list_recent()
         if page is None:
             return
@@ -133,7 +133,7 @@ class MainWindow(QMainWindow):
         page.export_requested.connect(self._actions.export_corpus)
         page.failed.connect(self._report_file_fault)
         page.saved.connect(self._resolve_file_fault)
-        page.session.loop.on_change = self._present_training
+        page.session.training.watch(self._present_training)
         self._present_plan()
 
     def _remember(self, name: str, splitter: QSplitter, *move: int) -> None:
@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
         if page and page.session.notices:
             self.notice.warn(" ".join(page.session.notices), topic="project")
             page.session.notices.clear()
-        fault = page.session.loop.serving.warning if page else None
+        fault = page.session.training.status().order_warning if page else None
         if fault is None:
             self.notice.resolve("plan")
         elif fault != self._plan_fault:  # Once dismissed, it is not to return with each ranking.
@@ -170,7 +170,7 @@ class MainWindow(QMainWindow):
             return
         page.present_model()
         self._present_plan()
-        if failure := page.session.loop.failure:
+        if failure := page.session.training.status().failure:
             self.report_bug(_TRAINING_FAILED, failure)
         else:
             self.notice.resolve(_TRAINING_FAILED)

@@ -79,14 +79,14 @@ class MenuActions:
                 if per_file
                 else self._choose_output("Export corpus", "tagged", WRITERS[file_format].suffix)
             ):
-                written = self._workspace.run_on_file(
+                written = self._workspace.file.run(
                     "Exporting", lambda s, p: write(s, path, progress=p)
                 )
                 self._report(f"Wrote {written.summary()} to {path}.", written.warnings())
 
     def export_timings(self) -> None:
         with self._workspace.off_the_clock():
-            overview = self._workspace.run_on_file("Reading the log", read_overview)
+            overview = self._workspace.file.run("Reading the log", read_overview)
             today = self._workspace.session.clock.now().date()
             rate = self._workspace.session.settings.hourly_rate
             pay = self._pay or (Pay(unit=Unit.HOUR, rate=Decimal(str(rate))) if rate else None)
@@ -101,7 +101,7 @@ class MenuActions:
                 # An extension that was typed outweighs the format that was chosen.
                 if path.suffix.lower().removeprefix(".") in SHEET_WRITERS:
                     request = replace(request, file_format=None)
-                written = self._workspace.run_on_file(
+                written = self._workspace.file.run(
                     "Exporting", lambda s, p: export_timings(s, path, p, request)
                 )
                 self._report(f"Wrote {written.summary()} to {path}.", written.warnings)
@@ -110,7 +110,7 @@ class MenuActions:
         with self._workspace.off_the_clock():
             if path := self._choose_output("Export the model", "model", MODEL_SUFFIX):
                 self._workspace.news.emit(
-                    self._workspace.run_on_file("Training", lambda s, p: save_model(s, path, p))
+                    self._workspace.file.run("Training", lambda s, p: save_model(s, path, p))
                 )
 
     def show_what_is_recorded(self) -> None:
@@ -130,7 +130,7 @@ class MenuActions:
     def save(self) -> None:
         if (page := self._workspace.page) and page.save():
             self._workspace.news.emit(
-                f"Every change is saved automatically, in {page.session.store.path}."
+                f"Every change is saved automatically, in {page.session.path}."
             )
 
     def _report(self, news: str, warnings: list[str]) -> None:
@@ -139,4 +139,4 @@ class MenuActions:
         signal.emit(" ".join([news, *warnings]))
 
     def _choose_output(self, title: str, label: str, suffix: str) -> Path | None:
-        return choose_output(self._window, title, self._workspace.session.store.path, label, suffix)
+        return choose_output(self._window, title, self._workspace.session.path, label, suffix)

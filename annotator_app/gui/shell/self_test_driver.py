@@ -53,22 +53,22 @@ class SelfTestDriver:
         session = self._window.workspace.session
         if (current := session.current) is None:
             raise FailedCheckError("no sentence was shown")
-        name, n_finished = current.sentence.name, session.loop.queue.n_finished
+        name, n_before = current.sentence.name, session.status.counts().confirmed
         for character in "".join(f"{tag} " for tag in answers[name]).lower():
             QTest.keyClick(self._window.windowHandle(), Qt.Key(ord(character.upper())))
         QTest.keyClick(self._window.windowHandle(), Qt.Key.Key_Return)
         self._let_events_run()
-        check(session.loop.queue.n_finished == n_finished + 1, "Enter did not confirm a sentence")
+        check(session.status.counts().confirmed == n_before + 1, "Enter did not confirm a sentence")
         return name
 
     @property
     def has_model(self) -> bool:
-        return self._window.workspace.session.loop.model is not None
+        return self._window.workspace.session.training.status().has_model
 
     def await_model(self) -> None:
-        loop = self._window.workspace.session.loop
-        self._await(lambda: not loop.busy, "training did not end")
-        check(loop.failure is None, f"training raised {loop.failure!r}")
+        status = self._window.workspace.session.training.status
+        self._await(lambda: not status().is_training, "training did not end")
+        check(status().failure is None, f"training raised {status().failure!r}")
         check(self.has_model, "no model was trained")
 
     def quit(self) -> None:

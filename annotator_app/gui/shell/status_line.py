@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QStatusBar
 
 from annotator_app.gui.common.widgets import plain_label
-from annotator_app.session.learning.learning_loop import LearningLoop
 from annotator_app.session.session import Session
+from annotator_app.session.status import SentenceCounts
 
 
 class StatusLine(QStatusBar):
@@ -25,25 +25,26 @@ class StatusLine(QStatusBar):
         self.annotator.setToolTip("Your tags and times are recorded under this name.")
 
     def present(self, session: Session) -> None:
-        loop, cost = session.loop, session.cost_model
-        self.progress.setText(_progress(loop))
-        index = loop.index_of.get(session.current.sentence.id) if session.current else None
-        self.place.setText("" if index is None else f"Sentence {index + 1:,}")
+        model, cost = session.training.status(), session.status.cost_model
+        self.progress.setText(_progress(session.status.counts()))
+        if (current := session.current) and current.sentence.id in session.corpus:
+            self.place.setText(f"Sentence {session.corpus.index_of(current.sentence.id) + 1:,}")
+        else:
+            self.place.clear()
         self.cost.setText(f"α {cost.alpha:.1f} s    β {cost.beta:.2f} s    γ {cost.gamma:.2f} s")
         self.annotator.setText(session.annotator)
-        if loop.busy:
+        if model.is_training:
             self.model.setText("Training…")
-        elif loop.failure:
+        elif model.failure:
             self.model.setText("Training failed")
         else:
-            self.model.setText("Model up to date" if loop.model else "No model yet")
+            self.model.setText("Model up to date" if model.has_model else "No model yet")
 
 
-def _progress(loop: LearningLoop) -> str:
-    done, total, n_excluded = loop.queue.n_finished, len(loop.sentence_ids), len(loop.excluded)
-    parts = [f"{done:,} of {total:,} sentences confirmed"]
-    if n_excluded:
-        parts.append(f"{n_excluded:,} excluded")
-    if loop.n_withheld:
-        parts.append(f"{total - done - n_excluded - loop.n_withheld:,} left for you")
+def _progress(counts: SentenceCounts) -> str:
+    parts = [f"{counts.confirmed:,} of {counts.total:,} sentences confirmed"]
+    if counts.excluded:
+        parts.append(f"{counts.excluded:,} excluded")
+    if counts.withheld:
+        parts.append(f"{counts.left:,} left for you")
     return ", ".join(parts)

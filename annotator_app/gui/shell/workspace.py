@@ -1,7 +1,7 @@
 """The open project, and the ways to come by one: opening, creating, adding to it, restoring."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
@@ -27,28 +27,20 @@ from annotator_app.gui.settings.settings_dialog import SettingsDialog
 from annotator_app.gui.shell.annotator_name import AnnotatorName
 from annotator_app.project.demo import create_demo
 from annotator_app.project.importing import add_documents, create_project
-from annotator_app.project.log.lookups import only_looks_on
-from annotator_app.project.storage.backups import (
+from annotator_app.session.learning.learning_job import compile_kernels
+from annotator_app.session.project_file import (
+    AlreadyOpenError,
+    ProjectFile,
     all_backups,
-    backup_ahead_of,
     backups_of,
-    check_and_back_up,
-    copy_all_work,
+    open_project,
     restore,
 )
-from annotator_app.project.storage.lock import AlreadyOpenError, locked
-from annotator_app.project.storage.new_file import creating
-from annotator_app.project.storage.recovery_log import RecoveryLog
-from annotator_app.project.store import Store
-from annotator_app.session.learning.learning_job import compile_kernels
 from annotator_app.session.session import Session
 from annotator_app.session.stopwatch import Clock
-from annotator_app.session.team.adjudication import clock_off
 
 _Result = TypeVar("_Result")
 
-_SMALL_PROJECT: Final = 2000
-"""Sentences."""
 _CACHED_MODEL_MS: Final = 2500
 """Most of it goes to loading the compiled tagger."""
 
@@ -71,6 +63,7 @@ class Workspace(QObject):
         self._trainer, self._clerk = Worker(self), Worker(self)
         self.backups = BackupKeeper(self)
         self._held = ExitStack()
+        self._file: ProjectFile | None = None
         self.page: AnnotationPage | None = None
 
     def take(self, *paths: Path) -> None:
@@ -108,7 +101,7 @@ class Workspace(QObject):
     def import_corpora(self, paths: Sequence[Path]) -> None:
         with self.off_the_clock():
             session = self.session
-            column, tagset = session.settings.column, session.loop.tagset
+            column, tagset = session.settings.column, session.tagset
             dialog = ImportDialog(
                 self._window,
                 self._clerk,
@@ -120,7 +113,7 @@ class Workspace(QObject):
             if not dialog.ask():
                 return
             imported = dialog.imported()
-            self.run_on_file("Importing", lambda s, progress: add_documents(s, imported, progress))
+            self.file.run("Importing", lambda s, progress: add_documents(s, imported, progress))
             self.reload()
             self.news.emit(imported.summary())
 
@@ -128,7 +121,7 @@ class Workspace(QObject):
         with self.off_the_clock():
             if not (backups := all_backups()):
                 raise UserError("There are no backups yet. They are made while a project is open.")
-            project = project or (self.session.store.path if self.page else None)
+            project = project or (self.session.path if self.page else None)
             if (dialog := RestoreDialog(self._window, backups, project)).ask():
                 path = dialog.location.path()
                 self.run("Restoring", partial(restore, dialog.backup(), path))
@@ -141,8 +134,8 @@ class Workspace(QObject):
                 return
             self.session.change_settings(dialog.settings())
             if name := dialog.new_name():
-                store = self.session.store
-                self._name.change(name, hand_out=store.path if store.handed_to() else None)
+                is_hand_out = self.session.status.is_hand_out
+                self._name.change(name, hand_out=self.session.path if is_hand_out else None)
                 self.reload()
         self.settings_changed.emit()
 
@@ -150,15 +143,13 @@ class Workspace(QObject):
         """False if work could not be saved, and the annotator would rather stay."""
         if self.page is None:
             return True
-        self.page.session.touch()
-        if self.session.loop.project.is_hand_out:  # It may be sent back, and never opened again.
-            with suppress(UserError):  # Saving will tell.
-                clock_off(self.session)
         try:
-            self.session.save()
+            self.file.save_for_closing()
         except UserError as error:
             with self.page.off_the_clock():
-                way = ask_before_closing(self._window, error, self.session.loop.queue.n_finished)
+                way = ask_before_closing(
+                    self._window, error, self.session.status.counts().confirmed
+                )
             if way is Rescue.SAVE_AS:
                 return self.save_as() and self.close()
             if way is None:
@@ -169,18 +160,16 @@ class Workspace(QObject):
     def save_as(self) -> bool:
         """Go on in a copy. This is the way out when the project's own file cannot be written."""
         with self.off_the_clock():
-            session, store = self.session, self.session.store
-            if path := choose_output(self._window, "Save as", store.path, "copy", PROJECT_SUFFIX):
-                with creating(path) as scratch:
-                    self.run("Saving", partial(copy_all_work, store, scratch))
-                    session.save_into(scratch)
+            own = self.session.path
+            if path := choose_output(self._window, "Save as", own, "copy", PROJECT_SUFFIX):
+                self.file.save_as(path)
                 self.drop_page()
                 self.open_project(path)
                 return True
         return False
 
     def reload(self) -> None:
-        path = self.session.store.path
+        path = self.session.path
         if self.close():
             self.open_project(path)
 
@@ -190,45 +179,53 @@ class Workspace(QObject):
         self.backups.stop()
 
     @property
+    def file(self) -> ProjectFile:
+        assert self._file is not None
+        return self._file
+
+    @property
     def session(self) -> Session:
-        assert self.page is not None
-        return self.page.session
+        return self.file.session
 
     def drop_page(self) -> None:
         assert self.page is not None
         self.page.stop()
         self.backups.let_go()
         self._held.close()
-        self.page = None
+        self.page = self._file = None
         self.page_changed.emit()
 
     def open_project(self, path: Path, *, despite_damage: bool = False) -> None:
         path = path.resolve()
-        if self.page and self.session.store.path == path:
+        if self.page and self.session.path == path:
             return
+        holder, choose = (
+            f"a window of {self._name.in_project(path)}",
+            partial(self._name.choose, path),
+        )
+        opening = open_project(
+            path,
+            holder,
+            choose,
+            self.run,
+            self._trainer,
+            self._clock,
+            despite_damage=despite_damage,
+        )
         with ExitStack() as held:
-            held.enter_context(locked(path, f"a window of {self._name.in_project(path)}"))
-            opening = partial(Store.open, path, recovery=RecoveryLog())
-            store = held.enter_context(self.run("Opening", lambda _: opening()))
-            title, ahead = f"Opening {path.name}", backup_ahead_of(store)
-            secure = partial(check_and_back_up, store, self._clock.now())
-            is_backed_up = despite_damage or self.run(title, secure)
-            name = self._name.choose(path, store.handed_to())
-            session = self.run(
-                title, partial(Session.load, store, self._trainer, self._clock, name)
-            )
-            _await_first_model(session)
+            file = held.enter_context(opening)
+            _await_first_model(file)
             if not self.close():
-                session.loop.close()
+                file.session.training.stop()
                 return
             self._held = held.pop_all()
         self._preferences.remember(path)
-        self.backups.watch(session, is_backed_up=is_backed_up)
-        self.page = AnnotationPage(session, self.keymap, self._clerk)
+        self.backups.watch(file)
+        self._file, self.page = file, AnnotationPage(file.session, self.keymap, self._clerk)
         self.page_changed.emit()
         # Whoever leads a team and tags nothing is not to run up hours by looking.
-        self.page.start(paused=not self._name.is_given and only_looks_on(store, name))
-        if ahead:
+        self.page.start(paused=not self._name.is_given and file.is_opened_by_onlooker())
+        if ahead := file.backup_ahead:
             self.warning.emit(
                 f"This file lacks work that is in {ahead.description()}. An older version may have "
                 "been copied over it. File ▸ Restore a backup makes a project of that backup, and "
@@ -249,17 +246,6 @@ class Workspace(QObject):
     def run(self, title: str, work: Callable[[Progress], _Result]) -> _Result:
         return run_task(self._window, self._clerk, title, work)
 
-    def run_on_file(self, title: str, work: Callable[[Store, Progress], _Result]) -> _Result:
-        """With a connection of its own, and only once the file holds all that is on screen."""
-        self.session.save()
-        own = self.session.store
-
-        def connected(progress: Progress) -> _Result:
-            with own.open_again() as store:
-                return work(store, progress)
-
-        return self.run(title, connected)
-
     def _open_or_offer_backups(self, path: Path) -> None:
         try:
             self.open_project(path)
@@ -276,22 +262,19 @@ class Workspace(QObject):
 
     def _explain(self, error: UserError) -> None:
         is_lost = isinstance(error, LostFileError) and error.path
-        if not (self.page and is_lost == self.session.store.path):
+        if not (self.page and is_lost == self.session.path):
             message_box(self._window, str(error)).exec()
             return
         self.backups.hurry()
-        ways = [Rescue.SAVE_AS] + [Rescue.RESTORE] * bool(backups_of(self.session.store.path))
+        ways = [Rescue.SAVE_AS] + [Rescue.RESTORE] * bool(backups_of(self.session.path))
         if way := offer(self._window, str(error), ways):  # Once this dialog is gone.
             QTimer.singleShot(0, self, self.save_as if way is Rescue.SAVE_AS else self.restore)
 
 
-def _await_first_model(session: Session) -> None:
-    """A cached model is there in a moment, and so is that of a small project."""
-    loop, is_cached = session.loop, session.model_cache.path.exists()
-    if is_cached:
-        session.load_cached_model()
-    if session.needs_model and (is_cached or len(loop.sentence_ids) <= _SMALL_PROJECT):
+def _await_first_model(file: ProjectFile) -> None:
+    is_cached, training = file.load_cached_model(), file.session.training
+    if file.is_model_worth_awaiting(is_cached=is_cached):
         waiting = QEventLoop()
-        loop.on_change = waiting.quit
-        loop.refresh()
+        training.watch(waiting.quit)
+        training.start()
         wait_briefly(waiting, _CACHED_MODEL_MS if is_cached else BRIEF_MS)

@@ -18,11 +18,8 @@ from annotator_app.gui.editing.tag_pickers import find_tag
 from annotator_app.gui.review.table import Column, Kind, ReviewTable, Row
 from annotator_app.gui.team.grid import Grid
 from annotator_app.project.records import Subject
-from annotator_app.project.team.adjudication import other_version
-from annotator_app.project.team.comparing import comparison
-from annotator_app.project.team.disputes import KINDS, Dispute, Version, decisions, open_disputes
+from annotator_app.project.team.disputes import KINDS, Dispute, Version
 from annotator_app.session.session import Session
-from annotator_app.session.team.adjudication import decide
 
 _MOST_VERSIONS: Final = 9
 _MOST_WORDS: Final = 80
@@ -73,8 +70,8 @@ class AdjudicationDialog(UndoableDialog):
             self.remark.setText(f"Press a version's number. You decide as {session.annotator}.")
 
     def refresh(self) -> None:
-        store, before = self.session.store, {dispute.name for dispute in self._disputes}
-        self._disputes, decided = open_disputes(store), decisions(store)
+        before = {dispute.name for dispute in self._disputes}
+        self._disputes, decided = self.session.disputes.open(), self.session.disputes.decided()
         self.tabs.setTabText(0, f"&Open ({len(self._disputes):,})")
         self.tabs.setTabText(1, f"&Decided ({len(decided):,})")
         rows = [[d.sentence_number, d.kind, d.matter, ", ".join(d.authors)] for d in self._disputes]
@@ -115,7 +112,7 @@ class AdjudicationDialog(UndoableDialog):
         if dispute is None:
             self.sentence.setText("Nothing is disputed.")
             return
-        table = comparison(self.session.store, dispute, self._disputes)
+        table = self.session.disputes.comparison(dispute, self._disputes)
         words = table.words
         right_to_left = self.session.settings.direction.is_right_to_left(words)
         self.sentence.setLayoutDirection(layout_direction(right_to_left))
@@ -137,13 +134,13 @@ class AdjudicationDialog(UndoableDialog):
 
     def _choose_other(self) -> str | None:
         dispute, session = self._dispute, self.session
-        if dispute and (tag := find_tag(self, "Find a tag", session.loop.tagset)):
-            return self._decide(dispute, other_version(session.store, dispute, tag))
+        if dispute and (tag := find_tag(self, "Find a tag", session.tagset)):
+            return self._decide(dispute, session.disputes.other_version(dispute, tag))
         return None
 
     def _decide(self, dispute: Dispute, version: Version) -> str:
         try:
-            decide(self.session, dispute, version)
+            self.session.disputes.decide(dispute, version)
         except ConflictError as error:
             raise UserError(f"Cannot take that version: {error}.") from None
         return f"Decided on {running([version.title], right_to_left=False)}."

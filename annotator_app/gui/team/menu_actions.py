@@ -12,10 +12,8 @@ from annotator_app.gui.team.adjudication import AdjudicationDialog
 from annotator_app.gui.team.agreement import AgreementDialog
 from annotator_app.gui.team.hand_out import HandOutDialog, SharesDialog
 from annotator_app.project.records import WorkKind
-from annotator_app.project.team import shares
 from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
 from annotator_app.project.team.merging import Merged, merge
-from annotator_app.session.team.adjudication import clock_off
 from annotator_app.session.team.handing_out import hand_out
 
 
@@ -25,13 +23,15 @@ class TeamActions:
 
     def hand_out(self) -> None:
         with self._workspace.off_the_clock():
-            store = self._workspace.session.store
-            shares.refuse_hand_out(store)
-            folder = folder_for_output(store.path) / f"{store.path.stem}-hand-outs"
-            if not (dialog := HandOutDialog(self._window, folder, shares.outstanding(store))).ask():
+            project, outstanding = (
+                self._workspace.session.path,
+                self._workspace.file.outstanding_shares(),
+            )
+            folder = folder_for_output(project) / f"{project.stem}-hand-outs"
+            if not (dialog := HandOutDialog(self._window, folder, outstanding)).ask():
                 return
             folder, request = dialog.path(), dialog.request()
-            written = self._workspace.run_on_file(
+            written = self._workspace.file.run(
                 "Handing out", lambda store, progress: hand_out(store, folder, request, progress)
             )
             self._workspace.reload()
@@ -43,22 +43,21 @@ class TeamActions:
 
     def show_shares(self) -> None:
         with self._workspace.off_the_clock():
-            shares.refuse_hand_out(store := self._workspace.session.store)
-            if not (outstanding := shares.outstanding(store)):
+            if not (outstanding := self._workspace.file.outstanding_shares()):
                 self._tell("Nothing is handed out. Team ▸ Hand out writes the files.").exec()
             elif (dialog := SharesDialog(self._window, outstanding)).ask():
-                shares.take_back(store, dialog.chosen())
+                self._workspace.file.take_back_shares(dialog.chosen())
                 self._workspace.reload()
 
     def merge(self) -> None:
         merged = None
         with self._workspace.off_the_clock():
             session = self._workspace.session
-            if not (paths := choose_projects(self._window, "Merge", session.store.path.parent)):
+            if not (paths := choose_projects(self._window, "Merge", session.path.parent)):
                 return
-            clock_off(session)
+            session.log_visit_so_far()
             now = session.clock.now()
-            merged = self._workspace.run_on_file(
+            merged = self._workspace.file.run(
                 "Merging", lambda store, progress: merge(store, paths, now, progress)
             )
             self._workspace.reload()
@@ -67,7 +66,7 @@ class TeamActions:
 
     def show_agreement(self) -> None:
         with self._workspace.off_the_clock():
-            found = self._workspace.run_on_file(
+            found = self._workspace.file.run(
                 "Comparing", lambda store, _: Agreement.of(independent_readings(store))
             )
             if found.pairs:
@@ -80,9 +79,11 @@ class TeamActions:
             return
         session, font = page.session, in_family(page.font(), self._preferences.font_family)
         page.editor.cancel()
-        with session.doing_other_work(WorkKind.ADJUDICATE):
+        with session.timer.doing_other_work(WorkKind.ADJUDICATE):
             try:
-                AdjudicationDialog(page, session, self._workspace.keymap, font).ask(session.touch)
+                AdjudicationDialog(page, session, self._workspace.keymap, font).ask(
+                    session.timer.touch
+                )
             except UserError as error:
                 message_box(page, str(error)).exec()
         page.go_on()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from annotator_app.project.records import Reason
-from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,15 @@ class Upcoming:
     """Whether the open sentence is one of the random share."""
 
 
-def upcoming(session: Session, n: int) -> Upcoming | None:
+def upcoming(state: SessionState, n: int) -> Upcoming | None:
     """None in a study, where the numbers would tell the annotator whose turn it is."""
-    loop = session.loop
+    loop = state.loop
     if loop.plan.is_study or loop.serving.is_study:
         return None
     serving, chosen = loop.serving.strategies[0].name, loop.plan.strategies[0].name
     sentences = [
         RankedSentence(
-            session.store.sentence(loop.sentence_ids[lease.sentence]).words,
+            state.store.sentence(loop.sentence_ids[lease.sentence]).words,
             serving,
             lease.benefit,
             lease.cost,
@@ -50,16 +50,16 @@ def upcoming(session: Session, n: int) -> Upcoming | None:
     return Upcoming(
         serving,
         None if chosen == serving or loop.serving.fault else chosen,
-        _current(session),
+        _current(state),
         sentences,
-        session.current is not None and session.current.prediction.reason is Reason.RANDOM,
+        state.current is not None and state.current.prediction.reason is Reason.RANDOM,
     )
 
 
-def _current(session: Session) -> RankedSentence | None:
-    if session.current is None or session.current.prediction.study_block:
+def _current(state: SessionState) -> RankedSentence | None:
+    if state.current is None or state.current.prediction.study_block:
         return None
-    why = session.current.prediction
+    why = state.current.prediction
     cost = why.benefit / why.roi if why.benefit and why.roi else None
-    words = session.current.sentence.words
+    words = state.current.sentence.words
     return RankedSentence(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)

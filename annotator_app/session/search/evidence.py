@@ -6,7 +6,7 @@ import numpy as np
 
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.search.tagged_text import Line, TaggedText, Words, folded
-from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 
 _N_TAGS: Final = 6
 _N_EXAMPLES: Final = 2
@@ -32,8 +32,8 @@ class Evidence(NamedTuple):
 class EvidenceFinder:
     """Words count as the same in any case. The open sentence is no evidence about itself."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
         self._text: TaggedText | None = None
         self._tagged_types = np.empty(0, np.int32)
         self._types_of: dict[str, list[int]] = {}
@@ -45,7 +45,7 @@ class EvidenceFinder:
         alike = self._types_of.get(folded(word), [])
         is_alike = np.isin(self._tagged_types, alike)
         words, tags = (column[is_alike] for column in text.known)
-        own = text.text.span(self._session.loop.index_of[sentence.sentence.id])
+        own = text.text.span(self._state.loop.index_of[sentence.sentence.id])
         is_elsewhere = (words < own.start) | (words >= own.stop)
         words, tags = words[is_elsewhere], tags[is_elsewhere]
         counts = np.bincount(tags)
@@ -55,15 +55,15 @@ class EvidenceFinder:
             if counts[tag]
         ]
         listed = [text.tagset.names[tag] for tag in text.dictionary.tags_of(word)]
-        right_to_left = self._session.settings.direction.is_right_to_left(sentence.sentence.words)
+        right_to_left = self._state.settings.direction.is_right_to_left(sentence.sentence.words)
         return Evidence(word, len(words), uses, listed, right_to_left)
 
     def _catch_up(self) -> TaggedText:
         """Only the tagged word types are indexed, and each once, so a large pool costs little."""
         old = self._text
-        if old and old.revision == self._session.loop.revision:
+        if old and old.revision == self._state.loop.revision:
             return old
-        text = self._text = TaggedText(self._session)
+        text = self._text = TaggedText(self._state)
         if old is None or old.text is not text.text:
             self._types_of, self._is_indexed = {}, np.zeros(len(text.text.forms), np.bool_)
         types = self._tagged_types = text.text.types[text.tagged]

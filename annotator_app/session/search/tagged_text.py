@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.session.editing.batch_edits import Place
-from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from tagger import NO_TAG
 
 Words = NDArray[np.int64]
@@ -42,8 +42,8 @@ class TaggedText:
         shown: Those, and elsewhere the imported suggestions that an annotator would see.
     """
 
-    def __init__(self, session: Session) -> None:
-        loop, self._settings = session.loop, session.settings
+    def __init__(self, state: SessionState) -> None:
+        loop, self._settings = state.loop, state.settings
         self._snapshot, self.revision = loop.snapshot(), loop.revision
         self.text, self.tagset, self.sentence_ids = (
             loop.project.text,

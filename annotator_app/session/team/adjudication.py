@@ -1,22 +1,31 @@
-"""What a session does for the sake of other copies of its project."""
+"""The disputes that merging has left, and deciding them."""
 
-from annotator_app.project.team.adjudication import decision_event
-from annotator_app.project.team.disputes import Dispute, Version
-from annotator_app.session.session import Session
+from collections.abc import Iterable
 
-
-def decide(session: Session, dispute: Dispute, version: Version) -> None:
-    if session.current and session.current.sentence.id in dispute.sentence_ids:
-        session.leave()
-    session.enact(decision_event(session.store, dispute, version, session.clock.now()))
+from annotator_app.project.team.adjudication import decision_event, other_version
+from annotator_app.project.team.comparing import Comparison, comparison
+from annotator_app.project.team.disputes import Decided, Dispute, Version, decisions, open_disputes
+from annotator_app.session.state import SessionState
 
 
-def clock_off(session: Session) -> None:
-    """Log the visit so far, as only the log travels. The sentence stays open, as it is."""
-    if (current := session.current) and current.visit().time.active_seconds:
-        was_paused = session.paused
-        session.leave()
-        session.current = session.opener.again(current.sentence.id, current)
-        if was_paused:
-            session.current.stopwatch.pause()
-        session.save()
+class Adjudication:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
+
+    def open(self) -> list[Dispute]:
+        return open_disputes(self._state.store)
+
+    def decided(self) -> list[Decided]:
+        return decisions(self._state.store)
+
+    def comparison(self, dispute: Dispute, all_open: Iterable[Dispute]) -> Comparison:
+        return comparison(self._state.store, dispute, all_open)
+
+    def other_version(self, dispute: Dispute, tag: str) -> Version:
+        return other_version(self._state.store, dispute, tag)
+
+    def decide(self, dispute: Dispute, version: Version) -> None:
+        state = self._state
+        if state.current and state.current.sentence.id in dispute.sentence_ids:
+            state.leave()
+        state.commit_event(decision_event(state.store, dispute, version, state.clock.now()))

@@ -14,7 +14,7 @@ from annotator_app.errors import Progress, UserError, file_errors, no_progress, 
 from annotator_app.project.store import Store
 from annotator_app.project.team import shares
 from annotator_app.session.learning.encoded_project import EncodedProject, encode_project
-from annotator_app.session.session import timings_of
+from annotator_app.session.state import timings_of
 from annotator_app.wording import counted, duration
 from selection import Snapshot, Strategy, divide_pool, fit_cost_model
 

@@ -1,0 +1,214 @@
+"""What the parts of a session share. Nothing outside `session` is to read or change it."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Final, Self
+
+from annotator_app.errors import Progress, UserError, no_progress
+from annotator_app.project.log.journal import Journal
+from annotator_app.project.log.lookups import highest
+from annotator_app.project.log.reader import cost_visits
+from annotator_app.project.outlines import remake_outlines
+from annotator_app.project.records import (
+    Action,
+    Event,
+    OtherWork,
+    Repair,
+    RowChange,
+    Status,
+)
+from annotator_app.project.store import Store
+from annotator_app.session.learning.encoded_project import encode_project
+from annotator_app.session.learning.learning_loop import LearningLoop, Runner
+from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.opening import Opener
+from annotator_app.session.other_work import OtherWorkTimer
+from annotator_app.session.stopwatch import Clock
+from selection import RECENT_TIMINGS, Timing
+
+_REMEMBERED_VISITS: Final = 20
+_DAMAGED_OUTLINE: Final = (
+    "A cache in the project was damaged and has been dropped. Nothing is lost."
+)
+_DAMAGED_DRAFT: Final = (
+    "The record of the sentence that you had open was damaged and has been dropped. "
+    "The tags that you set in it are kept, but not the time."
+)
+
+
+def timings_of(store: Store, annotator: str) -> list[Timing]:
+    visits = cost_visits(store, annotator, RECENT_TIMINGS)
+    return [Timing(visit.length, visit.corrections, visit.seconds) for visit in visits]
+
+
+class SessionState:
+    """Keeps the open sentence, the log and the learning loop in step. All writing passes here.
+
+    Attributes:
+        unsaved: Events that wait in memory for the next write.
+        put_aside: The visit that a review interrupted.
+    """
+
+    def __init__(self, store: Store, loop: LearningLoop, clock: Clock, annotator: str) -> None:
+        self.store, self.loop, self.annotator = store, loop, annotator
+        self.settings = store.settings()
+        self.current: OpenSentence | None = None
+        self.clock = clock
+        self.journal = Journal(store, annotator)
+        self.notices: list[str] = [_DAMAGED_DRAFT] * self.journal.has_damaged_draft()
+        self.unsaved: list[Event] = []
+        self.other_work: OtherWorkTimer | None = None
+        self.put_aside: OpenSentence | None = None
+        self._ended: deque[OpenSentence] = deque(maxlen=_REMEMBERED_VISITS)
+        loop.set_timings(annotator, timings_of(store, annotator))
+
+    @classmethod
+    def load(
+        cls,
+        store: Store,
+        runner: Runner,
+        clock: Clock,
+        annotator: str,
+        progress: Progress = no_progress,
+    ) -> Self:
+        """With a loop of its own. This is the slow part, and may run on any thread."""
+        notices = set()
+        project = encode_project(store, progress, lambda: notices.add(_DAMAGED_OUTLINE))
+        if notices:
+            with suppress(UserError):  # A file that is read-only does without.
+                remake_outlines(store)
+        loop = LearningLoop(project, store.settings(), runner, highest(store, "model_version"))
+        state = cls(store, loop, clock, annotator)
+        state.notices += notices
+        return state
+
+    @property
+    def opener(self) -> Opener:
+        return Opener(self.store, self.loop, self.clock, self.annotator, self.settings)
+
+    @property
+    def open_sentence(self) -> OpenSentence:
+        if self.current is None:
+            raise RuntimeError("no sentence is open")
+        return self.current
+
+    def save(self) -> None:
+        self.journal.record(self.unsaved, self.current.draft() if self.current else None)
+        self.unsaved = []
+
+    def save_into(self, path: Path) -> None:
+        """Give a copy of the project all that it lacks, and the edits that this could not take."""
+        draft = self.current.draft() if self.current else None
+        with Store.open(path) as copy:
+            copy.catch_up_with(self.store)
+            Journal(copy, self.annotator).record(self.unsaved, draft)
+
+    def end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
+        """With a confirm, a skip or an exclusion, in one transaction."""
+        self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
+        self._ended.appendleft(self.open_sentence)
+        self._close()
+
+    def leave(self, action: Action = Action.LEAVE) -> None:
+        """End the visit, with the sentence's status as it is."""
+        self._record([self._ending(action)], None)
+        self.put_away()
+
+    def put_away(self) -> None:
+        """The open sentence, with its status as it is, once its visit has been logged."""
+        sentence = self.open_sentence.sentence
+        self._close()
+        self.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
+
+    def commit(
+        self,
+        action: Action,
+        *,
+        tags: Mapping[int, str] | None = None,
+        statuses: Mapping[int, Status] | None = None,
+        rows: Sequence[RowChange] = (),
+    ) -> None:
+        """One step of undo, which may change any sentence. See `Event`."""
+        self.commit_event(
+            replace(self.new_event(action), tags=tags or {}, statuses=statuses or {}, rows=rows)
+        )
+
+    def commit_event(self, event: Event) -> None:
+        """As `commit`, for an event that is ready made."""
+        if event.is_step:
+            timed = replace(event, work=self.new_event(event.action).work)
+            self.follow(self._record([timed], self.current))
+
+    def repair(self, repair: Repair, cursor: int, rows: Sequence[RowChange] = ()) -> None:
+        """Of the open sentence. Its visit ends, and a new one begins in the first part."""
+        current = self.open_sentence
+        leaving = self._ending(Action.LEAVE)
+        event = replace(self.new_event(Action.REPAIR), rows=rows, repair=repair)
+        event_id = self._record([leaving, event], None)
+        self._close()
+        self.follow(event_id)
+        self.current = self.opener.again(current.sentence.id, current)
+        self.current.cursor = cursor
+        if self.other_work:  # The time is still the other work's.
+            self.current.stopwatch.pause()
+
+    def follow(self, event_id: int) -> None:
+        """Bring the loop and the open sentence up to date with a change that was made elsewhere."""
+        loop, current, reach = self.loop, self.current, self.journal.reach(event_id)
+        id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
+        loop.follow(self.store, reach)
+        if reach.changes_tagset:
+            self._ended.clear()
+            for visit in filter(None, (current, self.put_aside)):
+                self.opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
+        if current:
+            loop.queue.claim(loop.index_of[current.sentence.id])
+            was_excluded = current.sentence.status is Status.EXCLUDED
+            current.update(self.store.sentence(current.sentence.id), current.proposal)
+            if current.sentence.status is Status.EXCLUDED and not was_excluded:
+                self.leave()
+            elif reach.changes_tagset:
+                with suppress(UserError):  # The owner's next `save` will tell.
+                    self.save()
+        loop.refresh()
+
+    def take_back(self, sentence_id: int) -> OpenSentence | None:
+        """The visit that was put aside, if it was to this sentence."""
+        aside = self.put_aside
+        if aside is None or aside.sentence.id != sentence_id:
+            return None
+        self.put_aside = None
+        return aside
+
+    def ended(self, sentence_id: int) -> OpenSentence | None:
+        """Its latest visit, as it looked before a recent confirm, skip or exclusion."""
+        return next((visit for visit in self._ended if visit.sentence.id == sentence_id), None)
+
+    def update_timings(self) -> None:
+        self.loop.set_timings(self.annotator, timings_of(self.store, self.annotator))
+
+    def new_event(self, action: Action) -> Event:
+        """With the time of any other work so far."""
+        sentence_id = self.current.sentence.id if self.current else self.loop.sentence_ids[0]
+        cost_model = self.loop.cost_model(self.annotator)
+        stretch = self.other_work.stretch(cost_model) if self.other_work else None
+        return Event(action, sentence_id, self.clock.now(), work=stretch)
+
+    def _record(self, events: Sequence[Event], left_open: OpenSentence | None) -> int:
+        draft = left_open.draft() if left_open else None
+        event_id = self.journal.record([*self.unsaved, *events], draft)
+        self.unsaved = []
+        if self.other_work and isinstance(events[-1].work, OtherWork):
+            self.other_work.begin_stretch()
+        return event_id
+
+    def _ending(self, action: Action) -> Event:
+        current = self.open_sentence
+        return Event(action, current.sentence.id, self.clock.now(), work=current.visit())
+
+    def _close(self) -> None:
+        self.loop.queue.release(self.loop.index_of[self.open_sentence.sentence.id])
+        self.current = None

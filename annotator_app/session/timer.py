@@ -1,0 +1,56 @@
+"""Whose time it is: the open sentence's, some other work's, or nobody's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from annotator_app.project.records import (
+    Action,
+    Event,
+    WorkKind,
+)
+from annotator_app.session.other_work import OtherWorkTimer
+from annotator_app.session.state import SessionState
+
+
+class WorkTimer:
+    def __init__(self, state: SessionState) -> None:
+        self._state = state
+
+    @property
+    def paused(self) -> bool:
+        return self._state.current is not None and self._state.current.stopwatch.paused
+
+    def pause(self) -> None:
+        state = self._state
+        if state.current and not self.paused:
+            state.current.stopwatch.pause()
+            state.unsaved.append(Event(Action.PAUSE, state.current.sentence.id, state.clock.now()))
+
+    def resume(self) -> None:
+        state = self._state
+        if state.current and self.paused:
+            state.current.stopwatch.resume()
+            state.unsaved.append(Event(Action.RESUME, state.current.sentence.id, state.clock.now()))
+
+    def touch(self) -> None:
+        """Note that the annotator is there."""
+        if timed := self._state.other_work or self._state.current:
+            timed.stopwatch.touch()
+
+    @contextmanager
+    def doing_other_work(self, kind: WorkKind) -> Iterator[None]:
+        """Meanwhile the time goes to this, and not to the open sentence."""
+        state, was_paused = self._state, self.paused
+        self.pause()
+        if state.current:  # So that a search finds the latest tags too.
+            sentence = state.current.sentence
+            state.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
+        state.other_work = OtherWorkTimer(kind, state.clock, state.settings.idle_seconds)
+        try:
+            yield
+        finally:
+            if (last := state.new_event(Action.REVIEW)).work and last.work.time.wall_seconds:
+                state.unsaved.append(last)
+            state.other_work = None
+            if not was_paused:
+                self.resume()
