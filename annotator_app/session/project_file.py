@@ -139,12 +139,12 @@ class ProjectFile:
 @contextmanager
 def open_project(
     path: Path,
+    *,
     holder: str,
     choose_annotator: Callable[[str | None], str],
     run: RunTask,
     trainer: Runner,
     clock: Clock,
-    *,
     despite_damage: bool = False,
 ) -> Iterator[ProjectFile]:
     """Lock it, check it, back it up and load it. Leaving closes it, and does not save.

@@ -147,9 +147,8 @@ class Workspace(QObject):
             self.file.save_for_closing()
         except UserError as error:
             with self.page.off_the_clock():
-                way = ask_before_closing(
-                    self._window, error, self.session.status.counts().confirmed
-                )
+                n_confirmed = self.session.status.counts().confirmed
+                way = ask_before_closing(self._window, error, n_confirmed)
             if way is Rescue.SAVE_AS:
                 return self.save_as() and self.close()
             if way is None:
@@ -199,17 +198,13 @@ class Workspace(QObject):
         path = path.resolve()
         if self.page and self.session.path == path:
             return
-        holder, choose = (
-            f"a window of {self._name.in_project(path)}",
-            partial(self._name.choose, path),
-        )
         opening = open_project(
             path,
-            holder,
-            choose,
-            self.run,
-            self._trainer,
-            self._clock,
+            holder=f"a window of {self._name.in_project(path)}",
+            choose_annotator=partial(self._name.choose, path),
+            run=self.run,
+            trainer=self._trainer,
+            clock=self._clock,
             despite_damage=despite_damage,
         )
         with ExitStack() as held:
