@@ -32,8 +32,9 @@ from annotator_app.project.store import Store
 from annotator_app.project.team.merging import merge
 from annotator_app.session.learning.autotagging import export
 from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 from annotator_app.session.stopwatch import SystemClock
-from annotator_app.session.team.handing_out import Deal, hand_out
+from annotator_app.session.team.handing_out import HandOutRequest, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
 from selection import CostModel
 
@@ -46,7 +47,7 @@ SLIPS = {"ADJ": "ADV", "ADP": "SCONJ", "AUX": "VERB", "PRON": "DET"}
 def work_through(path: Path, name: str, truth: Mapping[str, Tags]) -> None:
     clock, draw = VirtualClock(), random.Random(name)
     with Store.open(path) as store:
-        session = Session.load(store, VirtualRunner(clock, lambda: 0), clock, name)
+        session = Session(SessionState.load(store, VirtualRunner(clock, lambda: 0), clock, name))
         session.start()
         while current := session.current:
             right = truth[current.sentence.name]
@@ -68,7 +69,7 @@ def team_project(demo: Path) -> Path:
     create_project(path, Import(documents, existing_tags=ExistingTags.IGNORE), load_tagset("upos"))
     truth = {sentence.name: sentence.upos for sentence in documents[0].sentences}
     with Store.open(path) as store:
-        for share in hand_out(store, path.parent, Deal(list(TEAM), 80, overlap=0.3)):
+        for share in hand_out(store, path.parent, HandOutRequest(list(TEAM), 80, overlap=0.3)):
             work_through(share.path, share.annotator, truth)
             merge(store, [share.path], SystemClock().now())
     return path
@@ -76,7 +77,7 @@ def team_project(demo: Path) -> Path:
 
 def open_and_train(window: MainWindow, project: Path) -> None:
     window.workspace.open(project)
-    while window.workspace.session.loop.busy:
+    while window.workspace.session.training.status().is_training:
         QTest.qWait(20)
 
 

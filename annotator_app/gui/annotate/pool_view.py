@@ -18,7 +18,7 @@ from annotator_app.corpus.direction import Direction
 from annotator_app.errors import UserError
 from annotator_app.gui.common.script import RIGHT_TO_LEFT, DirectedCells, running
 from annotator_app.gui.common.widgets import plain_label, plain_tooltip, scaled
-from annotator_app.session.learning.upcoming import Prospect, Upcoming, upcoming
+from annotator_app.session.learning.upcoming import RankedSentence, Upcoming
 from annotator_app.session.session import Session
 
 _N_UPCOMING: Final = 20
@@ -45,27 +45,21 @@ class PoolView(QDockWidget):
         layout.addWidget(self.table, 1)
 
     def present(self, session: Session) -> None:
-        loop = session.loop
         self._direction = session.settings.direction
-        state: tuple[object, ...] = (
-            session.current,
-            session.paused,
-            loop.model_version,
-            loop.plan,
-            loop.serving,
-        )
-        state += (self._direction, loop.queue)
+        state = session.status.ranking_key(), session.timer.paused, self._direction
         if self.isHidden() or state == self._shown:
             return
         try:
             # Like the open sentence, these are not to be read off the clock.
-            ahead = None if session.paused else upcoming(session, _N_UPCOMING)
+            ahead = None if session.timer.paused else session.status.upcoming(_N_UPCOMING)
         except UserError as error:
             self._fill(str(error), {})
             return
         self._shown = state
         if ahead is None:
-            self._fill("Paused." if session.paused else "The pool is hidden during a study.", {})
+            self._fill(
+                "Paused." if session.timer.paused else "The pool is hidden during a study.", {}
+            )
             return
         rows = {"Now": ahead.current} if ahead.current else {}
         self._fill(_heading(ahead), rows | {str(n): p for n, p in enumerate(ahead.sentences, 1)})
@@ -73,12 +67,12 @@ class PoolView(QDockWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
 
-    def _fill(self, heading: str, rows: dict[str, Prospect]) -> None:
+    def _fill(self, heading: str, rows: dict[str, RankedSentence]) -> None:
         self.heading.setText(heading)
         self.table.setRowCount(len(rows))
-        for row, (place, prospect) in enumerate(rows.items()):
-            right_to_left = self._direction.is_right_to_left(prospect.words)
-            for column, text in enumerate(_cells(place, prospect, right_to_left)):
+        for row, (place, ranked) in enumerate(rows.items()):
+            right_to_left = self._direction.is_right_to_left(ranked.words)
+            for column, text in enumerate(_cells(place, ranked, right_to_left)):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(_alignment(column))
                 if column == _SENTENCE:
@@ -132,16 +126,16 @@ def _heading(ahead: Upcoming) -> str:
     return heading
 
 
-def _cells(place: str, prospect: Prospect, right_to_left: bool) -> list[str]:
+def _cells(place: str, ranked: RankedSentence, right_to_left: bool) -> list[str]:
     numbers = (
-        (prospect.benefit, ".2f"),
-        (prospect.cost, ".1f"),
-        (prospect.seconds, ".1f"),
-        (prospect.roi, ".4f"),
+        (ranked.benefit, ".2f"),
+        (ranked.cost, ".1f"),
+        (ranked.seconds, ".1f"),
+        (ranked.roi, ".4f"),
     )
     return [
         place,
-        running(prospect.words[:_MOST_WORDS], right_to_left),
-        str(len(prospect.words)),
+        running(ranked.words[:_MOST_WORDS], right_to_left),
+        str(len(ranked.words)),
         *("" if number is None else format(number, style) for number, style in numbers),
     ]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from annotator_app.project.records import Reason
-from annotator_app.session.session import Session
+from annotator_app.session.state import SessionState
 
 
 @dataclass(frozen=True)
-class Prospect:
+class RankedSentence:
     """The numbers are None where no ranking gave them."""
 
     words: tuple[str, ...]
@@ -24,21 +24,21 @@ class Upcoming:
     """That of the upcoming sentences."""
     next_strategy: str | None
     """One that has been chosen, and takes over with the next ranking."""
-    current: Prospect | None
-    sentences: list[Prospect]
+    current: RankedSentence | None
+    sentences: list[RankedSentence]
     is_drawn: bool
     """Whether the open sentence is one of the random share."""
 
 
-def upcoming(session: Session, n: int) -> Upcoming | None:
+def upcoming(state: SessionState, n: int) -> Upcoming | None:
     """None in a study, where the numbers would tell the annotator whose turn it is."""
-    loop = session.loop
+    loop = state.loop
     if loop.plan.is_study or loop.serving.is_study:
         return None
     serving, chosen = loop.serving.strategies[0].name, loop.plan.strategies[0].name
-    prospects = [
-        Prospect(
-            session.store.sentence(loop.sentence_ids[lease.sentence]).words,
+    sentences = [
+        RankedSentence(
+            state.store.sentence(loop.sentence_ids[lease.sentence]).words,
             serving,
             lease.benefit,
             lease.cost,
@@ -50,16 +50,16 @@ def upcoming(session: Session, n: int) -> Upcoming | None:
     return Upcoming(
         serving,
         None if chosen == serving or loop.serving.fault else chosen,
-        _current(session),
-        prospects,
-        session.current is not None and session.current.prediction.reason is Reason.RANDOM,
+        _current(state),
+        sentences,
+        state.current is not None and state.current.prediction.reason is Reason.RANDOM,
     )
 
 
-def _current(session: Session) -> Prospect | None:
-    if session.current is None or session.current.prediction.study_block:
+def _current(state: SessionState) -> RankedSentence | None:
+    if state.current is None or state.current.prediction.study_block:
         return None
-    why = session.current.prediction
+    why = state.current.prediction
     cost = why.benefit / why.roi if why.benefit and why.roi else None
-    words = session.current.sentence.words
-    return Prospect(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)
+    words = state.current.sentence.words
+    return RankedSentence(words, why.strategy, why.benefit, cost, why.predicted_seconds, why.roi)
