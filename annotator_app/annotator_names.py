@@ -1,5 +1,7 @@
 """Annotators' names. Tags and hours are recorded under them, so one person has one spelling."""
 
+import getpass
+from contextlib import suppress
 from typing import Final
 from unicodedata import category, normalize
 
@@ -7,6 +9,12 @@ from annotator_app.errors import UserError
 
 _UNSHOWABLE: Final = {"Cc", "Cs", "Zl", "Zp"}
 """Controls, line breaks, and the surrogates that stand for bytes which are not UTF-8."""
+
+
+def login_name() -> str:
+    with suppress(OSError, KeyError, ImportError):
+        return getpass.getuser()
+    return ""
 
 
 def normal_name(text: str) -> str:

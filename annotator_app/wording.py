@@ -1,6 +1,7 @@
-"""Grammar for messages."""
+"""Grammar for messages and names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 
 
 def counted(number: int, noun: str) -> str:
@@ -10,6 +11,11 @@ def counted(number: int, noun: str) -> str:
 def listed(names: Sequence[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def numbered(name: str, separator: str = "-") -> Iterator[str]:
+    """The name, then name-2, name-3 and so on, from which to take one that is free."""
+    return chain([name], (f"{name}{separator}{n}" for n in count(2)))
 
 
 def duration(hours: float) -> str:

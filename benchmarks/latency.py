@@ -243,7 +243,7 @@ def main() -> None:
     print(HEADING)
     with tempfile.TemporaryDirectory() as folder:
         # The benchmark's projects are not to turn up among the user's recent ones, or backups.
-        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        os.environ.update({f"XDG_{kind}_HOME": folder for kind in ("CONFIG", "DATA", "CACHE")})
         new, used = Path(folder, "new.roi"), Path(folder, "used.roi")
         make_project(
             arguments.corpora / arguments.corpus / "train.conllu",

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 from annotator_app.corpus.formats import conllu
@@ -28,7 +27,7 @@ from annotator_app.files.digests import digest_of
 from annotator_app.files.unpacking import ZIP
 from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
-from annotator_app.wording import counted
+from annotator_app.wording import counted, numbered
 
 Finisher = Callable[[Sequence[StoredSentence], Column], Iterator[TaggedSentence]]
 """Decides what is written for each of a batch of sentences."""
@@ -132,10 +131,10 @@ def export_by_source(
 
 def _file_names(sources: Sequence[SourceFile], suffix: str) -> list[str]:
     names: dict[str, str] = {}  # By their lower case, which many disks do not tell apart.
-    untried: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    untried: defaultdict[str, Iterator[str]] = defaultdict(lambda: numbered(""))
     for source in sources:
         stem = re.sub(r'[\\:*?"<>|]', "_", stem_of(source.name)).lstrip(".")[:120]
-        choices = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in untried[stem.casefold()])
+        choices = (stem + ending + suffix for ending in untried[stem.casefold()])
         name = next(choice for choice in choices if choice.casefold() not in names)
         names[name.casefold()] = name
     return list(names.values())

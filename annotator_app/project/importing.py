@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain, compress, count
+from itertools import compress, count
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -24,7 +24,7 @@ from annotator_app.project.storage.integrity import checksum
 from annotator_app.project.storage.new_file import creating
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims
-from annotator_app.wording import counted, listed
+from annotator_app.wording import counted, listed, numbered
 
 _LISTED_TAGS: Final = 20
 _LISTED_WARNINGS: Final = 8
@@ -146,9 +146,7 @@ def _refuse_repeats(store: Store, documents: Sequence[Document]) -> None:
 def _with_free_names(store: Store, documents: Sequence[Document]) -> Iterator[Document]:
     """Ids that a file gives stay, even if they clash. Those made from its name are told apart."""
     taken = {name for (name,) in store.database.rows("SELECT name FROM sentence")}
-    untried: defaultdict[str, Iterator[str]] = defaultdict(
-        lambda: chain([""], (f"-{n}" for n in count(2)))
-    )
+    untried: defaultdict[str, Iterator[str]] = defaultdict(lambda: numbered(""))
     for document in documents:
         made = [sentence.name for sentence in document.sentences if not sentence.has_own_name]
         endings = untried[made[0]] if made else [""]

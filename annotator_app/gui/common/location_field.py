@@ -1,7 +1,6 @@
 """Where a new project is to be saved."""
 
 import os
-from itertools import count
 from pathlib import Path
 
 from platformdirs import user_documents_path
@@ -11,6 +10,7 @@ from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import PROJECT_SUFFIX, is_writable
 from annotator_app.gui.common.widgets import button
 from annotator_app.session.project_file import refuse_existing
+from annotator_app.wording import numbered
 
 
 def typed_path(field: QLineEdit) -> str:
@@ -37,7 +37,7 @@ class LocationField(QWidget):
         """A free name, in that folder if it can be written."""
         folders = filter(None, (folder, user_documents_path()))
         folder = next((f for f in folders if is_writable(f)), Path.home())
-        names = (f"{stem}{f'-{n}' if n > 1 else ''}{PROJECT_SUFFIX}" for n in count(1))
+        names = (name + PROJECT_SUFFIX for name in numbered(stem))
         self.setText(str(next(folder / name for name in names if not (folder / name).exists())))
 
     def path(self) -> Path:

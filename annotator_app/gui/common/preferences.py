@@ -7,11 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Final, Self
 
-from annotator_app.annotator_names import fault_of_name, normal_name
+from annotator_app.annotator_names import fault_of_name, login_name, normal_name
 from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import replacing
 from annotator_app.files.user_folders import FOLDERS
-from annotator_app.project.storage.lock import login_name
 
 TEXT_SIZES: Final = range(10, 73)
 _N_RECENT: Final = 8

@@ -148,7 +148,7 @@ def _are_json(*texts: str) -> bool:
 
 _ROW_CHECKS: Final[Mapping[str, Callable[[Mapping[str, Any]], object]]] = {
     "annotator": lambda row: isinstance(row["name"], str),
-    "source": lambda row: bytes.fromhex(row["sha256"]) or not row["sha256"],
+    "source": lambda row: isinstance(row["sha256"], str),
     "tag": lambda row: row["name"].strip(),
     "lexicon": lambda row: _are_json(row["entries"]),
     "gold": lambda row: json.loads(row["sentences"]).keys() == {"words", "tags", "after_event"},

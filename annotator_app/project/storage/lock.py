@@ -5,7 +5,6 @@ system's lock on that file. So it works between accounts and computers wherever 
 does, and ends with its process, however that ends.
 """
 
-import getpass
 import platform
 import sqlite3
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Final
 
+from annotator_app.annotator_names import login_name
 from annotator_app.errors import UserError
 from annotator_app.project.storage.connection import connect, result_code
 
@@ -24,12 +24,6 @@ _UNUSABLE: Final = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 class AlreadyOpenError(UserError):
     """Nothing is wrong with the project itself."""
-
-
-def login_name() -> str:
-    with suppress(OSError, KeyError, ImportError):
-        return getpass.getuser()
-    return ""
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Copies of one project in several hands: dealing them out, and bringing the work together."""
+"""Copies of one project in several hands: handing them out, and bringing the work together."""

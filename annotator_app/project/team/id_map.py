@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from itertools import chain, count
 from typing import Any
 
 from annotator_app.errors import ConflictError
@@ -16,6 +15,7 @@ from annotator_app.project.store import Store
 from annotator_app.project.team.claims import Claims
 from annotator_app.project.team.row_names import Names, Run
 from annotator_app.project.team.texts import Imported, Sentence
+from annotator_app.wording import numbered
 
 
 class IdMap:
@@ -120,8 +120,7 @@ class IdMap:
 
     def _new_tag(self, name: str, is_kept: bool) -> int:
         database, taken = self._ours.database, self._ours.tag_ids()
-        choices = chain([name], (f"{name}-{n}" for n in count(2)))
-        name = next(choice for choice in choices if choice not in taken)
+        name = next(choice for choice in numbered(name) if choice not in taken)
         tag_id = database.execute("INSERT INTO tag (name, description) VALUES (?, '')", (name,))
         if is_kept:
             self.new_tag_ids.add(tag_id)

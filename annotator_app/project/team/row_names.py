@@ -7,12 +7,13 @@ A merge stores these names. Those of rows made since are worked out from the log
 
 import json
 from bisect import bisect_right
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
 
 from annotator_app.project.storage.database import Database
 from annotator_app.project.team.claims import LAST_MERGE
 from annotator_app.project.team.texts import Imported
+from annotator_app.wording import numbered
 
 
 class Run(NamedTuple):
@@ -83,8 +84,7 @@ class Names:
                 self._add("tag", first_name, tag_id)
 
     def _add(self, table: str, name: str, row_id: int) -> str:
-        choices = chain([name], (f"{name}\t{n}" for n in count(2)))
-        free = next(choice for choice in choices if choice not in self.made[table])
+        free = next(choice for choice in numbered(name, "\t") if choice not in self.made[table])
         self.made[table][free] = row_id
         return free
 

@@ -36,7 +36,7 @@ class Share(NamedTuple):
             return None
         return (
             f"{self.annotator}'s last share has {counted(self.size - self.n_done, 'sentence')} "
-            "not yet merged as done, which may be dealt again."
+            "not yet merged as done, which may be handed out again."
         )
 
 
@@ -63,11 +63,11 @@ def shared_out(store: Store, *, but_for: Iterable[str] = ()) -> set[int]:
         """WITH RECURSIVE split AS (
                SELECT DISTINCT json_extract(new, '$[0].id') AS parent, split_off FROM repair
                WHERE split_off NOTNULL),
-           dealt (id) AS (
+           handed (id) AS (
                SELECT sentence_id FROM share JOIN annotator a ON a.id = annotator_id
                WHERE a.name NOT IN (SELECT value FROM json_each(?))
-               UNION SELECT split_off FROM dealt JOIN split ON parent = dealt.id)
-           SELECT id FROM dealt""",
+               UNION SELECT split_off FROM handed JOIN split ON parent = handed.id)
+           SELECT id FROM handed""",
         (json.dumps([*but_for]),),
     )
     return {sentence_id for (sentence_id,) in rows}
@@ -79,8 +79,8 @@ def disputed(store: Store) -> set[int]:
 
 def in_other_hands(store: Store, sentence_ids: Iterable[int]) -> set[int]:
     """Of all sentences, those that are not for this file to serve."""
-    dealt = shared_out(store)
-    return set(sentence_ids) - dealt if store.handed_to() else dealt
+    handed = shared_out(store)
+    return set(sentence_ids) - handed if store.handed_to() else handed
 
 
 def under_way(store: Store) -> set[int]:
@@ -118,18 +118,20 @@ def next_round(store: Store, folder: Path, annotators: Sequence[str]) -> Round:
 
 
 def write_hand_outs(
-    store: Store, dealt: Mapping[str, Sequence[int]], round_: Round, progress: Progress
+    store: Store, handed: Mapping[str, Sequence[int]], round_: Round, progress: Progress
 ) -> None:
     """They appear together. The shares take the place of those annotators' earlier ones."""
     with ExitStack() as stack:
-        for n, (name, sentence_ids) in enumerate(dealt.items()):
+        for n, (name, sentence_ids) in enumerate(handed.items()):
             scratch = stack.enter_context(creating(round_.paths[name]))
-            store.database.copy_to(scratch, part_of(progress, n / len(dealt), (n + 1) / len(dealt)))
+            store.database.copy_to(
+                scratch, part_of(progress, n / len(handed), (n + 1) / len(handed))
+            )
             with Store.open(scratch) as copy:
                 _make_own(copy, name, sentence_ids)
         with store.database.transaction():
-            take_back(store, dealt)
-            for name, sentence_ids in dealt.items():
+            take_back(store, handed)
+            for name, sentence_ids in handed.items():
                 _assign(store, name, sentence_ids)
             query = "INSERT OR REPLACE INTO setting VALUES ('last_round', ?)"
             store.database.execute(query, (round_.number,))

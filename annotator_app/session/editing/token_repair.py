@@ -1,7 +1,6 @@
 """Token repair in the open sentence, at its cursor. Each is one step of undo."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from annotator_app.corpus import repair
 from annotator_app.corpus.formats.conllu_tree import Tree
@@ -18,6 +17,7 @@ from annotator_app.project.records import (
 )
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session.state import SessionState
+from annotator_app.wording import numbered
 
 
 class TokenRepair:
@@ -49,7 +49,7 @@ class TokenRepair:
 
     def split_sentence(self) -> None:
         sentence, place = self._at_cursor()
-        names = (f"{sentence.name}-{n}" for n in count(2))
+        names = numbered(sentence.name)
         name = next(name for name in names if not self._state.store.has_sentence_named(name))
         first, second = repair.split_sentence(sentence.conllu, place, name)
         parts = [
