@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, read_document
-from annotator_app.corpus.sentence import Column
 
 COLUMNS = {
-    "wsj": Column.XPOS,
-    "en_ewt": Column.XPOS,
-    "wo_wtb": Column.UPOS,
-    "mt_mudt": Column.XPOS,
-    "ug_udt": Column.UPOS,
-    "la_perseus": Column.XPOS,
-    "brown": Column.XPOS,
-    "vi_vtb": Column.UPOS,
-    "zh_gsdsimp": Column.UPOS,
-    "hbo_ptnk": Column.UPOS,
+    "wsj": Layer.XPOS,
+    "en_ewt": Layer.XPOS,
+    "wo_wtb": Layer.UPOS,
+    "mt_mudt": Layer.XPOS,
+    "ug_udt": Layer.UPOS,
+    "la_perseus": Layer.XPOS,
+    "brown": Layer.XPOS,
+    "vi_vtb": Layer.UPOS,
+    "zh_gsdsimp": Layer.UPOS,
+    "hbo_ptnk": Layer.UPOS,
 }
 MAIN = list(COLUMNS)[:6]
 FIVE = MAIN[:5]

@@ -21,8 +21,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, read_documents
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.gui.annotate.annotation_page import AnnotationPage
 from annotator_app.gui.common.keys import STRIDE, Command
@@ -44,8 +44,8 @@ QUERIES = [
 
 
 def open_project(path: Path, document: Document, existing_tags: ExistingTags) -> Typist:
-    tagset = Tagset.of(document.tag_counts[Column.XPOS])
-    create_project(path, Import([document], Column.XPOS, existing_tags), tagset)
+    tagset = Tagset.of(document.tag_counts[Layer.XPOS])
+    create_project(path, Import([document], Layer.XPOS, existing_tags), tagset)
     return Typist(path)
 
 

@@ -26,8 +26,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.dashboard.dialog import Dashboard
@@ -69,10 +69,10 @@ def make_project(
     shuffled = random.Random(0).sample(document.sentences, len(document.sentences))
     confirmed = replace(document, sentences=shuffled[:n_confirmed], digest="confirmed")
     pool = replace(document, sentences=shuffled[n_confirmed:])
-    tagset = Tagset.of(document.tag_counts[Column.XPOS])
-    create_project(path, Import([pool], Column.XPOS, rest), tagset)
+    tagset = Tagset.of(document.tag_counts[Layer.XPOS])
+    create_project(path, Import([pool], Layer.XPOS, rest), tagset)
     with Store.open(path) as store:
-        add_documents(store, Import([confirmed], Column.XPOS, ExistingTags.CONFIRMED))
+        add_documents(store, Import([confirmed], Layer.XPOS, ExistingTags.CONFIRMED))
         store.save_settings(replace(store.settings(), strategy=strategy))
 
 

@@ -20,8 +20,9 @@ from pathlib import Path
 from annotator_app import limits
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.registry import WRITERS
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence
+from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
 from annotator_app.files.atomic_write import replacing
 
 FORMATS = [*WRITERS, "mrg", "text", "files"]
@@ -30,7 +31,7 @@ MEMORY_CAP = 2**30
 
 def write(path: Path, file_format: str, sentences: Sequence[Sentence]) -> None:
     def tagged(s: Sentence) -> TaggedSentence:
-        source, status = conllu.retagged(s.conllu, Column.UPOS, s.xpos), Provenance.IMPORTED
+        source, status = conllu.retagged(s.conllu, Layer.UPOS, s.xpos), Provenance.IMPORTED
         return TaggedSentence(s.name, s.words, s.xpos, source, status, (status,) * len(s.words))
 
     with replacing(path) as out:

@@ -15,9 +15,9 @@ from annotator_app.cli.locking import changing
 from annotator_app.cli.research import commands as research
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.formats.registry import WRITERS
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.nltk_data import is_nltk_name
 from annotator_app.corpus.reading import tag_counts
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
 from annotator_app.errors import file_errors
 from annotator_app.gui.shell.requirements import system_libraries
@@ -116,7 +116,7 @@ def _open(
 def _new(
     project: options.Project,
     files: _Files,
-    column: options.TagColumn = Column.UPOS,
+    column: options.TagColumn = Layer.UPOS,
     tagset: Annotated[
         str | None,
         typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),

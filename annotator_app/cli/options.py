@@ -16,14 +16,14 @@ from annotator_app.corpus.formats.read_options import (
     parse_separator,
 )
 from annotator_app.corpus.formats.registry import FORMATS
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, read_documents
-from annotator_app.corpus.sentence import Column
 from annotator_app.files.find_files import expand_wildcard
 
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-TagColumn = Annotated[Column, typer.Option(help="The CoNLL-U column that holds the tags.")]
+TagColumn = Annotated[Layer, typer.Option(help="The CoNLL-U column that holds the tags.")]
 Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(FORMATS)}. Detected if not given.")
 ]
@@ -50,7 +50,7 @@ def expand_wildcards(paths: list[Path]) -> list[Path]:
 
 
 def read_options(
-    column: Column,
+    column: Layer,
     separator: str | None,
     header: bool | None,
     columns: str | None,

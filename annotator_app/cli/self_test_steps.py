@@ -12,8 +12,9 @@ from typing import Final
 import typer
 from numba.core.event import install_recorder
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column, Tags
+from annotator_app.corpus.sentence import Tags
 from annotator_app.gui.shell.self_test_driver import check, self_test_driver
 from annotator_app.wording import counted
 
@@ -33,7 +34,7 @@ def run_trial(app: typer.Typer, folder: Path, *, may_compile: bool) -> None:
             raise typer.Exit(status)
 
     story, project = _demo_file("island-tagged.conllu", folder), folder / "story.roi"
-    answers = {s.name: s.upos for s in read_document(story, Column.UPOS).sentences}
+    answers = {s.name: s.upos for s in read_document(story, Layer.UPOS).sentences}
     command("new", project, story, "--existing-tags=ignore")
     _tell(f"Created a project of {counted(len(answers), 'sentence')}.")
     with install_recorder("numba:compile") as compilations:
@@ -63,7 +64,7 @@ def _export(
 ) -> None:
     for suffix in (".conllu", ".xlsx"):
         command("export", project, out := project.with_name(f"out{suffix}"), "--unconfirmed=omit")
-        exported = {s.name: s.upos for s in read_document(out, Column.UPOS).sentences}
+        exported = {s.name: s.upos for s in read_document(out, Layer.UPOS).sentences}
         typed = {name: answers[name] for name in confirmed}
         check(exported == typed, f"the export to {suffix} differs from what was typed")
 
@@ -90,7 +91,7 @@ def _import_prose(command: _Command, folder: Path) -> None:
     prose.write_text("The ferry was late. Nobody minded, and we ate.\n", "utf-8")
     command("new", project, prose, "--format=text")
     command("export", project, out := project.with_suffix(".conllu"))
-    sentences = [" ".join(s.words) for s in read_document(out, Column.UPOS).sentences]
+    sentences = [" ".join(s.words) for s in read_document(out, Layer.UPOS).sentences]
     expected = ["The ferry was late .", "Nobody minded , and we ate ."]
     check(sentences == expected, f"raw text was split as {sentences}")
     _tell("Split raw text into sentences and words.")

@@ -8,8 +8,8 @@ import typer
 from annotator_app.cli import options
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.formats.registry import writer_for
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, joined
-from annotator_app.corpus.sentence import Column
 from annotator_app.errors import UserError, file_errors
 from annotator_app.files.atomic_write import check_replaceable
 from annotator_app.files.same_file import is_same_file
@@ -47,7 +47,7 @@ def tag(
     from annotator_app.session.learning import model_files
     from annotator_app.session.learning.autotagging import Autotagger
 
-    def read(column: Column) -> Document:
+    def read(column: Layer) -> Document:
         read_options = options.read_options(column, separator, header, columns, tokenizer)
         return joined(options.read([file], file_format, encoding, read_options), file.name)
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.sentence import Sentence
 from annotator_app.errors import UserError
 
 _LONG_SENTENCE: Final = 300
@@ -14,13 +15,13 @@ _HAS_TAG: Final = re.compile(r"[.,][ /_,;|]\S+|\S*[^\sA-Z][ /_,;|][A-Z][A-Z_$]+"
 _UNSPACED_SCRIPT: Final = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 
 
-def require_tags(document: Document, column: Column) -> None:
+def require_tags(document: Document, column: Layer) -> None:
     if not document.tag_counts[column]:
         other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
         raise UserError(f"{document.name} has no {column} tags.{other}")
 
 
-def warnings_about(documents: Sequence[Document], column: Column) -> Iterator[str]:
+def warnings_about(documents: Sequence[Document], column: Layer) -> Iterator[str]:
     """What was guessed or left out, or was read as asked but is probably not what was meant."""
     for document in documents:
         yield from document.notes

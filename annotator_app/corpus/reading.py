@@ -9,11 +9,13 @@ from typing import Any, Final
 
 from annotator_app import limits
 from annotator_app.corpus import nltk_data
+from annotator_app.corpus.formats.conllu_layers import written_values
 from annotator_app.corpus.formats.detection import detect_format
 from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.layers import NONE, TAG_LAYERS, Layer
+from annotator_app.corpus.sentence import Sentence, Tags
 from annotator_app.errors import Progress, UserError, no_progress, shares
 from annotator_app.files.digests import digest_of, digests_if_resaved
 from annotator_app.files.find_files import corpus_files_in
@@ -52,11 +54,26 @@ class Document:
         return sum(len(sentence.words) for sentence in self.sentences)
 
     @cached_property
-    def tag_counts(self) -> Mapping[Column, Counter[str]]:
+    def tag_counts(self) -> Mapping[Layer, Counter[str]]:
         return {
             column: Counter(tag for s in self.sentences for tag in s.tags(column) if tag)
-            for column in Column
+            for column in TAG_LAYERS
         }
+
+    def values(self, layer: Layer) -> Sequence[Tags]:
+        """For each sentence. `_` is `NONE` where the word has evidently been annotated."""
+        if layer.has_tagset:
+            return [sentence.tags(layer) for sentence in self.sentences]
+        written = [written_values(sentence.conllu, layer) for sentence in self.sentences]
+        if not any(map(any, written)):
+            return written
+        return [
+            tuple(
+                value or (NONE if upos or xpos or any(values) else None)
+                for value, upos, xpos in zip(values, sentence.upos, sentence.xpos, strict=True)
+            )
+            for sentence, values in zip(self.sentences, written, strict=True)
+        ]
 
 
 def read_documents(
@@ -179,7 +196,7 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
     )
 
 
-def read_document(path: Path, column: Column, progress: Progress = no_progress) -> Document:
+def read_document(path: Path, column: Layer, progress: Progress = no_progress) -> Document:
     """All that a path holds, as one."""
     first, *rest = documents = read_documents(
         [path], progress=progress, options=ReadOptions(column=column)
@@ -193,7 +210,7 @@ def joined(documents: Sequence[Document], name: str) -> Document:
     return replace(documents[0], name=name, sentences=sentences, notes=notes)
 
 
-def tag_counts(documents: Sequence[Document], column: Column) -> Counter[str]:
+def tag_counts(documents: Sequence[Document], column: Layer) -> Counter[str]:
     counts: Counter[str] = Counter()
     for document in documents:
         counts.update(document.tag_counts[column])

@@ -1,8 +1,11 @@
 """The one in-memory form that every reader gives and every writer takes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final, NamedTuple
+
+from annotator_app.corpus.layers import Layer
 
 Tags = tuple[str | None, ...]
 
@@ -10,15 +13,6 @@ Tags = tuple[str | None, ...]
 def overlaid(own: Tags, others: Tags) -> Tags:
     """Each word's own tag, and the other where it has none."""
     return tuple(tag or other for tag, other in zip(own, others, strict=True))
-
-
-class Column(StrEnum):
-    UPOS = "upos"
-    XPOS = "xpos"
-
-    @property
-    def other(self) -> "Column":
-        return Column.XPOS if self is Column.UPOS else Column.UPOS
 
 
 class Remarks(NamedTuple):
@@ -46,8 +40,8 @@ class Sentence:
     has_own_name: bool = field(default=True, compare=False)
     remarks: Remarks = NO_REMARKS
 
-    def tags(self, column: Column) -> Tags:
-        return self.upos if column is Column.UPOS else self.xpos
+    def tags(self, column: Layer) -> Tags:
+        return self.upos if column is Layer.UPOS else self.xpos
 
 
 class Provenance(StrEnum):
@@ -72,3 +66,5 @@ class TaggedSentence:
     tag_status: tuple[Provenance, ...]
     """Of each word, which is never PARTIAL."""
     remarks: Remarks = NO_REMARKS
+    layers: Mapping[Layer, Tags] = field(default_factory=dict)
+    """All that the project annotates, in its order. `tags` are the first."""

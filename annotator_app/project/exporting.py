@@ -13,14 +13,8 @@ from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.conllu_validation import Validation
 from annotator_app.corpus.formats.registry import Writer
 from annotator_app.corpus.formats.source import stem_of
-from annotator_app.corpus.sentence import (
-    Column,
-    Provenance,
-    Remarks,
-    TaggedSentence,
-    Tags,
-    overlaid,
-)
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Provenance, Remarks, TaggedSentence, Tags, overlaid
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
 from annotator_app.files.atomic_write import check_replaceable, replacing, scratch_folder
 from annotator_app.files.digests import digest_of
@@ -29,7 +23,7 @@ from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, numbered
 
-Finisher = Callable[[Sequence[StoredSentence], Column], Iterator[TaggedSentence]]
+Finisher = Callable[[Sequence[StoredSentence], Layer], Iterator[TaggedSentence]]
 """Decides what is written for each of a batch of sentences."""
 
 
@@ -48,7 +42,7 @@ class Export:
     """Writes sentences, and keeps account of them and of what the format has left out."""
 
     writer: Writer
-    column: Column
+    column: Layer
     mark_status: bool = False
     n_disputes: int = 0
     only: Only | None = None
@@ -173,7 +167,7 @@ def _could_be_an_export(data: bytes) -> bool:
         return False
 
 
-def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+def keep(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
     for sentence in batch:
         tags = overlaid(sentence.tags, sentence.imported)
         source = conllu.retagged(_source(sentence), column, tags)
@@ -183,7 +177,7 @@ def keep(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSent
         )
 
 
-def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+def omit(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
     for sentence in batch:
         if any(tags := sentence.tags):
             source = conllu.retagged(_source(sentence), column, tags, clear_others=True)
@@ -193,7 +187,7 @@ def omit(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSent
 def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[Tags]]) -> Finisher:
     """`complete` takes sentences' words and known tags, and fills in the others."""
 
-    def finish(batch: Sequence[StoredSentence], column: Column) -> Iterator[TaggedSentence]:
+    def finish(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
         completed = complete([s.words for s in batch], [s.tags for s in batch])
         for sentence, tags in zip(batch, completed, strict=True):
             source = conllu.retagged(_source(sentence), column, tags)

@@ -13,8 +13,9 @@ from annotator_app import limits
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.formats.conllu import is_predicted, renamed
 from annotator_app.corpus.import_warnings import warnings_about
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, tag_counts
-from annotator_app.corpus.sentence import NO_REMARKS, Column, Remarks, Sentence
+from annotator_app.corpus.sentence import NO_REMARKS, Remarks, Sentence
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
@@ -48,7 +49,7 @@ class Import:
     """Documents, and what is to become of the tags in their `column`."""
 
     documents: Sequence[Document]
-    column: Column = Column.UPOS
+    column: Layer = Layer.UPOS
     existing_tags: ExistingTags = ExistingTags.SUGGESTIONS
 
     def size(self) -> str:

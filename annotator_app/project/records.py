@@ -8,7 +8,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from annotator_app.corpus.direction import Direction
-from annotator_app.corpus.sentence import Column, Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Tags
 
 
 class Status(StrEnum):
@@ -103,7 +104,7 @@ class Action(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    column: Column = Column.UPOS
+    column: Layer = Layer.UPOS
     strategy: str = "default"
     seed: int = 0
     idle_seconds: int = 120

@@ -12,8 +12,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Column, Sentence, Tags
+from annotator_app.corpus.sentence import Sentence, Tags
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.session.learning.encoded_project import encode
 from tagger import NO_TAG, Model, Text
@@ -37,7 +38,7 @@ class Gold:
         return cls(names, words, tags)
 
     @classmethod
-    def of_document(cls, document: Document, column: Column) -> Self:
+    def of_document(cls, document: Document, column: Layer) -> Self:
         return cls.of((s.name, s.words, s.tags(column)) for s in document.sentences)
 
     def __len__(self) -> int:

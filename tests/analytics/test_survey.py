@@ -13,8 +13,8 @@ from annotator_app.analytics.anchoring import Anchoring
 from annotator_app.analytics.presentation.chart import ticks
 from annotator_app.analytics.sample import Sample
 from annotator_app.analytics.survey import Depth, survey
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.exporting import Unconfirmed
 from annotator_app.project.log.reader import TaggedVisit, read_work
@@ -35,8 +35,8 @@ MARKUP = "<script>first</script>"
 def played(tmp_path_factory):
     """A project at 60 sentences, and the hours that the rest then took."""
     folder = tmp_path_factory.mktemp("played")
-    document = read_document(write_conllu(folder / "pool.conllu", POOL), Column.UPOS)
-    pool = Gold.of_document(document, Column.UPOS)
+    document = read_document(write_conllu(folder / "pool.conllu", POOL), Layer.UPOS)
+    pool = Gold.of_document(document, Layer.UPOS)
     with Store.in_memory() as store:
         run = Run(store, pool, pool, Design(hours=np.inf, random_share=0.2), Strategy(), 0)
         so_far = run.work_until(60)

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator_app.corpus.import_warnings import warnings_about
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 
 
 @pytest.mark.parametrize(
@@ -13,4 +13,4 @@ from annotator_app.corpus.sentence import Column
     ],
 )
 def test_text_that_was_probably_not_split_well_gets_a_warning(read, text, warning):
-    assert warning in "".join(warnings_about([read(text)], Column.UPOS))
+    assert warning in "".join(warnings_about([read(text)], Layer.UPOS))

@@ -10,7 +10,7 @@ import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from annotator_app.corpus.formats.read_options import parse_roles
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
 from tests.support.samples import split, tagged, untagged
 
@@ -122,7 +122,7 @@ def test_vertical_markup_gives_ids_and_spacing(read):
 def test_named_tag_columns_go_to_their_own_places_and_others_to_the_chosen_one(read):
     (both,) = read("form\txpos\tupos\nrain\tNN\tNOUN\n").sentences
     assert (both.upos, both.xpos) == (("NOUN",), ("NN",))
-    (one,) = read("rain\tNN\n", column=Column.XPOS).sentences
+    (one,) = read("rain\tNN\n", column=Layer.XPOS).sentences
     assert (one.upos, one.xpos) == ((None,), ("NN",))
 
 

@@ -21,8 +21,8 @@ from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.read_options import ReadOptions, Tokenizer
 from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.layers import TAG_LAYERS
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.sentence import Column
 from annotator_app.errors import UserError
 from tests.corpus.test_conllu import PLUS, TWO_SENTENCES
 from tests.corpus.test_word_table import CSV, ROWS, TSV, workbook
@@ -80,7 +80,7 @@ def case(draw):
 
 def check(path, draw):
     file_format = draw.choice(list(FORMATS)) if draw.random() < 0.2 else None
-    options = ReadOptions(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(list(Column)))
+    options = ReadOptions(tokenizer=draw.choice(list(Tokenizer)), column=draw.choice(TAG_LAYERS))
     try:
         (document,) = read_documents([path], file_format, options=options)
     except UserError as error:

@@ -14,8 +14,8 @@ import conllu
 import pytest
 
 from annotator_app.corpus.formats.conllu import retagged
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.sentence import Column
 from tests.conftest import skip_outside_ci
 from tests.support.samples import read_csv, read_jsonl
 
@@ -29,7 +29,7 @@ def gold(shared):
 @pytest.fixture
 def project(gold, cli, tmp_path):
     stripped = (
-        retagged(s.conllu, Column.UPOS, (None,) * len(s.words), clear_others=True)
+        retagged(s.conllu, Layer.UPOS, (None,) * len(s.words), clear_others=True)
         for s in gold.values()
     )
     (tmp_path / "wolof.conllu").write_bytes("".join(stripped).encode())

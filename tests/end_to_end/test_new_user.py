@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import load_tagset
 from tests.support.driver import accept_when_ready, choose_file, close
 from tests.support.samples import TAGGED, UNTAGGED
@@ -26,7 +26,7 @@ def test_a_text_with_tags_of_ones_own_and_the_same_text_opened_again(launch, tmp
     with user.answering(ask_for_tagset, choose_file(tags), accept_when_ready):
         user.window.workspace.open(text)
     session = user.page.session
-    assert (session.tagset.names, session.settings.column) == (("ART", "N", "V"), Column.XPOS)
+    assert (session.tagset.names, session.settings.column) == (("ART", "N", "V"), Layer.XPOS)
     user.type("art n v v\r")
     assert "Enter again" in user.page.panel.guidance.text()
     user.type("\r")

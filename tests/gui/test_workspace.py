@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication, QMenu
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.sentence import Column
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.shell import menu_actions
 from annotator_app.project.exporting import Unconfirmed
@@ -251,7 +251,7 @@ def test_the_preview_shows_what_was_detected_and_takes_another_view(launch, tmp_
         options.roles.setText("skip,wor")
         assert ("Name the columns" in dialog.warning.text(), dialog.go.isEnabled()) == (True, False)
         options.roles.setText("skip,word,tag")
-        dialog.tag_column.select(Column.XPOS)
+        dialog.tag_column.select(Layer.XPOS)
         return True
 
     with user.answering(override, accept_when_ready):

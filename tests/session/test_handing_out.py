@@ -9,8 +9,8 @@ from itertools import combinations, count
 import pytest
 from nltk.metrics.agreement import AnnotationTask
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column
 from annotator_app.project.team.agreement import Agreement
 from annotator_app.project.team.shares import shared_out
 from annotator_app.session.editing.batch_edits import Place
@@ -157,7 +157,7 @@ ANNOTATORS = {
 def test_three_simulated_annotators_go_through_two_rounds_on_maltese(shared, cli, tmp_path):
     source = shared / "corpora" / "mt_mudt" / "train.conllu"
     gold = {
-        sentence.name: sentence.xpos for sentence in read_document(source, Column.XPOS).sentences
+        sentence.name: sentence.xpos for sentence in read_document(source, Layer.XPOS).sentences
     }
     cli(
         "new",

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from annotator_app.cli.research.evaluate import evaluate
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column
 from annotator_app.errors import no_progress
 from annotator_app.simulation.gold import Gold
 from tagger import NO_TAG, TagDictionary, Text, TrainingOptions, train
@@ -89,8 +89,8 @@ def test_a_text_from_bad_arrays_never_reaches_a_kernel(words, lengths):
 @pytest.mark.parametrize("corpus", ["ug_udt", "vi_vtb"])
 def test_expected_errors_are_close_to_real_ones(shared, corpus):
     path = shared / "corpora" / corpus / "train.conllu"
-    document = read_document(path, Column.UPOS)
-    runs = [evaluate(document, document, Column.UPOS, 40, seed, no_progress) for seed in range(4)]
+    document = read_document(path, Layer.UPOS)
+    runs = [evaluate(document, document, Layer.UPOS, 40, seed, no_progress) for seed in range(4)]
     assert np.mean([run.expected_errors / run.errors for run in runs]) == pytest.approx(1, abs=0.15)
 
 
@@ -106,7 +106,7 @@ class Work:
 
     def __init__(self, folder):
         self.pool, self.held_out = (
-            Gold.of_document(read_document(folder / f"{part}.conllu", Column.UPOS), Column.UPOS)
+            Gold.of_document(read_document(folder / f"{part}.conllu", Layer.UPOS), Layer.UPOS)
             for part in ("train", "dev")
         )
         self.text, self.gold = self.pool.text, self.pool.encoded(self.pool.tagset)

@@ -10,8 +10,8 @@ from typer.core import TyperCommand
 from annotator_app.cli import options
 from annotator_app.cli.research.estimator_listing import estimator_listing
 from annotator_app.cli.terminal import progress_bar, warn
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import BUILT_IN, load_tagset
 from annotator_app.errors import UserError
 from annotator_app.simulation.design import Design, Paper, Pay, Protocol
@@ -19,7 +19,7 @@ from annotator_app.simulation.design import Design, Paper, Pay, Protocol
 _SEED_SENTENCES_OF_2015: Final = 100
 
 _Column = Annotated[
-    Column | None,
+    Layer | None,
     typer.Option(help="That holds the tags. A project's own, else upos, if not given."),
 ]
 _Seeds = Annotated[int, typer.Option(min=1, help="Repeat with seeds 0 to N - 1.")]
@@ -43,7 +43,7 @@ class ListsEstimators(TyperCommand):
 def evaluate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
     test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
-    column: options.TagColumn = Column.UPOS,
+    column: options.TagColumn = Layer.UPOS,
     sentences: Annotated[
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
     ] = None,

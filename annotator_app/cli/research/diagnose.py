@@ -10,7 +10,7 @@ import numpy as np
 from annotator_app.cli.research.gold_files import column_for, read_pool, read_pool_and_test
 from annotator_app.cli.research.simulate import percent, strategy_named
 from annotator_app.cli.terminal import print_table, progress_bar, warn
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
 from annotator_app.simulation.design import Paper
 from annotator_app.simulation.diagnosis import TOP, Diagnosis, Examination
@@ -28,7 +28,7 @@ _HELD_OUT_SHARE: Final = 5
 def examine(
     data: Path,
     test: Path | None,
-    column: Column | None,
+    column: Layer | None,
     timing: Paper,
     benefits: Sequence[str] | None,
     sizes: Sequence[int] | None,

@@ -10,8 +10,9 @@ from unicodedata import normalize
 import numpy as np
 
 from annotator_app.corpus.import_warnings import require_tags
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.sentence import Sentence
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import Progress, UserError
 from annotator_app.session.learning.encoded_project import encode
@@ -36,7 +37,7 @@ class Evaluation:
 def evaluate(
     training: Document,
     test: Document,
-    column: Column,
+    column: Layer,
     n_sentences: int | None,
     seed: int,
     progress: Progress,
@@ -100,7 +101,7 @@ def report(result: Evaluation, *, as_json: bool) -> None:
     print(f"Tagging         {result.tag_seconds:.2f} s")
 
 
-def _draw(training: Document, column: Column, n_sentences: int | None, seed: int) -> set[int]:
+def _draw(training: Document, column: Layer, n_sentences: int | None, seed: int) -> set[int]:
     tagged = [n for n, sentence in enumerate(training.sentences) if any(sentence.tags(column))]
     if n_sentences is not None and n_sentences > len(tagged):
         raise UserError(f"{training.name} has only {len(tagged):,} tagged sentences.")

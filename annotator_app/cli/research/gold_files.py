@@ -7,8 +7,8 @@ import numpy as np
 
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.import_warnings import require_tags
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_document
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import fault_of_new_tag
 from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import is_project
@@ -19,7 +19,7 @@ from annotator_app.wording import counted
 from tagger import NO_TAG
 
 
-def read_pool_and_test(train: Path, test: Path, column: Column) -> tuple[Gold, Gold]:
+def read_pool_and_test(train: Path, test: Path, column: Layer) -> tuple[Gold, Gold]:
     pool, held_out = read_pool(train, column), _read(test, column)
     n_shared = np.count_nonzero(held_out.encoded(pool.tagset) != NO_TAG)
     if not n_shared:
@@ -29,15 +29,15 @@ def read_pool_and_test(train: Path, test: Path, column: Column) -> tuple[Gold, G
     return pool, held_out
 
 
-def column_for(paths: Sequence[Path], column: Column | None) -> Column:
+def column_for(paths: Sequence[Path], column: Layer | None) -> Layer:
     """The one that was asked for, else that of a project among the files, else upos."""
     if column or not (project := next(filter(is_project, paths), None)):
-        return column or Column.UPOS
+        return column or Layer.UPOS
     with Store.open(project) as store:
         return store.settings().column
 
 
-def _read(path: Path, column: Column) -> Gold:
+def _read(path: Path, column: Layer) -> Gold:
     """A corpus file's sentences, or a project's confirmed ones."""
     with progress_bar("Reading") as progress:
         if not is_project(path):
@@ -53,7 +53,7 @@ def _read(path: Path, column: Column) -> Gold:
     raise UserError(f"{path} has no confirmed sentences.")
 
 
-def read_pool(path: Path, column: Column) -> Gold:
+def read_pool(path: Path, column: Layer) -> Gold:
     """The sentences that a simulated annotator can finish."""
     everything = _read(path, column)
     if not (pool := everything.fully_tagged()):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from annotator_app.cli.research.gold_files import column_for, read_pool_and_test
 from annotator_app.cli.terminal import print_table, progress_bar, warn
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import replacing
 from annotator_app.simulation.design import Design, Protocol
@@ -30,7 +30,7 @@ def strategy_named(name: str) -> Strategy:
 def run_experiment(
     train: Path,
     test: Path,
-    column: Column | None,
+    column: Layer | None,
     design: Design,
     labels: Sequence[str],
     n_seeds: int,

@@ -28,7 +28,8 @@ from annotator_app.corpus.formats.conllu_parser import (
 )
 from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.sentence import Column, Provenance, Sentence, TaggedSentence, Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence, Tags
 from annotator_app.errors import UserError
 from annotator_app.files.text_encoding import BOM
 
@@ -84,14 +85,14 @@ def read(source: Source) -> Iterator[Sentence]:
         yield Sentence(
             name or f"{source.stem}-{number}",
             tuple(map(itemgetter(form), words)),
-            _tags(words, fields, Column.UPOS),
-            _tags(words, fields, Column.XPOS),
+            _tags(words, fields, Layer.UPOS),
+            _tags(words, fields, Layer.XPOS),
             _with_field(own, source.options.column.name) if lacks_column else own,
             has_own_name=bool(name),
         )
 
 
-def _tags(words: Sequence[list[str]], fields: Fields, column: Column) -> Tags:
+def _tags(words: Sequence[list[str]], fields: Fields, column: Layer) -> Tags:
     if column.name not in fields:
         return (None,) * len(words)
     at = fields.index(column.name)
@@ -166,7 +167,7 @@ def renamed(source: str, old: str, new: str) -> str:
     return source.replace(f"# sent_id = {old}\n", f"# sent_id = {new}\n", 1)
 
 
-def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = False) -> str:
+def retagged(source: str, column: Layer, tags: Tags, *, clear_others: bool = False) -> str:
     """`source` with the tags in their column. A word with None keeps what it has there."""
     remaining, at = iter(tags), fields_of(source).index(column.name)
 
@@ -178,7 +179,7 @@ def retagged(source: str, column: Column, tags: Tags, *, clear_others: bool = Fa
     return edit_rows(source, retag)
 
 
-def extras(source: str, column: Column) -> set[str]:
+def extras(source: str, column: Layer) -> set[str]:
     """The names of all that it holds besides its id, its words and their tags in `column`."""
     rows = rows_of(source)
     columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)

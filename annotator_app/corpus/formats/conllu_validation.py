@@ -19,7 +19,8 @@ from annotator_app.corpus.formats.conllu_parser import (
     lines_of,
     rows_of,
 )
-from annotator_app.corpus.sentence import Column, TaggedSentence
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import TaggedSentence
 from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.files.text_encoding import BOM
 from annotator_app.wording import counted, listed
@@ -49,7 +50,7 @@ class Fault(StrEnum):
 class Validation:
     """Of all the sentences of an export, whose tags are in `column`."""
 
-    def __init__(self, column: Column) -> None:
+    def __init__(self, column: Layer) -> None:
         self._column = column
         self._upos: Counter[str] = Counter()
         self._counts: Counter[Fault] = Counter()
@@ -75,7 +76,7 @@ class Validation:
             way_out = (
                 "Rename or merge them in Edit ▸ Tagset. Or, to have them in XPOS, write JSON Lines "
                 "and make a project of that with --column xpos --existing-tags confirmed."
-                if self._column is Column.UPOS
+                if self._column is Layer.UPOS
                 else "The source file has them there, so that is where to correct them."
             )
             yield (

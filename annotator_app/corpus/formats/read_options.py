@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Final
 
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
 
 SEPARATORS: Final = {
@@ -51,7 +51,7 @@ class ReadOptions:
     header: bool | None = None
     roles: tuple[Role, ...] | None = None
     tokenizer: Tokenizer | None = None
-    column: Column = Column.UPOS
+    column: Layer = Layer.UPOS
     """Where tags go that the file does not call UPOS or XPOS."""
 
 

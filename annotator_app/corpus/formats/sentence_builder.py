@@ -8,7 +8,8 @@ from unicodedata import normalize
 from annotator_app import limits
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Sentence
 from annotator_app.corpus.tags.tagset import fault_of_new_tag
 
 _NOT_IN_A_FIELD: Final = re.compile("[\t\n\r\0\ud800-\udfff]")
@@ -48,7 +49,7 @@ class SentenceBuilder:
         gloss: str | None = None,
     ) -> None:
         """`tag` goes to the column that the options name."""
-        if self._source.options.column is Column.UPOS:
+        if self._source.options.column is Layer.UPOS:
             upos = upos or tag
         else:
             xpos = xpos or tag

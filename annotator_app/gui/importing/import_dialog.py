@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from annotator_app.annotator_names import fault_of_name
 from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.nltk_data import PREFIX, is_nltk_name
 from annotator_app.corpus.reading import Document, read_documents, tag_counts
-from annotator_app.corpus.sentence import Column
 from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
 from annotator_app.errors import UserError
 from annotator_app.gui.common.form_dialog import FormDialog
@@ -44,7 +44,7 @@ class ImportDialog(FormDialog):
         parent: QWidget,
         worker: Worker,
         paths: Sequence[Path],
-        column: Column,
+        column: Layer,
         tagset: Tagset,
         *,
         verb: str = "Import",
@@ -165,10 +165,10 @@ class NewProjectDialog(ImportDialog):
     def __init__(
         self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
     ) -> None:
-        super().__init__(parent, worker, paths, Column.UPOS, Tagset(), verb="Create project")
+        super().__init__(parent, worker, paths, Layer.UPOS, Tagset(), verb="Create project")
         self.setWindowTitle(f"New project from {listed([path.name for path in paths], 3)}")
         self.tag_column = Choice(
-            {Column.UPOS: "UPOS: universal tags", Column.XPOS: "XPOS: the language's own tags"}
+            {Layer.UPOS: "UPOS: universal tags", Layer.XPOS: "XPOS: the language's own tags"}
         )
         built_in: dict[Tagset | None, str] = {
             load_tagset(name): title for name, title in BUILT_IN.items()
@@ -253,7 +253,7 @@ class NewProjectDialog(ImportDialog):
                     and not self._found()
                     and load_tagset("upos").lacks(tagset)
                 ):
-                    self.tag_column.select(Column.XPOS)
+                    self.tag_column.select(Layer.XPOS)
 
 
 def _with_button(field: QWidget, text: str, on_click: Callable[[], None]) -> QHBoxLayout:

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from annotator_app.corpus.direction import Direction
-from annotator_app.corpus.sentence import Column, Sentence
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Sentence
 from annotator_app.gui.common.script import layout_direction, visible
 
 _N_SENTENCES: Final = 40
@@ -32,7 +33,7 @@ class ImportPreview(QTableWidget):
     def present(
         self,
         sentences: Iterable[Sentence],
-        column: Column | None = None,
+        column: Layer | None = None,
         direction: Direction = Direction.AUTOMATIC,
     ) -> None:
         """With a column, its tags go under the words."""

@@ -15,8 +15,8 @@ from annotator_app.corpus.formats.read_options import (
     parse_roles,
 )
 from annotator_app.corpus.formats.registry import FORMATS
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Column
 from annotator_app.files.text_encoding import ENCODINGS
 from annotator_app.gui.common.widgets import Choice
 
@@ -64,7 +64,7 @@ class ReadOptionsForm(QWidget):
     def encoding_name(self) -> str | None:
         return self.encoding.currentText().strip() or None
 
-    def read_options(self, column: Column) -> ReadOptions:
+    def read_options(self, column: Layer) -> ReadOptions:
         return ReadOptions(
             separator=self.separator.value(),
             header=self.header.value(),

@@ -7,14 +7,8 @@ from typing import Self
 
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.registry import writer_for
-from annotator_app.corpus.sentence import (
-    Column,
-    Provenance,
-    Sentence,
-    TaggedSentence,
-    Tags,
-    overlaid,
-)
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence, Tags, overlaid
 from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
@@ -30,7 +24,7 @@ from tagger import NO_TAG, Model, Text
 class Autotagger:
     """A model, and the column that its tags belong in."""
 
-    def __init__(self, model: Model, column: Column) -> None:
+    def __init__(self, model: Model, column: Layer) -> None:
         self.model, self.column = model, column
         self._tagset = Tagset(map(Tag, model.tag_names))
 

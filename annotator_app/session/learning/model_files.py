@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.sentence import Column
+from annotator_app.corpus.layers import TAG_LAYERS, Layer
 from annotator_app.corpus.tags.tagset import fault_of_new_tag, load_tagset
 from annotator_app.errors import UserError, file_errors
 from annotator_app.files.atomic_write import check_replaceable, is_project, replacing
@@ -24,7 +24,7 @@ def holds_project(path: Path) -> bool:
     return is_project(path)
 
 
-def read(path: Path) -> tuple[Model, Column]:
+def read(path: Path) -> tuple[Model, Layer]:
     with file_errors("read", path), path.open("rb") as file:
         try:
             model = Model.load(file)
@@ -34,7 +34,7 @@ def read(path: Path) -> tuple[Model, Column]:
             raise UserError(f"Cannot use {path}: {error}.") from error
 
 
-def write(path: Path, model: Model, column: Column) -> int:
+def write(path: Path, model: Model, column: Layer) -> int:
     """Returns the size in bytes."""
     check_destination(path)
     with replacing(path) as out:
@@ -70,9 +70,9 @@ def _check_names(model: Model) -> None:
         seen.add(name)
 
 
-def _column_of(model: Model) -> Column:
+def _column_of(model: Model) -> Layer:
     if (name := model.metadata.get("column")) is None:
-        return Column.XPOS if load_tagset("upos").lacks(model.tag_names) else Column.UPOS
-    if name not in tuple(Column):
-        raise ValueError(f"the model's column is {name[:20]!r}, and not {' or '.join(Column)}")
-    return Column(name)
+        return Layer.XPOS if load_tagset("upos").lacks(model.tag_names) else Layer.UPOS
+    if name not in TAG_LAYERS:
+        raise ValueError(f"the model's column is {name[:20]!r}, and not {' or '.join(TAG_LAYERS)}")
+    return Layer(name)
