@@ -209,7 +209,7 @@ def main() -> None:
     create_application()
     with tempfile.TemporaryDirectory() as name:
         # The benchmark's projects are not to turn up among the user's recent ones, or backups.
-        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = name
+        os.environ |= {f"XDG_{kind}_HOME": name for kind in ("CONFIG", "DATA", "CACHE")}
         if "keystrokes" in arguments.only:
             measure_keystrokes(arguments.corpora, Path(name), arguments.part, arguments.sentences)
         if "slips" in arguments.only:

@@ -18,7 +18,7 @@ PARTS = ["peers", "reranking", "scale"]
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         # The benchmark's projects are not to turn up among the user's recent ones, or backups.
-        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = name
+        os.environ |= {f"XDG_{kind}_HOME": name for kind in ("CONFIG", "DATA", "CACHE")}
         run(Path(name))
 
 
