@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotator_app.project.records import Mark, Status
 from annotator_app.project.store import Store
 
-_SET_BY_A_PERSON = "tag_change JOIN live_word w ON w.id = word_id"
+_SET_BY_A_PERSON = "tag_change JOIN annotation USING (word_id, layer) JOIN live_word w ON w.id = word_id"
 
 
 class Attention(Enum):
@@ -44,7 +44,7 @@ def sentence_ids(store: Store, wanted: Filter) -> list[int]:
     if wanted.annotator:
         conditions.append(
             f"""s.id IN (SELECT w.sentence_id FROM {_SET_BY_A_PERSON}
-                         JOIN annotator a ON a.id = w.annotator_id WHERE a.name = :annotator)"""
+                         JOIN annotator a ON a.id = annotator_id WHERE a.name = :annotator)"""
         )
     if wanted.attention:
         conditions.append(wanted.attention.value)
@@ -62,8 +62,8 @@ def annotators(store: Store) -> list[str]:
 def credits_of(store: Store, sentence_id: int) -> Credits:
     rows = store.database.rows(
         """SELECT DISTINCT source.name, a.name FROM sentence s JOIN source ON source.id = source_id
-           JOIN live_word w ON w.sentence_id = s.id
-           LEFT JOIN annotator a ON a.id = w.annotator_id WHERE s.id = ? ORDER BY 2""",
+           JOIN live_word w ON w.sentence_id = s.id LEFT JOIN annotation ON word_id = w.id
+           LEFT JOIN annotator a ON a.id = annotator_id WHERE s.id = ? ORDER BY 2""",
         (sentence_id,),
     )
     return Credits(rows[0][0], [name for _, name in rows if name])

@@ -16,6 +16,7 @@ from itertools import count
 from typing import Any, Final, NamedTuple, Self
 
 from annotator_app.errors import Progress
+from annotator_app.project.annotations import columns_of
 from annotator_app.project.records import Status
 from annotator_app.project.storage.database import Database
 from annotator_app.project.store import IN_TURN, Store
@@ -40,7 +41,7 @@ class Outline(NamedTuple):
     words: bytes
     """Indices into `spellings`."""
     imported_tag_ids: bytes
-    """0 stands for none."""
+    """These two have a number for each of a word's layers. 0 stands for no tag."""
     tag_ids: bytes
 
     @classmethod
@@ -48,10 +49,10 @@ class Outline(NamedTuple):
         cls,
         sentences: Sequence[tuple[int, str, int]],
         forms: Iterable[str],
-        imported_tag_ids: Sequence[int],
-        tag_ids: Sequence[int],
+        imported_tag_ids: Sequence[Sequence[int]],
+        tag_ids: Sequence[Sequence[int]],
     ) -> Self:
-        """From each sentence's id, status and length, and three columns by word."""
+        """From each sentence's id, status and length, the words, and their tags by layer."""
         spellings: defaultdict[str, int] = defaultdict(count().__next__)
         words = list(map(spellings.__getitem__, forms))
         ids, statuses, lengths = zip(*sentences, strict=True)
@@ -60,21 +61,32 @@ class Outline(NamedTuple):
             list(map(STATUSES.index, statuses)),
             lengths,
             words,
-            imported_tag_ids,
-            tag_ids,
+            *(_by_word(by_layer) for by_layer in (imported_tag_ids, tag_ids)),
         )
         return cls(list(spellings), *map(_packed, columns))
+
+    @property
+    def n_layers(self) -> int:
+        return len(self.tag_ids) // len(self.words)
 
     def spliced(self, first: int, n_sentences: int, new: Self) -> Self:
         """With other sentences in the place of some."""
         lengths, stop = _unpacked(self.lengths), first + n_sentences
-        cuts = 3 * [(first, stop)] + 3 * [(sum(lengths[:first]), sum(lengths[:stop]))]
+        left, right, width = sum(lengths[:first]), sum(lengths[:stop]), self.n_layers
+        cuts = 3 * [(first, stop)] + [(left, right)] + 2 * [(left * width, right * width)]
         new = new._replace(words=_packed([n + len(self.spellings) for n in _unpacked(new.words)]))
         columns = (
             old[: start * _BYTES] + middle + old[end * _BYTES :]
             for old, middle, (start, end) in zip(self[1:], new[1:], cuts, strict=True)
         )
         return type(self)([*self.spellings, *new.spellings], *columns)
+
+
+def _by_word(by_layer: Sequence[Sequence[int]]) -> list[int]:
+    numbers = [0] * sum(map(len, by_layer))
+    for n, column in enumerate(by_layer):
+        numbers[n :: len(by_layer)] = column
+    return numbers
 
 
 def _packed(numbers: Sequence[int]) -> bytes:
@@ -150,12 +162,14 @@ def outlines(store: Store, progress: Progress, on_damage: Callable[[], None]) ->
     yield from _from_tables(store, range(reached, end), progress)
 
 
-def changed_tags(store: Store) -> list[tuple[int, int, int]]:
-    """For each word that the log names: its sentence's id, its place there, and its tag's id."""
+def changed_tags(store: Store) -> list[tuple[int, int, int, int]]:
+    """For each tag that the log names: its sentence's id, its word and layer by place, its id."""
     return _by_event(
         store,
-        "w.sentence_id, w.position, coalesce(w.tag_id, 0)",
-        "tag_change JOIN live_word w ON w.id = word_id",
+        "w.sentence_id, w.position, live_layer.position, coalesce(tag_id, 0)",
+        """tag_change c CROSS JOIN live_word w ON w.id = c.word_id
+           CROSS JOIN live_layer ON live_layer.name = c.layer
+           LEFT JOIN annotation USING (word_id, layer)""",
     )
 
 
@@ -190,7 +204,8 @@ def _stored(database: Database, start: int) -> Outline | None:
     outline = Outline(json.loads(blobs[0]), *blobs[1:])
     first_id = database.value("SELECT id FROM live_sentence WHERE position = ?", (start,))
     ids = _unpacked(outline.ids)
-    return outline if (ids[0], start + len(ids)) == (first_id, stop) else None
+    expected = first_id, stop, database.value("SELECT count(*) FROM live_layer")
+    return outline if (ids[0], start + len(ids), outline.n_layers) == expected else None
 
 
 def _from_tables(store: Store, positions: range, progress: Progress) -> Iterator[Outline]:
@@ -207,10 +222,15 @@ def _read(database: Database, turn: tuple[int, int]) -> Outline:
             FROM live_sentence s WHERE {IN_TURN} ORDER BY position""",
         turn,
     )
+    layers = Store(database).layers()
+    tag_ids, annotations = columns_of(
+        layers, "coalesce({0}.imported_tag_id, 0), coalesce({0}.tag_id, 0)"
+    )
     words = database.rows(
-        f"""SELECT form, coalesce(imported_tag_id, 0), coalesce(tag_id, 0)
-            FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id
+        f"""SELECT form, {tag_ids}
+            FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id {annotations}
             WHERE {IN_TURN} ORDER BY s.position, w.position""",
         turn,
     )
-    return Outline.of(sentences, *zip(*words, strict=True))
+    forms, *columns = zip(*words, strict=True)
+    return Outline.of(sentences, forms, columns[::2], columns[1::2])

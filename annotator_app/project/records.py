@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.sentence import LayerTags, Tags, first_of
 
 
 class Status(StrEnum):
@@ -72,13 +72,21 @@ class Subject(StrEnum):
     """What two people can hold different things of."""
 
     WORD = "word"
-    """Its tag."""
+    """Its tag in some layer."""
     STATUS = "status"
     TEXT = "text"
     """How a sentence is divided into words, and from its neighbours."""
     TAG = "tag"
     FLAG = "flag"
     MARK = "mark"
+
+
+Topic = Subject | Layer
+"""What a claim or a decision is about. For a word's tag it is the layer, and never `WORD`."""
+
+
+def topic_named(name: str) -> Topic:
+    return Layer(name) if name in Layer.__members__.values() else Subject(name)
 
 
 class Action(StrEnum):
@@ -104,7 +112,6 @@ class Action(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    column: Layer = Layer.UPOS
     strategy: str = "default"
     seed: int = 0
     idle_seconds: int = 120
@@ -118,6 +125,8 @@ class Settings:
     study_after: int = 0
     """The last block of any earlier study, so that this one begins with a whole round."""
     direction: Direction = Direction.AUTOMATIC
+    shown_layers: tuple[str, ...] = ()
+    """Imported layers that are not annotated, and are shown all the same."""
     redecode: bool = False
     """Whether a correction has the untouched words after it tagged afresh."""
     hide_suggestions: bool = False
@@ -162,12 +171,21 @@ class StoredSentence:
     conllu: str
     word_ids: tuple[int, ...]
     words: tuple[str, ...]
-    imported: Tags
-    tags: Tags
+    imported: LayerTags
+    layers: LayerTags
     """What a person set, or a trusted import."""
     unsure: tuple[bool, ...]
     flag: str | None
     """The note of its flag, which may be empty."""
+
+    @property
+    def tags(self) -> Tags:
+        """Those of the first layer."""
+        return first_of(self.layers)
+
+    @property
+    def is_complete(self) -> bool:
+        return all(map(all, self.layers.values()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,9 +206,12 @@ class Prediction:
     beta: float
     gamma: float
     study_block: int | None = None
-    model_tags: Sequence[str | None] | None = None
+    gammas: Mapping[Layer, float] | None = None
+    """If there are several layers."""
+    model_tags: LayerTags | None = None
     """What the model alone would have tagged, whatever was shown. None for a tagged word."""
-    model_expected_errors: float | None = None
+    layer_expected_errors: Mapping[Layer, float] | None = None
+    """How many of those it expected to be wrong."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -219,20 +240,27 @@ class Visit:
     sentence_id: int
     prediction: Prediction
     time: TimeSpent
-    proposed_tags: Tags
+    proposed_tags: LayerTags
     """The machine's. They were shown wherever no person had set a tag."""
-    first_shown_tags: Tags
-    shown_tags: Tags
+    first_shown_tags: LayerTags
+    shown_tags: LayerTags
     """Those that the annotator had to correct: the first, but for what changed without them."""
-    final_tags: Tags
+    final_tags: LayerTags
 
     @property
     def length(self) -> int:
-        return len(self.final_tags)
+        return len(first_of(self.final_tags))
+
+    @property
+    def layer_corrections(self) -> dict[Layer, int]:
+        return {
+            layer: sum(a != b for a, b in zip(self.shown_tags[layer], final, strict=True))
+            for layer, final in self.final_tags.items()
+        }
 
     @property
     def corrections(self) -> int:
-        return sum(a != b for a, b in zip(self.shown_tags, self.final_tags, strict=True))
+        return sum(self.layer_corrections.values())
 
 
 class RowChange(NamedTuple):
@@ -240,6 +268,8 @@ class RowChange(NamedTuple):
     id: int
     values: Mapping[str, object] | None
     """For the columns that change. None deletes the row."""
+    layer: Layer | None = None
+    """Of a tag, which may be a new one."""
 
 
 class Credit(NamedTuple):
@@ -259,7 +289,7 @@ class Part(NamedTuple):
     words: Sequence[str]
     id: int | None = None
     """With `credits`, for a sentence that somebody else has made."""
-    credits: Sequence[Credit] | None = None
+    credits: Sequence[Mapping[Layer, Credit]] | None = None
 
 
 class Repair(NamedTuple):
@@ -271,7 +301,7 @@ class Repair(NamedTuple):
 class Decision(NamedTuple):
     """How a dispute was settled. The last three are for people to read."""
 
-    subject: Subject
+    subject: Topic
     row_id: int
     matter: str
     versions: str
@@ -285,8 +315,8 @@ class Event:
     action: Action
     sentence_id: int
     at: datetime
-    tags: Mapping[int, str] = field(default_factory=dict)
-    """By word id."""
+    tags: Mapping[tuple[int, Layer], str] = field(default_factory=dict)
+    """By word id and layer."""
     statuses: Mapping[int, Status] = field(default_factory=dict)
     """By sentence id."""
     work: Visit | OtherWork | None = None

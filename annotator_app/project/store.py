@@ -1,15 +1,16 @@
 """A project's settings, tagset and sentences as they stand now."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Final, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self
 
 from annotator_app.corpus.formats import conllu
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import (
     CancelledError,
@@ -19,6 +20,7 @@ from annotator_app.errors import (
     file_errors,
     no_progress,
 )
+from annotator_app.project.annotations import columns_of
 from annotator_app.project.records import Mark, Settings, SourceFile, Status, StoredSentence
 from annotator_app.project.storage.database import Database
 from annotator_app.project.storage.integrity import check_log, check_project, checksum
@@ -27,6 +29,8 @@ from annotator_app.project.storage.recovery_log import RecoveryLog
 _SENTENCES_A_TURN: Final = 250
 """A reader holds the file for this many at a time, so that it never holds up a confirm."""
 _STATUSES: Final = frozenset(Status)
+_OWN: Final = 11
+"""Columns that `_select` reads before the tags."""
 IN_TURN: Final = "s.position >= ? AND s.position < ?"
 
 
@@ -124,39 +128,59 @@ class Store:
         name = self.database.value("SELECT json FROM setting WHERE name = 'handed_to'")
         return json.loads(name) if name else None
 
-    def tagset(self) -> Tagset:
+    def layers(self, *, with_removed: bool = False) -> tuple[Layer, ...]:
+        table = "layer" if with_removed else "live_layer"
+        rows = self.database.rows(f"SELECT name FROM {table} ORDER BY is_removed, position")
+        with suppress(ValueError):
+            if rows:
+                return tuple(Layer(name) for (name,) in rows)
+        raise DamagedError(self.path, "its list of layers")
+
+    def tagset(self, layer: Layer) -> Tagset:
         rows = self.database.rows(
-            "SELECT name, description, example, key FROM live_tag ORDER BY id"
+            "SELECT name, description, example, key FROM live_tag WHERE layer = ? ORDER BY id",
+            (layer,),
         )
         return Tagset(map(Tag._make, rows))
 
-    def add_tags(self, tags: Iterable[Tag]) -> None:
-        """Those that it lacks, as part of an import: they are not logged."""
-        with self.database.transaction():
-            self.database.execute_many(
-                "INSERT OR IGNORE INTO tag (name, description, example, key) VALUES (?, ?, ?, ?)",
-                tags,
-            )
+    def add_tags(self, layer: Layer, tags: Iterable[Tag]) -> None:
+        """Those that it lacks. They are not logged: this is for imports, and for open layers."""
+        self.database.execute_many(
+            """INSERT OR IGNORE INTO tag (layer, name, description, example, key)
+               VALUES (?, ?, ?, ?, ?)""",
+            ((layer, *tag) for tag in tags),
+        )
 
-    def tag_ids(self) -> dict[str, int]:
-        return dict(self.database.rows("SELECT name, id FROM live_tag"))
+    def tag_ids(self, layer: Layer, after: int = 0) -> dict[str, int]:
+        """By name, in order of id."""
+        query = "SELECT name, id FROM live_tag WHERE +layer = ? AND id > ? ORDER BY id"
+        return dict(self.database.rows(query, (layer, after)))
 
     def next_tag_id(self) -> int:
         return int(self.database.value("SELECT coalesce(max(id), 0) + 1 FROM tag"))
 
-    def tag_names(self) -> dict[int, str]:
+    def layer_of_tag(self, tag_id: int) -> Layer:
+        return Layer(self.database.value("SELECT layer FROM tag WHERE id = ?", (tag_id,)))
+
+    def tag_names(self, layer: Layer | None = None) -> dict[int, str]:
         """By id. That of a merged tag has the name of the tag that it went into."""
         return dict(
             self.database.rows(
                 """SELECT tag.id, live.name FROM tag
-                   JOIN live_tag live ON live.id = coalesce(tag.merged_into, tag.id)"""
+                   JOIN live_tag live ON live.id = coalesce(tag.merged_into, tag.id)
+                   WHERE ?1 ISNULL OR tag.layer = ?1""",
+                (layer,),
             )
         )
 
-    def lexicon(self) -> tuple[str, dict[str, list[int]]] | None:
-        """Its name, and by word the ids of its tags."""
-        rows = self.database.rows("SELECT name, entries FROM lexicon")
-        return (rows[0][0], json.loads(rows[0][1])) if rows else None
+    def lexicon(self) -> tuple[str, dict[str, list[list[int]]]] | None:
+        """Its name, and by word its analyses. Each is the ids of some tags, one to a layer."""
+        if not (rows := self.database.rows("SELECT name, entries FROM lexicon")):
+            return None
+        return rows[0][0], {
+            word: [ids if isinstance(ids, list) else [ids] for ids in analyses]
+            for word, analyses in json.loads(rows[0][1]).items()
+        }
 
     def counts(self) -> Counts:
         by_status = dict(
@@ -241,50 +265,53 @@ class Store:
             yield start, min(start + _SENTENCES_A_TURN, positions.stop)
 
     def _select(self, condition: str, parameters: tuple[int, ...]) -> list[StoredSentence]:
+        layers = self.layers()
+        tag_ids, annotations = columns_of(layers, "{0}.imported_tag_id, {0}.tag_id")
         # One statement, so that a sentence's status and its tags are from the same moment.
         rows = self.database.rows(
-            f"""SELECT s.id, w.id, w.form, w.imported_tag_id, w.tag_id, mark.kind,
+            f"""SELECT s.id, w.id, w.form, mark.kind,
                        CASE w.position WHEN 0 THEN s.name END,
                        CASE w.position WHEN 0 THEN s.status END,
                        CASE w.position WHEN 0 THEN s.conllu END,
                        CASE w.position WHEN 0 THEN s.checksum END, s.position + 1,
                        CASE w.position WHEN 0 THEN  -- The index has led to the right row.
                            (SELECT position FROM sentence WHERE id = s.id) = s.position END,
-                       CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END
+                       CASE w.position WHEN 0 THEN (SELECT note FROM flag WHERE id = s.id) END,
+                       {tag_ids}
                 FROM live_sentence s JOIN live_word w ON w.sentence_id = s.id
-                LEFT JOIN mark ON mark.id = w.id
+                LEFT JOIN mark ON mark.id = w.id {annotations}
                 WHERE {condition} ORDER BY s.position, w.position""",
             parameters,
         )
-        sentences, name_of = [], self.tag_names().get
-        tag_ids = {None, *(tag_id for (tag_id,) in self.database.rows("SELECT id FROM tag"))}
-        for sentence_id, group in groupby(rows, itemgetter(0)):
-            _, word_ids, words, imported, tags, marks, *own = zip(*group, strict=True)
-            name, status, source, expected, number, is_in_place, flag = (
-                column[0] for column in own
-            )
-            if not (
-                _is_intact(name, source, words, expected)
-                and is_in_place
-                and status in _STATUSES
-                and tag_ids.issuperset(imported + tags)
-            ):
-                raise DamagedError(self.path, f"sentence {number:,}")
-            sentences.append(
-                StoredSentence(
-                    sentence_id,
-                    name,
-                    Status(status),
-                    source,
-                    word_ids,
-                    words,
-                    tuple(map(name_of, imported)),
-                    tuple(map(name_of, tags)),
+        tables = [list(zip(*group, strict=True)) for _, group in groupby(rows, itemgetter(0))]
+        names = self._names_of(set().union(*(ids for table in tables for ids in table[_OWN:])))
+        return [self._sentence(table, layers, names) for table in tables]
+
+    def _names_of(self, tag_ids: set[object]) -> dict[int | None, str | None]:
+        """A tag that has been removed has none."""
+        rows = self.database.rows(
+            """SELECT tag.id, live.name FROM json_each(?) JOIN tag ON tag.id = value
+               LEFT JOIN live_tag live ON live.id = coalesce(tag.merged_into, tag.id)""",
+            (json.dumps([n for n in tag_ids if isinstance(n, int)]),),
+        )
+        return {None: None, **dict(rows)}
+
+    def _sentence(
+        self, columns: Sequence[Any], layers: Sequence[Layer], names: Mapping[Any, str | None]
+    ) -> StoredSentence:
+        (sentence_id, *_), word_ids, words, marks, *own = columns[:_OWN]
+        name, status, source, expected, number, is_in_place, flag = (cells[0] for cells in own)
+        if _is_intact(name, source, words, expected) and is_in_place and status in _STATUSES:
+            with suppress(KeyError):
+                tags = [tuple(map(names.__getitem__, ids)) for ids in columns[_OWN:]]
+                return StoredSentence(
+                    *(sentence_id, name, Status(status), source, word_ids, words),
+                    dict(zip(layers, tags[::2], strict=True)),
+                    dict(zip(layers, tags[1::2], strict=True)),
                     tuple(mark == Mark.UNSURE for mark in marks),
                     flag,
                 )
-            )
-        return sentences
+        raise DamagedError(self.path, f"sentence {number:,}")
 
 
 def _is_intact(name: str, source: str, words: tuple[str, ...], expected: int | None) -> bool:

@@ -1,48 +1,70 @@
 """The visit that is under way, saved to outlast a crash. Its JSON is part of the format."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Final, Self, TypeVar
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Analysis, LayerTags
 from annotator_app.project.records import Opening, Prediction, Reason, Status, TimeSpent, Visit
 from annotator_app.project.store import Store
 
-Alternatives = Sequence[tuple[str, float]]
-"""Tags and their probabilities: those of the lexicon, then the others, each best first."""
+_Cell = TypeVar("_Cell")
+_DAMAGE: Final = (ValueError, TypeError, KeyError, AttributeError)
+
+Alternatives = Sequence[tuple[Analysis, float]]
+"""Analyses and their probabilities: those of the lexicon, then the others, each best first."""
+Renaming = Mapping[Layer, Mapping[str | None, str]]
+"""New names by old. A layer that is missing keeps its names."""
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """Each field has an entry for each word."""
+    """Each sequence has an entry for each word."""
 
-    tags: Tags
-    confidence: Sequence[float]
-    doubtful: Sequence[bool]
+    layers: LayerTags
+    confidence: Mapping[Layer, Sequence[float]]
+    doubtful: Mapping[Layer, Sequence[bool]]
     alternatives: Sequence[Alternatives]
 
-    def amended(self, other: Self, places: Mapping[int, int]) -> Self:
+    def amended(
+        self, other: Self, places: Mapping[int, int], kept: Container[tuple[int, Layer]] = ()
+    ) -> Self:
         """With what another says of some words. `places` has where each of them is in that."""
-        tags, *rest = (
-            [new[places[word]] if word in places else old[word] for word in range(len(old))]
-            for old, new in zip(vars(self).values(), vars(other).values(), strict=True)
-        )
-        return type(self)(tuple(tags), *rest)
 
-    def renamed(self, names: Mapping[str | None, str]) -> Self:
-        """A tag with no new name goes, and tags with the same one are added up."""
-        merged: list[dict[str, float]] = [{} for _ in self.tags]
+        def mixed(old: Sequence[_Cell], new: Sequence[_Cell], layer: object) -> tuple[_Cell, ...]:
+            return tuple(
+                new[places[word]] if word in places and (word, layer) not in kept else cell
+                for word, cell in enumerate(old)
+            )
+
+        return type(self)(
+            {n: mixed(old, other.layers[n], n) for n, old in self.layers.items()},
+            {n: mixed(old, other.confidence[n], n) for n, old in self.confidence.items()},
+            {n: mixed(old, other.doubtful[n], n) for n, old in self.doubtful.items()},
+            mixed(self.alternatives, other.alternatives, None),
+        )
+
+    def renamed(self, names: Renaming) -> Self:
+        """A tag with no new name goes, and analyses that become the same are added up."""
+        merged: list[dict[Analysis, float]] = [{} for _ in self.alternatives]
         for chances, alternatives in zip(merged, self.alternatives, strict=True):
-            for tag, chance in alternatives:
-                if name := names.get(tag):
-                    chances[name] = chances.get(name, 0) + chance
+            for old, chance in alternatives:
+                tags = zip(self.layers, old, strict=True)
+                new = tuple(names[n].get(tag) if n in names else tag for n, tag in tags)
+                if new.count(None) == old.count(None):
+                    chances[new] = chances.get(new, 0) + chance
         return replace(
             self,
-            tags=tuple(map(names.get, self.tags)),
+            layers=renamed(self.layers, names),
             alternatives=[list(chances.items()) for chances in merged],
         )
+
+
+def renamed(layers: LayerTags, names: Renaming) -> LayerTags:
+    return {n: tuple(map(names[n].get, tags)) if n in names else tags for n, tags in layers.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +75,13 @@ class Draft:
     status: Status | None
     proposal: Proposal
     prediction: Prediction
-    first_shown_tags: Tags
-    shown_tags: Tags
+    first_shown_tags: LayerTags
+    shown_tags: LayerTags
     started_at: datetime
     active_seconds: float
     cursor: int
-    accepted: Sequence[int]
+    layer: Layer
+    accepted: Sequence[tuple[int, Layer]]
     is_begun: bool
 
     def as_json(self) -> str:
@@ -71,28 +94,35 @@ class Draft:
 
     @classmethod
     def from_json(cls, sentence_id: int, text: bytes) -> Self:
-        """Of any format version. A damaged one raises `ValueError`, `TypeError` or `KeyError`."""
+        """Of any format version, once migrated. A damaged one raises one of `_DAMAGE`."""
         state = json.loads(text)
-        proposal, prediction = Proposal(**state["proposal"]), _prediction(**state["prediction"])
-        alternatives = [[(tag, float(p)) for tag, p in word] for word in proposal.alternatives]
+        prediction, proposal = _prediction(**state["prediction"]), state["proposal"]
         draft = cls(
             sentence_id=sentence_id,
             status=Status(state["status"]) if "status" in state else None,
-            proposal=replace(proposal, tags=tuple(proposal.tags), alternatives=alternatives),
+            proposal=Proposal(
+                *(_by_layer(proposal[name]) for name in ("layers", "confidence", "doubtful")),
+                [[(tuple(a), float(p)) for a, p in word] for word in proposal["alternatives"]],
+            ),
             prediction=prediction,
-            first_shown_tags=tuple(state.get("first_shown_tags", state["shown_tags"])),
-            shown_tags=tuple(state["shown_tags"]),
+            first_shown_tags=_by_layer(state["first_shown_tags"]),
+            shown_tags=_by_layer(state["shown_tags"]),
             started_at=datetime.fromisoformat(state["started_at"]),
             active_seconds=float(state["active_seconds"]),
             cursor=state["cursor"],
-            accepted=list(state["accepted"]),
+            layer=Layer(state["layer"]),
+            accepted=[(word, Layer(layer)) for word, layer in state["accepted"]],
             is_begun=state.get("is_begun", bool(state["cursor"] or state["accepted"])),
         )
-        by_word = (*vars(draft.proposal).values(), draft.first_shown_tags, draft.shown_tags)
-        words = range(len(draft.shown_tags))
+        *tables, alternatives = vars(draft.proposal).values()
+        tables += draft.first_shown_tags, draft.shown_tags, prediction.model_tags or tables[0]
+        words, layers = range(len(alternatives)), tuple(draft.shown_tags)
+        places = (draft.cursor, draft.layer), *draft.accepted
         if (
-            {len(column) for column in (*by_word, prediction.model_tags or words)} != {len(words)}
-            or not all(type(n) is int and n in words for n in (draft.cursor, *draft.accepted))
+            {(tuple(table), len(row)) for table in tables for row in table.values()}
+            != {(layers, len(words))}
+            or any(len(analysis) != len(layers) for word in alternatives for analysis, _ in word)
+            or not all(type(n) is int and n in words and layer in layers for n, layer in places)
             or draft.started_at.tzinfo is None
             or draft.active_seconds < 0
         ):
@@ -110,7 +140,7 @@ class Draft:
                 wall_seconds=max((now - self.started_at).total_seconds(), self.active_seconds),
                 interrupted=True,
             ),
-            proposed_tags=self.proposal.tags,
+            proposed_tags=self.proposal.layers,
             first_shown_tags=self.first_shown_tags,
             shown_tags=self.shown_tags,
             final_tags=self.shown_tags,
@@ -126,9 +156,15 @@ def _prediction(**saved: Any) -> Prediction:
         "opening": Opening(opening),
         "reason": reason and Reason(reason),
         "strategy": saved["strategy"] or None,
-        "model_tags": saved.get("model_tags") and tuple(saved["model_tags"]),
+        "model_tags": saved.get("model_tags") and _by_layer(saved["model_tags"]),
     }
+    for name in ("gammas", "layer_expected_errors"):
+        typed[name] = saved.get(name) and {Layer(n): float(x) for n, x in saved[name].items()}
     return Prediction(**saved | typed)
+
+
+def _by_layer(saved: Any) -> dict[Layer, tuple[Any, ...]]:
+    return {Layer(name): tuple(cells) for name, cells in dict(saved).items()}
 
 
 def read_drafts(store: Store) -> dict[str, Draft | None]:
@@ -140,7 +176,7 @@ def read_drafts(store: Store) -> dict[str, Draft | None]:
     ):
         try:
             drafts[name] = Draft.from_json(int(sentence_id), text)
-        except (ValueError, TypeError, KeyError):
+        except _DAMAGE:
             drafts[name] = None
     return drafts
 

@@ -7,7 +7,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Final
 
+from annotator_app.corpus.layers import named
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import ConflictError
+from annotator_app.project.annotations import HAS_A_GAP, setting
 from annotator_app.project.log import repairs, row_changes
 from annotator_app.project.log.drafts import Draft, read_drafts
 from annotator_app.project.records import Action, Event, OtherWork, Reach, Step, Visit
@@ -18,13 +21,11 @@ _IS_THEIRS: Final = """(s.status = 'confirmed' AND EXISTS (
     SELECT 1 FROM status_change later JOIN event e ON e.id = later.event_id
     WHERE later.sentence_id = s.id AND later.event_id > :step AND e.annotator_id != :me
       AND e.kind = 'confirm' AND e.id NOT IN undone_event))"""
-_LEAVES_A_GAP: Final = """
-    SELECT 1 FROM sentence s JOIN live_word w ON w.sentence_id = s.id
-    LEFT JOIN tag ON tag.id = w.tag_id
-    WHERE s.status = 'confirmed' AND (tag.id IS NULL OR tag.is_removed) AND s.id IN (
+_LEAVES_A_GAP: Final = f"""
+    SELECT 1 FROM sentence s WHERE s.status = 'confirmed' AND s.id IN (
         SELECT sentence_id FROM status_change WHERE event_id = :event UNION
         SELECT sentence_id FROM tag_change JOIN word ON id = word_id WHERE event_id = :event)
-    LIMIT 1"""
+    AND {HAS_A_GAP} LIMIT 1"""
 """Whether an event has left a word with no tag in a confirmed sentence."""
 
 
@@ -126,11 +127,11 @@ class Journal:
             repairs.replay(database, event_id, step.event_id, undo=undo)
             database.execute(
                 f"""INSERT INTO tag_change
-                    SELECT :event, w.id, w.tag_id, w.annotator_id, {to}_tag_id, {to}_annotator_id
-                    FROM tag_change JOIN word w ON w.id = word_id
-                    JOIN sentence s ON s.id = w.sentence_id
-                    WHERE event_id = :step AND w.tag_id IS {away_from}_tag_id
-                      AND w.annotator_id IS {away_from}_annotator_id AND NOT {_IS_THEIRS}""",
+                    SELECT :event, w.id, layer, tag_id, annotator_id, {to}_tag_id, {to}_annotator_id
+                    FROM tag_change LEFT JOIN annotation USING (word_id, layer)
+                    JOIN word w ON w.id = word_id JOIN sentence s ON s.id = w.sentence_id
+                    WHERE event_id = :step AND tag_id IS {away_from}_tag_id
+                      AND annotator_id IS {away_from}_annotator_id AND NOT {_IS_THEIRS}""",
                 ids,
             )
             database.execute(
@@ -172,10 +173,11 @@ class Journal:
         work: Visit | OtherWork | None,
         target_id: int | None = None,
     ) -> int:
+        layers = named(self._store.layers()) if action is Action.CONFIRM else None
         event_id = self._database.execute(
-            """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at, target_id)
-               VALUES (?, ?, ?, ?, ?, ?)""",
-            (str(uuid.uuid4()), self._id, action, sentence_id, timestamp(at), target_id),
+            """INSERT INTO event (uuid, annotator_id, kind, sentence_id, at, target_id, layers)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            (str(uuid.uuid4()), self._id, action, sentence_id, timestamp(at), target_id, layers),
         )
         if work:
             table = "visit" if isinstance(work, Visit) else "other_work"
@@ -185,13 +187,17 @@ class Journal:
         return event_id
 
     def _log_changes(self, event_id: int, event: Event) -> None:
+        for layer in sorted({layer for _, layer in event.tags if not layer.has_tagset}):
+            values = (tag for (_, its_layer), tag in event.tags.items() if its_layer is layer)
+            self._store.add_tags(layer, map(Tag, dict.fromkeys(values)))
         # A word that already has the tag keeps its credit.
         self._database.execute_many(
             """INSERT INTO tag_change
-               SELECT ?, w.id, w.tag_id, w.annotator_id, tag.id, ? FROM word w, live_tag tag
-               WHERE w.id = ? AND tag.name = ? AND tag.id IS NOT (
-                   SELECT coalesce(merged_into, id) FROM tag own WHERE own.id = w.tag_id)""",
-            [(event_id, self._id, word_id, tag) for word_id, tag in event.tags.items()],
+               SELECT ?1, ?3, ?4, a.tag_id, a.annotator_id, tag.id, ?2 FROM live_tag tag
+               LEFT JOIN annotation a ON a.word_id = ?3 AND a.layer = ?4
+               WHERE tag.layer = ?4 AND tag.name = ?5 AND tag.id IS NOT (
+                   SELECT coalesce(merged_into, id) FROM tag own WHERE own.id = a.tag_id)""",
+            [(event_id, self._id, *place, tag) for place, tag in event.tags.items()],
         )
         self._database.execute_many(
             "INSERT INTO status_change SELECT ?, id, status, ? FROM sentence WHERE id = ?",
@@ -206,11 +212,8 @@ class Journal:
         return bool(self._database.value(query, (event_id,)))
 
     def _apply(self, event_id: int) -> None:
-        self._database.execute(
-            """UPDATE word SET tag_id = new_tag_id, annotator_id = new_annotator_id
-               FROM tag_change WHERE event_id = ? AND word_id = word.id""",
-            (event_id,),
-        )
+        changes = "SELECT word_id, layer, new_tag_id, new_annotator_id FROM tag_change"
+        self._database.execute(setting(f"{changes} WHERE event_id = ?"), (event_id,))
         self._database.execute(
             """UPDATE sentence SET status = new_status
                FROM status_change WHERE event_id = ? AND sentence_id = sentence.id""",
@@ -236,9 +239,12 @@ class Journal:
 def _row_of(work: Visit | OtherWork) -> dict[str, object]:
     row = vars(work) | vars(work.time) | {"started_at": timestamp(work.time.started_at)}
     if isinstance(work, Visit):
-        row |= vars(work.prediction) | {"length": work.length, "corrections": work.corrections}
+        row |= vars(work.prediction)
+        row |= {n: getattr(work, n) for n in ("length", "corrections", "layer_corrections")}
+        errors = work.prediction.layer_expected_errors
+        row["model_expected_errors"] = errors and sum(errors.values())
     return {
-        name: json.dumps(cell, ensure_ascii=False) if isinstance(cell, tuple | list) else cell
+        name: json.dumps(cell, ensure_ascii=False) if isinstance(cell, dict) else cell
         for name, cell in row.items()
         if name not in ("time", "prediction")
     }

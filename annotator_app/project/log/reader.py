@@ -5,13 +5,15 @@ The log only grows, so it is read in short turns, which hold up no annotator.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from sys import intern
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import LayerTags, Tags
 from annotator_app.errors import Progress, no_progress
 from annotator_app.project.log.tag_names import TagNames
 from annotator_app.project.log.timeline import Timeline
@@ -35,8 +37,9 @@ _SHOWS_COST: Final = f"""{_CONFIRMS} AND NOT w.interrupted
         WHERE earlier.sentence_id = w.sentence_id AND ending.annotator_id = a.id
           AND ending.id < e.id AND ending.kind = 'leave')"""
 _WORK: Final = "e.id, a.name, w.started_at, w.active_seconds, w.interrupted"
-_VISIT: Final = f"""{_WORK}, w.sentence_id, w.length, w.corrections, {_CONFIRMS}, w.opening,
-    w.reason, w.strategy, w.study_block, w.predicted_seconds, w.model_expected_errors"""
+_VISIT: Final = f"""{_WORK}, w.sentence_id, w.length, w.corrections, w.layer_corrections,
+    {_CONFIRMS}, w.opening, w.reason, w.strategy, w.study_block, w.predicted_seconds,
+    w.layer_expected_errors"""
 _TAGS: Final = "w.model_tags, w.proposed_tags, w.shown_tags, w.final_tags"
 
 
@@ -64,6 +67,8 @@ class LoggedVisit(LoggedWork):
     sentence_id: int
     length: int
     corrections: int
+    layer_corrections: Mapping[Layer, int]
+    """In each layer that the project had then."""
     confirms: bool
     """Whether it ended in a confirm that has not been undone."""
     opening: Opening
@@ -71,7 +76,7 @@ class LoggedVisit(LoggedWork):
     strategy: str | None
     study_block: int | None
     predicted_seconds: float
-    model_expected_errors: float | None
+    layer_expected_errors: Mapping[Layer, float]
     shows_cost: bool
     """Whether it tells what a sentence costs: a fresh one, read and confirmed at one sitting."""
 
@@ -80,10 +85,31 @@ class LoggedVisit(LoggedWork):
 class TaggedVisit(LoggedVisit):
     """With its tags, by the names that they have today."""
 
-    model_tags: Tags
-    proposed_tags: Tags
-    shown_tags: Tags
-    final_tags: Tags
+    model_layers: LayerTags
+    """Empty if there was no model."""
+    proposed_layers: LayerTags
+    shown_layers: LayerTags
+    final_layers: LayerTags
+
+    @property
+    def model_tags(self) -> Tags:
+        return next(iter(self.model_layers.values()), ())
+
+    @property
+    def proposed_tags(self) -> Tags:
+        return next(iter(self.proposed_layers.values()))
+
+    @property
+    def shown_tags(self) -> Tags:
+        return next(iter(self.shown_layers.values()))
+
+    @property
+    def final_tags(self) -> Tags:
+        return next(iter(self.final_layers.values()))
+
+    @property
+    def model_expected_errors(self) -> float | None:
+        return next(iter(self.layer_expected_errors.values()), None)
 
 
 @dataclass(eq=False, slots=True)
@@ -140,7 +166,8 @@ def last_visit(store: Store, annotator: str, sentence_id: int) -> TaggedVisit | 
 
 def read_work(store: Store, progress: Progress = no_progress) -> list[LoggedWork]:
     """For the dashboard: in order of time, which after a merge is not that of the log."""
-    names, work = TagNames(store), list[LoggedWork]()
+    names = {layer: TagNames(store, layer) for layer in Layer}
+    work = list[LoggedWork]()
     for turn in _turns(store, progress):
         work += _other_work(store, turn)
         for merged_in, *row in store.database.rows(
@@ -148,7 +175,10 @@ def read_work(store: Store, progress: Progress = no_progress) -> list[LoggedWork
                 FROM {_from("visit")} WHERE {_IN_TURN}""",
             turn,
         ):
-            tags = (names.today(_tags(text), row[0], merged_in=merged_in) for text in row[-4:])
+            tags = (
+                {n: names[n].today(then, row[0], merged_in=merged_in) for n, then in its.items()}
+                for its in map(_tags, row[-4:])
+            )
             work.append(_visit(TaggedVisit, [*row[:-4], *tags]))
     return sorted(work, key=lambda each: (datetime.fromisoformat(each.started_at), each.event_id))
 
@@ -206,10 +236,17 @@ def _other_work(store: Store, turn: tuple[int, int]) -> list[LoggedOtherWork]:
 
 
 def _visit(kind: type[_Visit], row: Sequence[Any]) -> _Visit:
-    visit = kind(*row)
+    visit: Any = kind(*row)
     visit.opening, visit.reason = _OPENINGS[visit.opening], _REASONS.get(visit.reason or "")
-    return visit
+    visit.layer_corrections = _numbers(visit.layer_corrections)
+    visit.layer_expected_errors = _numbers(visit.layer_expected_errors)
+    return cast("_Visit", visit)
 
 
-def _tags(text: str | None) -> Tags:
-    return tuple(json.loads(text or "[]"))
+@lru_cache(maxsize=1000)  # Most visits' corrections are like some other's.
+def _numbers(text: str | None) -> Mapping[Layer, Any]:
+    return {Layer(name): number for name, number in json.loads(text or "{}").items()}
+
+
+def _tags(text: str | None) -> LayerTags:
+    return {Layer(name): tuple(tags) for name, tags in json.loads(text or "{}").items()}

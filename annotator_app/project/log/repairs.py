@@ -14,7 +14,9 @@ from annotator_app.project.storage.database import Database
 from annotator_app.project.storage.integrity import update_checksum
 
 _Sentence = dict[str, Any]
-"""Its row, with its words as lists of id, form, imported_tag_id, tag_id and annotator_id."""
+"""Its row, with its words as lists of id, form and `_Annotations`."""
+_Annotations = dict[str, list[int | None]]
+"""By layer, the imported_tag_id, tag_id and annotator_id, unless there is none of them."""
 
 
 def record(database: Database, event_id: int, repair: Repair) -> None:
@@ -32,12 +34,10 @@ def put(
         words = []
         for place, (word_id, form) in enumerate(zip(part.word_ids, part.words, strict=True)):
             word_id = word_id or new_word(database, its_id)
-            ((imported, *credit),) = database.rows(
-                "SELECT imported_tag_id, tag_id, annotator_id FROM word WHERE id = ?", (word_id,)
-            )
-            words.append(
-                [word_id, form, imported, *(part.credits[place] if part.credits else credit)]
-            )
+            annotations = _annotations(database, word_id)
+            for layer, credit in (part.credits[place] if part.credits else {}).items():
+                annotations[layer] = [annotations.get(layer, [None])[0], *credit]
+            words.append([word_id, form, {n: ids for n, ids in annotations.items() if any(ids)}])
         row = {"id": its_id, "name": part.name, "status": part.status, "conllu": part.conllu}
         new.append(row | {"words": words})
     _replace(database, old, new)
@@ -66,13 +66,19 @@ def _read(database: Database, first_id: int, n_sentences: int) -> list[_Sentence
            WHERE first.id = ? ORDER BY s.position""",
         (n_sentences, first_id),
     )
-    words = """SELECT id, form, imported_tag_id, tag_id, annotator_id FROM live_word
-               WHERE sentence_id = ? ORDER BY position"""
-    return [
-        dict(zip(("id", "name", "status", "conllu"), row, strict=True))
-        | {"words": list(map(list, database.rows(words, row[:1])))}
-        for row in rows
-    ]
+    query = "SELECT id, form FROM live_word WHERE sentence_id = ? ORDER BY position"
+
+    def words(sentence_id: int) -> list[list[object]]:
+        found = database.rows(query, (sentence_id,))
+        return [[word_id, form, _annotations(database, word_id)] for word_id, form in found]
+
+    keys = ("id", "name", "status", "conllu", "words")
+    return [dict(zip(keys, (*row, words(row[0])), strict=True)) for row in rows]
+
+
+def _annotations(database: Database, word_id: int) -> _Annotations:
+    query = "SELECT layer, imported_tag_id, tag_id, annotator_id FROM annotation WHERE word_id = ?"
+    return {layer: ids for layer, *ids in database.rows(query, (word_id,)) if any(ids)}
 
 
 def new_sentence(database: Database, source_id: int, name: str = "") -> int:
@@ -105,13 +111,16 @@ def _replace(database: Database, old: Sequence[_Sentence], new: Sequence[_Senten
                conllu = :conllu, is_removed = FALSE WHERE id = :id""",
             sentence | {"position": position},
         )
+        words = sentence["words"]
         database.execute_many(
-            """UPDATE word SET sentence_id = ?, position = ?, form = ?, imported_tag_id = ?,
-               tag_id = ?, annotator_id = ?, is_removed = FALSE WHERE id = ?""",
-            [
-                (sentence["id"], n, *rest, its_id)
-                for n, (its_id, *rest) in enumerate(sentence["words"])
-            ],
+            """UPDATE word SET sentence_id = ?, position = ?, form = ?, is_removed = FALSE
+               WHERE id = ?""",
+            [(sentence["id"], n, form, its_id) for n, (its_id, form, _) in enumerate(words)],
+        )
+        database.execute_many("DELETE FROM annotation WHERE word_id = ?", [w[:1] for w in words])
+        database.execute_many(
+            "INSERT INTO annotation VALUES (?, ?, ?, ?, ?)",
+            [(its_id, layer, *ids) for its_id, _, tags in words for layer, ids in tags.items()],
         )
     for sentence in new:
         update_checksum(database, sentence["id"])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, Final
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.lexicon import Lexicon
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import ConflictError
@@ -31,18 +32,30 @@ def set_mark(word_id: int, mark: Mark | None) -> RowChange:
     return RowChange(Table.MARK, word_id, None if mark is None else {"kind": mark})
 
 
-def set_tag(tag_id: int, tag: Tag | None) -> RowChange:
+def set_tag(tag_id: int, layer: Layer, tag: Tag | None) -> RowChange:
     """The id may be the store's `next_tag_id`, or that of a tag which was merged or removed."""
-    return RowChange(Table.TAG, tag_id, tag and tag._asdict() | {"merged_into": None})
+    return RowChange(Table.TAG, tag_id, tag and tag._asdict() | {"merged_into": None}, layer)
 
 
 def set_lexicon(store: Store, lexicon: Lexicon | None) -> RowChange:
-    values = None
-    if lexicon:
-        id_of = store.tag_ids()
-        entries = {word: [id_of[tag] for tag in tags] for word, tags in lexicon.entries.items()}
-        values = {"name": lexicon.name, "entries": json.dumps(entries, ensure_ascii=False)}
-    return RowChange(Table.LEXICON, _THE_LEXICON, values)
+    """Its analyses are in the project's layers. Any new lemmas and the like are added at once."""
+    if lexicon is None:
+        return RowChange(Table.LEXICON, _THE_LEXICON, None)
+    ids_of = []
+    for n, layer in enumerate(store.layers()):
+        if not layer.has_tagset:
+            values = (each[n] for analyses in lexicon.analyses.values() for each in analyses)
+            store.add_tags(layer, map(Tag, filter(None, dict.fromkeys(values))))
+        ids_of.append(store.tag_ids(layer))
+    entries = {
+        word: [
+            [id_of[tag] for id_of, tag in zip(ids_of, each, strict=True) if tag]
+            for each in analyses
+        ]
+        for word, analyses in lexicon.analyses.items()
+    }
+    row = {"name": lexicon.name, "entries": json.dumps(entries, ensure_ascii=False)}
+    return RowChange(Table.LEXICON, _THE_LEXICON, row)
 
 
 def merge_tag(store: Store, tag_id: int, into: int) -> list[RowChange]:
@@ -59,9 +72,11 @@ def is_tag_used(database: Database, tag_id: int) -> bool:
     return bool(
         database.value(
             """WITH alike AS (SELECT id FROM tag WHERE ? IN (id, merged_into))
-               SELECT 1 FROM live_word WHERE tag_id IN alike OR imported_tag_id IN alike UNION ALL
-               SELECT 1 FROM claim JOIN word ON id = row_id
-               WHERE subject = 'word' AND tag_id ISNULL AND json_extract(value, '$[0]') IN alike
+               SELECT 1 FROM annotation CROSS JOIN live_word ON id = word_id
+               WHERE tag_id IN alike OR imported_tag_id IN alike UNION ALL
+               SELECT 1 FROM claim JOIN layer ON name = subject
+               LEFT JOIN annotation a ON a.word_id = row_id AND a.layer = subject
+               WHERE tag_id ISNULL AND json_extract(value, '$[0]') IN alike
                LIMIT 1""",
             (tag_id,),
         )
@@ -69,7 +84,13 @@ def is_tag_used(database: Database, tag_id: int) -> bool:
 
 
 def record(database: Database, event_id: int, changes: Iterable[RowChange]) -> None:
-    for table, row_id, values in changes:
+    for table, row_id, values, layer in changes:
+        if layer:  # It counts as removed until it is put in place.
+            database.execute(
+                """INSERT OR IGNORE INTO tag (id, layer, name, description, is_removed)
+                   VALUES (?, ?, '', '', TRUE)""",
+                (row_id, layer),
+            )
         old = _read(database, table, row_id)
         new = None if values is None else {**(old or {}), **values}
         _write(database, event_id, table, row_id, old, new)
@@ -112,7 +133,8 @@ def _write(
 def _put(database: Database, table: Table, row_id: int, row: dict[str, Any]) -> None:
     row = {name: row[name] for name in _COLUMNS[table]}
     if table is Table.TAG:
-        namesake = "SELECT 1 FROM live_tag WHERE name = ? AND id != ?"
+        namesake = """SELECT 1 FROM live_tag WHERE name = ?1 AND id != ?2
+                      AND layer = (SELECT layer FROM tag WHERE id = ?2)"""
         if not row["merged_into"] and database.value(namesake, (row["name"], row_id)):
             raise ConflictError(f"the tagset already has {row['name']}")
         row["is_removed"] = False

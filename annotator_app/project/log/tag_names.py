@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.sentence import Tags
 from annotator_app.project.store import Store
 
@@ -27,12 +28,13 @@ def tag_edits(store: Store) -> list[TagEdit]:
 
 
 class TagNames:
-    def __init__(self, store: Store) -> None:
-        current = store.tag_names()
+    def __init__(self, store: Store, layer: Layer) -> None:
+        current = store.tag_names(layer) if layer.has_tagset else {}
         self._given_up: defaultdict[str, list[tuple[int, str | None]]] = defaultdict(list)
         self._aliases: dict[str, str] = {}
         for event_id, tag_id, old, new in tag_edits(store):
-            if old and new and any(old[part] != new[part] for part in ("name", "merged_into")):
+            is_renamed = old and new and any(old[n] != new[n] for n in ("name", "merged_into"))
+            if old and new and is_renamed and store.layer_of_tag(tag_id) is layer:
                 if not old["merged_into"]:
                     self._given_up[old["name"]].append((event_id, current.get(tag_id)))
                 if tag_id in current:

@@ -2,7 +2,9 @@
 
 import json
 import re
+from contextlib import suppress
 from sqlite3 import Connection
+from typing import Any
 from unicodedata import normalize
 
 
@@ -64,3 +66,61 @@ def restore_names_of_tags(connection: Connection) -> None:
             row = json.loads(text)
             text = json.dumps(row | {"name": plain(row["name"], tag_id)}, ensure_ascii=False)
             connection.execute(f"UPDATE row_change SET {column} = ? WHERE id = ?", (text, its_id))
+
+
+def key_json_by_layer(connection: Connection) -> None:
+    """Before format 7, tags were of the project's one layer. Damage is left to be found later."""
+    ((layer,),) = connection.execute("SELECT name FROM layer")
+    columns = ("model_tags", "proposed_tags", "first_shown_tags", "shown_tags", "final_tags")
+    keyed = ", ".join(f"{name} = :start || {name} || '}}'" for name in columns)
+    connection.execute(
+        f"UPDATE visit SET {keyed}, layer_corrections = :start || corrections || '}}'",
+        {"start": f'{{"{layer}": '},
+    )
+    connection.executemany(
+        "UPDATE visit SET layer_expected_errors = ? WHERE event_id = ?",
+        [
+            (json.dumps({layer: errors}), event_id)
+            for event_id, errors in connection.execute(
+                """SELECT event_id, model_expected_errors FROM visit
+                   WHERE typeof(model_expected_errors) = 'real'"""
+            )
+        ],
+    )
+    for table, column, convert in (
+        ("repair", "old", _sentences_by_layer),
+        ("repair", "new", _sentences_by_layer),
+        ("draft", "json", _draft_by_layer),
+    ):
+        query = f"SELECT rowid, CAST({column} AS BLOB) FROM {table}"
+        for row_id, data in connection.execute(query).fetchall():
+            with suppress(ValueError, TypeError, KeyError, AttributeError):
+                text = json.dumps(convert(json.loads(data), layer), ensure_ascii=False)
+                query = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+                connection.execute(query, (text, row_id))
+
+
+def _sentences_by_layer(sentences: Any, layer: str) -> Any:
+    for sentence in sentences:
+        sentence["words"] = [
+            [word_id, form, {layer: ids} if any(ids) else {}]
+            for word_id, form, *ids in sentence["words"]
+        ]
+    return sentences
+
+
+def _draft_by_layer(draft: Any, layer: str) -> Any:
+    proposal, prediction = draft["proposal"], draft["prediction"]
+    draft.setdefault("first_shown_tags", draft["shown_tags"])
+    proposal["layers"] = proposal.pop("tags")
+    prediction["layer_expected_errors"] = prediction.pop("model_expected_errors", None)
+    for holder, names in (
+        (draft, ("first_shown_tags", "shown_tags")),
+        (proposal, ("layers", "confidence", "doubtful")),
+        (prediction, ("model_tags", "layer_expected_errors")),
+    ):
+        holder |= {name: {layer: holder[name]} for name in names if holder.get(name) is not None}
+    proposal["alternatives"] = [
+        [[[tag], chance] for tag, chance in word] for word in proposal["alternatives"]
+    ]
+    return draft | {"layer": layer, "accepted": [[word, layer] for word in draft["accepted"]]}

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Final
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import DamagedError, Progress, no_progress
 from annotator_app.project.records import (
     Action,
@@ -18,7 +19,7 @@ from annotator_app.project.records import (
     Reason,
     Settings,
     Status,
-    Subject,
+    topic_named,
     Table,
     WorkKind,
 )
@@ -49,7 +50,7 @@ def check_project(database: Database, progress: Progress = no_progress) -> None:
         raise DamagedError(database.path)
     progress(0.4)
     check_log(database)
-    for table in ("sentence", "word", "share", "undo_stack"):
+    for table in ("sentence", "word", "annotation", "share", "undo_stack"):
         if database.rows(f"PRAGMA foreign_key_check({table})"):
             raise DamagedError(database.path, f"its table {table}")
     progress(0.7)
@@ -87,16 +88,17 @@ def _check_tags(database: Database) -> None:
     given, held = set(), {}
     last = database.value("SELECT coalesce(max(id), 0) FROM event")
     for start in range(0, last + 1, _ROWS_A_TURN):
-        for word_id, old, new, imported, *present in database.rows(
-            """SELECT w.id, old_tag_id, new_tag_id, imported_tag_id, tag_id, s.position + 1
-               FROM tag_change JOIN live_word w ON w.id = word_id
+        for word_id, layer, old, new, imported, *present in database.rows(
+            """SELECT w.id, layer, old_tag_id, new_tag_id, imported_tag_id, tag_id, s.position + 1
+               FROM tag_change JOIN annotation USING (word_id, layer)
+               JOIN live_word w ON w.id = word_id
                JOIN sentence s ON s.id = sentence_id WHERE event_id >= ? AND event_id < ?""",
             (start, start + _ROWS_A_TURN),
         ):
             given |= {(word_id, old), (word_id, new), (word_id, imported)}
-            held[word_id] = present
+            held[word_id, layer] = present
     is_as_read = last == database.value("SELECT coalesce(max(id), 0) FROM event")
-    for word_id, (tag_id, number) in held.items():
+    for (word_id, _), (tag_id, number) in held.items():
         if tag_id and (word_id, tag_id) not in given and is_as_read:
             raise DamagedError(database.path, f"the tags of sentence {number:,}")
 
@@ -125,10 +127,16 @@ def _is_sound_time(row: Mapping[str, Any]) -> bool:
 
 def _is_sound_visit(row: Mapping[str, Any]) -> bool:
     tags = {name: json.loads(text) for name, text in row.items() if "_tags" in name and text}
-    n_changed = sum(a != b for a, b in zip(tags["shown_tags"], tags["final_tags"], strict=True))
+    corrections = {
+        layer: sum(a != b for a, b in zip(tags["shown_tags"][layer], final, strict=True))
+        for layer, final in tags["final_tags"].items()
+    }
     return bool(
-        {len(its) for its in tags.values()} == {row["length"]}
-        and n_changed == row["corrections"]
+        {len(its[Layer(layer)]) for its in tags.values() for layer in corrections}
+        == {row["length"]}
+        and corrections == json.loads(row["layer_corrections"])
+        and sum(corrections.values()) == row["corrections"]
+        and _are_json(row["gammas"] or "null", row["layer_expected_errors"] or "null")
         and Opening(row["opening"])
         and (row["reason"] is None or Reason(row["reason"]))
         and _is_sound_time(row)
@@ -137,7 +145,7 @@ def _is_sound_visit(row: Mapping[str, Any]) -> bool:
 
 def _is_sound_repair(row: Mapping[str, Any]) -> bool:
     return all(
-        sentence.keys() == _SENTENCE_KEYS and {len(word) for word in sentence["words"]} == {5}
+        sentence.keys() == _SENTENCE_KEYS and {len(word) for word in sentence["words"]} == {3}
         for sentence in json.loads(row["old"]) + json.loads(row["new"])
     )
 
@@ -149,7 +157,8 @@ def _are_json(*texts: str) -> bool:
 _ROW_CHECKS: Final[Mapping[str, Callable[[Mapping[str, Any]], object]]] = {
     "annotator": lambda row: isinstance(row["name"], str),
     "source": lambda row: isinstance(row["sha256"], str),
-    "tag": lambda row: row["name"].strip(),
+    "layer": lambda row: Layer(row["name"]) and _are_json(row["categories"] or "null"),
+    "tag": lambda row: row["name"] and Layer(row["layer"]),
     "lexicon": lambda row: _are_json(row["entries"]),
     "gold": lambda row: json.loads(row["sentences"]).keys() == {"words", "tags", "after_event"},
     "flag": lambda row: isinstance(row["note"], str),
@@ -159,7 +168,7 @@ _ROW_CHECKS: Final[Mapping[str, Callable[[Mapping[str, Any]], object]]] = {
     "other_work": lambda row: WorkKind(row["kind"]) and _is_sound_time(row),
     "row_change": lambda row: Table(row["subject"]) and _are_json(row["old"], row["new"]),
     "repair": _is_sound_repair,
-    "claim": lambda row: Subject(row["subject"]) and _are_json(row["value"]) and row["lineage"],
-    "decision": lambda row: Subject(row["subject"]),
+    "claim": lambda row: topic_named(row["subject"]) and _are_json(row["value"]) and row["lineage"],
+    "decision": lambda row: topic_named(row["subject"]),
 }
 """By table. For a damaged row, each gives something false or raises."""

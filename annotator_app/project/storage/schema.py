@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from typing import Final
 
 from annotator_app.project.storage.data_migrations import (
+    key_json_by_layer,
     restore_names_of_tags,
     unite_spellings_of_names,
 )
@@ -228,6 +229,11 @@ _VERSION_5: Final = (
 
 _REWRITTEN_IN_6: Final = ("event", "tag_change", "row_change", "repair", "visit")
 _TIME_SPENT: Final = "started_at, active_seconds, wall_seconds, interrupted, alpha, beta, gamma"
+_WORD_EDITED: Final = """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form, is_removed ON word
+       BEGIN
+           UPDATE sentence SET checksum = NULL
+           WHERE id IN (old.sentence_id, new.sentence_id) AND checksum NOTNULL;
+       END"""
 _VERSION_6: Final[_Steps] = (
     *(f"DROP TRIGGER {table}_no_{v}" for table in _REWRITTEN_IN_6 for v in ("update", "delete")),
     unite_spellings_of_names,
@@ -327,11 +333,79 @@ _VERSION_6: Final[_Steps] = (
            '') AS BLOB))""",
     """CREATE TRIGGER sentence_edited AFTER UPDATE OF name, conllu ON sentence
        BEGIN UPDATE sentence SET checksum = NULL WHERE id = new.id; END""",
-    """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form, is_removed ON word
-       BEGIN
-           UPDATE sentence SET checksum = NULL
-           WHERE id IN (old.sentence_id, new.sentence_id) AND checksum NOTNULL;
-       END""",
+    _WORD_EDITED,
+)
+
+_REWRITTEN_IN_7: Final = ("event", "tag_change", "repair", "visit", "decision")
+_THE_LAYER: Final = "(SELECT name FROM layer)"
+"""Until now a project had one."""
+_VERSION_7: Final[_Steps] = (
+    *(f"DROP TRIGGER {table}_no_{v}" for table in _REWRITTEN_IN_7 for v in ("update", "delete")),
+    """CREATE TABLE layer (
+        name TEXT PRIMARY KEY,
+        position INTEGER NOT NULL,
+        is_removed INTEGER NOT NULL DEFAULT 0,  -- its annotations are kept
+        categories TEXT  -- of a positional tagset, as JSON
+    )""",
+    "CREATE VIEW live_layer AS SELECT * FROM layer WHERE NOT is_removed",
+    """INSERT INTO layer (name, position) VALUES (
+           coalesce((SELECT trim(json, '"') FROM setting WHERE name = 'column'), 'upos'), 0)""",
+    "DELETE FROM setting WHERE name = 'column'",
+    # Each lemma, gloss and set of features is a tag of its layer.
+    "ALTER TABLE tag ADD COLUMN layer TEXT REFERENCES layer",
+    f"UPDATE tag SET layer = {_THE_LAYER}",
+    "DROP INDEX tag_name",
+    """CREATE UNIQUE INDEX tag_name ON tag (layer, name)
+       WHERE merged_into IS NULL AND NOT is_removed""",
+    """CREATE TABLE annotation (  -- a word that has no row has no tag in that layer
+        word_id INTEGER NOT NULL REFERENCES word,
+        layer TEXT NOT NULL,
+        imported_tag_id INTEGER REFERENCES tag,
+        tag_id INTEGER REFERENCES tag,  -- what a person set, or a trusted import
+        annotator_id INTEGER REFERENCES annotator,  -- who set it; null for an import
+        PRIMARY KEY (word_id, layer)
+    ) WITHOUT ROWID""",
+    f"""INSERT INTO annotation SELECT id, {_THE_LAYER}, imported_tag_id, tag_id, annotator_id
+        FROM word WHERE coalesce(imported_tag_id, tag_id, annotator_id) NOTNULL""",
+    """CREATE TABLE new_word (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        sentence_id INTEGER NOT NULL REFERENCES sentence,
+        position INTEGER NOT NULL,
+        form TEXT NOT NULL,
+        is_removed INTEGER NOT NULL DEFAULT 0
+    )""",
+    "INSERT INTO new_word SELECT id, sentence_id, position, form, is_removed FROM word",
+    "DROP VIEW live_word",
+    "DROP TABLE word",
+    "ALTER TABLE new_word RENAME TO word",
+    "CREATE VIEW live_word AS SELECT * FROM word WHERE NOT is_removed",
+    "CREATE INDEX word_order ON word (sentence_id, position) WHERE NOT is_removed",
+    _WORD_EDITED,
+    "ALTER TABLE tag_change RENAME TO old_tag_change",
+    """CREATE TABLE tag_change (
+        event_id INTEGER NOT NULL REFERENCES event,
+        word_id INTEGER NOT NULL REFERENCES word,
+        layer TEXT NOT NULL REFERENCES layer,
+        old_tag_id INTEGER REFERENCES tag,
+        old_annotator_id INTEGER REFERENCES annotator,
+        new_tag_id INTEGER REFERENCES tag,
+        new_annotator_id INTEGER REFERENCES annotator,
+        PRIMARY KEY (event_id, word_id, layer)
+    ) WITHOUT ROWID""",
+    f"""INSERT INTO tag_change SELECT event_id, word_id, {_THE_LAYER},
+        old_tag_id, old_annotator_id, new_tag_id, new_annotator_id FROM old_tag_change""",
+    "DROP TABLE old_tag_change",
+    "ALTER TABLE event ADD COLUMN layers TEXT",  # Those that a confirm vouched for, with commas.
+    f"UPDATE event SET layers = {_THE_LAYER} WHERE kind = 'confirm'",
+    f"UPDATE claim SET subject = {_THE_LAYER} WHERE subject = 'word'",
+    f"UPDATE decision SET subject = {_THE_LAYER} WHERE subject = 'word'",
+    f"UPDATE origin SET name = {_THE_LAYER} || ' ' || name WHERE subject = 'tag'",
+    # These and the five columns of tags are now JSON objects, with an entry for each layer.
+    "ALTER TABLE visit ADD COLUMN layer_corrections TEXT",
+    "ALTER TABLE visit ADD COLUMN gammas TEXT",  # Null for one layer, which has `gamma`.
+    "ALTER TABLE visit ADD COLUMN layer_expected_errors TEXT",
+    key_json_by_layer,
+    *_append_only(*_REWRITTEN_IN_7),
 )
 
 MIGRATIONS: Final[Sequence[_Steps]] = [
@@ -341,4 +415,5 @@ MIGRATIONS: Final[Sequence[_Steps]] = [
     _VERSION_4,
     _VERSION_5,
     _VERSION_6,
+    _VERSION_7,
 ]

@@ -12,7 +12,7 @@ _LATEST_WORK: Final = " UNION ALL ".join(
     for rows in (
         "SELECT id, uuid FROM event",
         "SELECT event_id, active_seconds FROM visit",
-        "SELECT event_id, tag_id FROM tag_change CROSS JOIN word ON id = word_id",
+        "SELECT event_id, tag_id FROM tag_change CROSS JOIN annotation USING (word_id, layer)",
         "SELECT event_id, status FROM status_change CROSS JOIN sentence ON id = sentence_id",
     )
 )
