@@ -11,7 +11,7 @@ from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app.corpus.direction import Direction
-from annotator_app.errors import UserError
+from annotator_app.errors import LostFileError, UserError
 from annotator_app.gui.annotate.control_panel import ControlPanel
 from annotator_app.gui.annotate.dialog_commands import DialogCommands
 from annotator_app.gui.annotate.evidence_view import EvidenceView
@@ -165,10 +165,13 @@ class AnnotationPage(QWidget):
         except UserError as error:
             self._save_timer.start()
             if not quietly:
-                self.failed.emit(
-                    f"{error} Your latest changes are kept here until it can be saved. "
-                    "File ▸ Save as goes on in a copy elsewhere."
+                advice = (
+                    "To go on, choose File ▸ Save as, which puts all your work in a new project."
+                    if isinstance(error, LostFileError)
+                    else "Your latest changes are kept here until they can be saved. "
+                    "To go on in a copy elsewhere, choose File ▸ Save as."
                 )
+                self.failed.emit(f"{error} {advice}")
             return False
         self._save_timer.stop()
         self.saved.emit()

@@ -68,7 +68,10 @@ class BackupKeeper(QObject):
             return
         self.timer.start(_INTERVAL_MS)
         if isinstance(outcome, LostFileError):
-            self.failed.emit(f"{outcome} File ▸ Save as goes on in a new project, with your work.")
+            self.failed.emit(
+                f"{outcome} To go on, choose File ▸ Save as, "
+                "which puts all your work in a new project."
+            )
         elif isinstance(outcome, UserError) and not self._has_failed:
             self.failed.emit(f"No backup could be made. {outcome}")
         self._has_failed = isinstance(outcome, Exception)

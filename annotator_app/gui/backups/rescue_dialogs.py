@@ -38,12 +38,13 @@ def offer(parent: QWidget, text: str, ways: Sequence[Rescue], details: str = "")
 def ask_before_closing(parent: QWidget, error: UserError, n_confirmed: int) -> Rescue | None:
     if isinstance(error, LostFileError):
         at_stake = (
-            f"Your work cannot be saved, and the file may lack all of it: "
+            f"Your work cannot be saved there, and the file may lack all of it: "
             f"{counted(n_confirmed, 'confirmed sentence')}, and the open one."
         )
         details = (
             "Save as keeps it all, in a new project. If you close anyway, the latest changes to "
-            "the open sentence are lost, and the rest is left to File ▸ Restore a backup."
+            "the open sentence are lost, and you will need File ▸ Restore a backup "
+            "to get the rest back."
         )
     else:
         at_stake = "The latest changes to this sentence cannot be saved."

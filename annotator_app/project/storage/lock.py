@@ -39,7 +39,10 @@ def locked(project: Path, holder: str) -> Iterator[None]:
             break
         except sqlite3.Error as error:
             if result_code(error) == sqlite3.SQLITE_BUSY:
-                raise AlreadyOpenError(f"{project} is already open in {_holder(path)}.") from None
+                raise AlreadyOpenError(
+                    f"{project} is already open in {_holder(path)}. "
+                    "Try again once it is closed there."
+                ) from None
             if result_code(error) in _UNUSABLE:
                 _remove(path)
     try:
