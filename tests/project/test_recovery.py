@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
+from PySide6.QtCore import QMimeDatabase
 
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import LostFileError
@@ -180,9 +181,22 @@ def test_the_lock_binds_another_account_names_its_holder_and_ends_with_a_crash(p
 
 @pytest.mark.parametrize("content", [b"", b"1234\nsomething else\n" * 20])
 def test_an_empty_or_damaged_lock_file_is_taken_over(project, content):
-    project.with_name(".work.roi.lock").write_bytes(content)
+    (folder := project.with_name(".work.roi.lock")).mkdir()
+    (folder / "holder").write_bytes(content)
     with locked(project, "A"), pytest.raises(AlreadyOpenError, match="open in A"):
         locked(project, "B").__enter__()
+
+
+def test_the_lock_outlasts_a_file_dialog_that_lists_its_folder(project, qtbot):
+    script = (
+        "import sys, pathlib; from annotator_app.project.storage.lock import locked\n"
+        "locked(pathlib.Path(sys.argv[1]), 'B').__enter__()"
+    )
+    with locked(project, "A"):
+        for entry in project.parent.iterdir():
+            QMimeDatabase().mimeTypeForFile(str(entry))  # As the dialog does, for an icon.
+        other = subprocess.run([sys.executable, "-c", script, project], capture_output=True)
+    assert b"already open in A" in other.stderr
 
 
 def test_add_is_refused_beside_a_window_but_a_test_file_can_be_attached(launch, project, cli):

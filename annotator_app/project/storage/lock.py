@@ -3,6 +3,9 @@
 The lock is a small SQLite file beside the project, which says who holds it. What counts is the
 system's lock on that file. So it works between accounts and computers wherever the project itself
 does, and ends with its process, however that ends.
+
+The file has a folder to itself. POSIX drops a lock once its process closes any handle on the file,
+and a file dialog opens all the files that it lists, to choose their icons.
 """
 
 import platform
@@ -29,7 +32,7 @@ class AlreadyOpenError(UserError):
 @contextmanager
 def locked(project: Path, holder: str) -> Iterator[None]:
     """`holder` names a window or a command. Having nowhere to put a lock is no reason to stop."""
-    path = project.resolve().with_name(f".{project.resolve().name}.lock")
+    path = project.resolve().with_name(f".{project.resolve().name}.lock") / "holder"
     since = f"{datetime.now().astimezone():%Y-%m-%d %H:%M}"
     note = f"{holder} (account {login_name()} on {platform.node()}), since {since}"
     connection = None
@@ -56,9 +59,12 @@ def locked(project: Path, holder: str) -> Iterator[None]:
 
 
 def _acquire(path: Path, note: str) -> sqlite3.Connection:
+    with suppress(OSError):
+        path.parent.mkdir()
+        path.parent.chmod(0o777)  # So that another account can take it over after a crash.
     connection = connect(path, "rwc")
     try:
-        with suppress(OSError):  # So that another account can take it over after a crash.
+        with suppress(OSError):
             path.chmod(0o666)
         connection.executescript(
             f"""PRAGMA busy_timeout = {_WAIT_MS}; PRAGMA synchronous = OFF;
@@ -81,5 +87,7 @@ def _holder(path: Path) -> str:
 def _remove(path: Path) -> bool:
     with suppress(OSError):
         path.unlink(missing_ok=True)
+        with suppress(OSError):  # The next holder may be in it already.
+            path.parent.rmdir()
         return True
     return False
