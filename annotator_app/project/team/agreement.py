@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Final, NamedTuple, Self
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.store import Store
 from annotator_app.wording import counted
 
@@ -98,17 +99,18 @@ def krippendorffs_alpha(words: Iterable[Readings]) -> float | None:
     return 1 - observed / (differing / (totals.total() - 1))
 
 
-def independent_readings(store: Store) -> list[Readings]:
+def independent_readings(store: Store, layer: Layer) -> list[Readings]:
     """Of each word that has two or more.
 
     A reading is the tag that somebody gave an untagged word, as it stood when they first confirmed
-    the sentence. So later corrections, reviews and decisions change nothing.
+    the sentence in that layer. So later corrections, reviews and decisions change nothing.
     """
     rows = store.database.rows(
         """WITH reading AS (
                SELECT e.sentence_id, annotator_id, min(e.id) AS event_id
                FROM event e LEFT JOIN visit ON event_id = e.id
                WHERE kind = 'confirm' AND opening IS NOT 'review' AND e.id NOT IN undone_event
+                 AND instr(layers, ?1)
                GROUP BY 1, 2),
            shared AS (SELECT sentence_id FROM reading GROUP BY 1 HAVING count(*) > 1)
            SELECT w.id, a.name, old_tag_id ISNULL AND e.kind IN ('tag', 'confirm'), new_tag_id
@@ -117,14 +119,15 @@ def independent_readings(store: Store) -> list[Readings]:
            JOIN reading r ON (r.sentence_id, r.annotator_id) = (w.sentence_id, e.annotator_id)
            JOIN annotator a ON a.id = e.annotator_id
            WHERE w.sentence_id IN shared AND e.id <= r.event_id
-             AND e.kind != 'merge' ORDER BY e.id"""
+             AND c.layer = ?1 AND e.kind != 'merge' ORDER BY e.id""",
+        (layer,),
     )
     is_independent: dict[tuple[int, str], bool] = {}
     words: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for word_id, annotator, is_fresh, tag_id in rows:
         if is_independent.setdefault((word_id, annotator), is_fresh):
             words[word_id][annotator] = tag_id
-    names = store.tag_names()
+    names = store.tag_names(layer)
     named = ({who: names[tag] for who, tag in by.items() if tag in names} for by in words.values())
     return [readings for readings in named if len(readings) > 1]
 

@@ -11,11 +11,13 @@ from functools import cached_property
 from typing import Final
 
 from annotator_app.corpus.formats.conllu import is_predicted
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, part_of, shares
+from annotator_app.project.annotations import setting
 from annotator_app.project.importing import ExistingTags
 from annotator_app.project.log import repairs
 from annotator_app.project.outlines import many_repairs
-from annotator_app.project.records import Credit, Mark, Part, Status, Subject, Table
+from annotator_app.project.records import Credit, Mark, Part, Status, Subject, Table, Topic
 from annotator_app.project.store import Store
 from annotator_app.project.team import passages, texts
 from annotator_app.project.team.claims import Claim, Claims, Key
@@ -29,11 +31,12 @@ class Verdicts:
     def __init__(self, store: Store, claims: Claims) -> None:
         self._database, self._claims = store.database, claims
         self._tag_names, self.imported = store.tag_names(), Imported(store.database)
+        self._layers, self._all_layers = store.layers(), store.layers(with_removed=True)
 
     def is_disputed(self, key: Key) -> bool:
         """For the tag of a word or the status of a sentence."""
-        if key[0] is Subject.WORD:
-            return len({self._tag_names[claim.value[0]] for claim in self._tagging(key[1])}) > 1
+        if isinstance(key[0], Layer):
+            return len({self._tag_names[claim.value[0]] for claim in self._tagging(key)}) > 1
         statuses = {claim.value for claim in self._claims.get(key, ())}
         return key[0] is Subject.STATUS and {Status.CONFIRMED, Status.EXCLUDED} <= statuses
 
@@ -42,11 +45,17 @@ class Verdicts:
         word_ids, forms = zip(*sentence["words"], strict=True)
         trusted = self._trusted(sentence)
         credits = [
-            _NO_TAG if word_id in (rivalry or ()) else self._credit(word_id, trusted[word_id])
+            {
+                layer: _NO_TAG
+                if word_id in (rivalry or ())
+                else self._credit((layer, word_id), trusted.get((layer, word_id)))
+                for layer in self._all_layers
+            }
             for word_id in word_ids
         ]
+        has_a_gap = any(word[layer] == _NO_TAG for word in credits for layer in self._layers)
         status = min(self.statuses(sentence), key=_PRECEDENCE.index)
-        if status is Status.CONFIRMED and (rivalry is not None or _NO_TAG in credits):
+        if status is Status.CONFIRMED and (rivalry is not None or has_a_gap):
             status = Status.PENDING
         name, conllu = sentence["name"], sentence["conllu"]
         return Part(name, status, conllu, word_ids, forms, sentence["id"], credits)
@@ -57,9 +66,11 @@ class Verdicts:
         if claimed := {Status(claim.value) for claim in claims}:
             return claimed
         first = self.imported.repaired.get(sentence["id"], sentence)
-        return {
-            Status.CONFIRMED if first and all(self._trusted(first).values()) else Status.PENDING
-        }
+        trusted = self._trusted(first) if first else {}
+        is_whole = first and all(
+            (layer, word_id) in trusted for word_id, _ in first["words"] for layer in self._layers
+        )
+        return {Status.CONFIRMED if is_whole else Status.PENDING}
 
     def note(self, sentence_ids: Iterable[int]) -> str | None:
         """All the notes of these sentences as one, or None if none is flagged."""
@@ -81,28 +92,29 @@ class Verdicts:
         marks = {claim.value for claim in self._claims.get((Subject.MARK, word_id), ())}
         return next((mark for mark in (Mark.UNSURE, Mark.CHECKED) if mark in marks), None)
 
-    def _credit(self, word_id: int, trusted: int | None) -> Credit:
-        if not self._claims.get(key := (Subject.WORD, word_id)):
+    def _credit(self, key: Key, trusted: int | None) -> Credit:
+        if not self._claims.get(key):
             return Credit(trusted, None)
-        tagging = self._tagging(word_id)
+        tagging = self._tagging(key)
         return Credit(*tagging[0].value) if tagging and not self.is_disputed(key) else _NO_TAG
 
-    def _tagging(self, word_id: int) -> list[Claim]:
-        claims = self._claims.get((Subject.WORD, word_id), ())
-        return [claim for claim in claims if claim.value[0] in self._tag_names]
+    def _tagging(self, key: Key) -> list[Claim]:
+        return [claim for claim in self._claims.get(key, ()) if claim.value[0] in self._tag_names]
 
-    def _trusted(self, sentence: Sentence) -> dict[int, int | None]:
-        """By word id, the tag that it was imported with as confirmed."""
+    def _trusted(self, sentence: Sentence) -> dict[Key, int]:
+        """The tags that its words were imported with as confirmed."""
         rows = self._database.rows(
-            """SELECT w.id, CASE existing_tags WHEN ? THEN imported_tag_id END
-               FROM word w JOIN sentence s ON s.id = sentence_id
-               JOIN source ON source.id = source_id
-               WHERE w.id IN (SELECT json_extract(value, '$[0]') FROM json_each(?))""",
+            """SELECT layer, w.id, imported_tag_id
+               FROM word w CROSS JOIN annotation ON word_id = w.id
+               JOIN sentence s ON s.id = sentence_id JOIN source ON source.id = source_id
+               WHERE existing_tags = ? AND imported_tag_id NOTNULL
+                 AND w.id IN (SELECT json_extract(value, '$[0]') FROM json_each(?))""",
             (ExistingTags.CONFIRMED, json.dumps(sentence["words"])),
         )
         return {
-            n: tag and (None if is_predicted(self._origins.get(n, sentence)["conllu"]) else tag)
-            for n, tag in rows
+            (Layer(layer), n): tag_id
+            for layer, n, tag_id in rows
+            if not is_predicted(self._origins.get(n, sentence)["conllu"])
         }
 
     @cached_property
@@ -121,7 +133,7 @@ def apply_claims(
     verdicts = Verdicts(store, claims)
     repaired = [passages.passage(c, claims, verdicts.imported) for c in passages.repaired(claims)]
     rivalries = {n: p.disputed_words() for p in repaired if p.is_disputed for n in p.covers}
-    marked, changed = dict(claims), defaultdict[Subject, set[int]](set)
+    marked, changed = dict(claims), defaultdict[Topic, set[int]](set)
     for key, rivals in claims.items():
         if key[0] is not Subject.TAG:
             is_disputed = (
@@ -135,7 +147,8 @@ def apply_claims(
     with many_repairs(store, len(regions)):
         for covers, _ in shares(regions, part_of(progress, 0, 0.5)):
             _divide(store, covers, repaired, verdicts)
-    ids = changed[Subject.STATUS].union(*regions, _sentences_of(store, changed[Subject.WORD]))
+    retagged = {word_id for layer in Layer for word_id in changed[layer]}
+    ids = changed[Subject.STATUS].union(*regions, _sentences_of(store, retagged))
     for sentence, _ in shares(texts.present(store.database, ids), part_of(progress, 0.5, 1)):
         _log_and_set(store, event_id, verdicts.part(sentence, rivalries.get(sentence["id"])))
     for word_id in changed[Subject.MARK]:
@@ -179,13 +192,16 @@ def _sentences_of(store: Store, word_ids: Iterable[int]) -> set[int]:
 def _log_and_set(store: Store, event_id: int, part: Part) -> None:
     """Logged, since that is how an outline's reader learns of it."""
     database = store.database
-    rows = [(*credit, n) for n, credit in zip(part.word_ids, part.credits or (), strict=True)]
+    credits = zip(part.word_ids, part.credits or (), strict=True)
     database.execute_many(
-        """INSERT INTO tag_change SELECT ?1, id, tag_id, annotator_id, ?2, ?3 FROM word
-           WHERE id = ?4 AND (tag_id IS NOT ?2 OR annotator_id IS NOT ?3)""",
-        [(event_id, *row) for row in rows],
+        """INSERT INTO tag_change SELECT ?1, id, ?3, tag_id, annotator_id, ?4, ?5
+           FROM word LEFT JOIN annotation ON word_id = id AND layer = ?3
+           WHERE id = ?2 AND (tag_id IS NOT ?4 OR annotator_id IS NOT ?5)""",
+        [(event_id, n, layer, *credit) for n, word in credits for layer, credit in word.items()],
     )
-    database.execute_many("UPDATE word SET tag_id = ?, annotator_id = ? WHERE id = ?", rows)
+    changes = """SELECT word_id, layer, new_tag_id, new_annotator_id FROM tag_change
+                 WHERE event_id = ? AND word_id IN (SELECT value FROM json_each(?))"""
+    database.execute(setting(changes), (event_id, json.dumps(part.word_ids)))
     database.execute(
         """INSERT INTO status_change SELECT ?1, id, status, ?2 FROM sentence
            WHERE id = ?3 AND status != ?2""",

@@ -17,21 +17,27 @@ it, so it gives way only to what is made in its place.
 import json
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any, Final, NamedTuple
 
-from annotator_app.project.records import Action, Subject
+from annotator_app.corpus.layers import Layer, parse_layers
+from annotator_app.project.records import Action, Subject, Topic, topic_named
 from annotator_app.project.storage.database import Database
 from annotator_app.project.team import texts
 
-Key = tuple[Subject, int]
+Key = tuple[Topic, int]
 """With the id of a row."""
 
 LAST_MERGE: Final = "(SELECT coalesce(max(id), 0) FROM event WHERE kind = 'merge')"
 _IMPORT: Final = "import"
 """Stands for the event, the author and the origin of what a file came with."""
 _AMONG: Final = "IN (SELECT value FROM json_each(?))"
-_PRESENT_VALUE: Final = {
-    Subject.WORD: "SELECT id, json_array(tag_id, annotator_id) FROM word",
+_PRESENT_VALUE: Final[Mapping[Topic, str]] = {
+    **{
+        layer: f"""SELECT id, json_array(tag_id, annotator_id)
+                   FROM word LEFT JOIN annotation ON word_id = id AND layer = '{layer}'"""
+        for layer in Layer
+    },
     Subject.STATUS: "SELECT id, json_quote(status) FROM sentence",
     Subject.FLAG: "SELECT id, json_quote(note) FROM flag",
     Subject.MARK: "SELECT id, json_quote(kind) FROM mark",
@@ -87,13 +93,13 @@ def stored(database: Database, condition: str = "1", parameters: Iterable[object
     for subject, row_id, event, author, value, lineage, is_disputed in database.rows(
         f"SELECT * FROM claim WHERE {condition} ORDER BY author, event", tuple(parameters)
     ):
-        key, (origin, *older) = (Subject(subject), row_id), lineage.split()
+        key, (origin, *older) = (topic_named(subject), row_id), lineage.split()
         claim = Claim(event, author, json.loads(value), origin, frozenset(older), bool(is_disputed))
         claims[key] = (*claims.get(key, ()), claim)
     return claims
 
 
-def stored_for(database: Database, subject: Subject, row_ids: Iterable[int]) -> Claims:
+def stored_for(database: Database, subject: Topic, row_ids: Iterable[int]) -> Claims:
     return stored(database, f"subject = ? AND row_id {_AMONG}", (subject, json.dumps([*row_ids])))
 
 
@@ -176,13 +182,13 @@ class _Replay:
 def touches(database: Database) -> Mapping[int, set[Key]]:
     """By id, what each event since the last merge has had its say on.
 
-    A confirm vouches for every tag of its sentence, and for how that is divided into words. An
-    exclusion is of the sentence as it is divided, too.
+    A confirm vouches for every tag of its sentence in the layers of the time, and for how that is
+    divided into words. An exclusion is of the sentence as it is divided, too.
     """
     touched: defaultdict[int, set[Key]] = defaultdict(set)
     for event_id, subject, row_id in database.rows(
         f"""SELECT * FROM (
-                SELECT event_id, 'word', word_id FROM tag_change UNION ALL
+                SELECT event_id, layer AS subject, word_id FROM tag_change UNION ALL
                 SELECT event_id, 'status', sentence_id FROM status_change UNION ALL
                 SELECT event_id, 'text', c.sentence_id
                 FROM status_change c JOIN event ON id = event_id
@@ -192,16 +198,16 @@ def touches(database: Database) -> Mapping[int, set[Key]]:
                 UNION ALL SELECT event_id, subject, row_id FROM decision)
             WHERE event_id > {LAST_MERGE}"""
     ):
-        touched[event_id].add((Subject(subject), row_id))
+        touched[event_id].add((topic_named(subject), row_id))
     repairs = _repairs(database)
     for repair in repairs:
         touched[repair.event_id].update(repair.keys())
-    for event_id, word_ids in _confirmed_words(database, repairs):
-        touched[event_id].update((Subject.WORD, word_id) for word_id in word_ids)
+    for event_id, layers, word_ids in _confirmed_words(database, repairs):
+        touched[event_id].update(product(parse_layers(layers), word_ids))
     return touched
 
 
-def present_values(database: Database, subject: Subject, row_ids: Iterable[int]) -> dict[int, Any]:
+def present_values(database: Database, subject: Topic, row_ids: Iterable[int]) -> dict[int, Any]:
     query = f"{_PRESENT_VALUE[subject]} WHERE id {_AMONG}"
     return {n: json.loads(value) for n, value in database.rows(query, (json.dumps([*row_ids]),))}
 
@@ -218,11 +224,12 @@ class _Repair(NamedTuple):
             if sentence["status"] != self.old.get(sentence_id, {}).get("status"):
                 yield Subject.STATUS, sentence_id
         if self.kind == Action.ADJUDICATE:
-            yield from ((Subject.WORD, n) for n in _tagged(self.new) - _tagged(self.old))
+            yield from _tagged(self.new) - _tagged(self.old)
 
 
-def _tagged(sentences: Mapping[int, texts.Sentence]) -> set[int]:
-    return {n for s in sentences.values() for n, _, _, tag_id, _ in s["words"] if tag_id}
+def _tagged(sentences: Mapping[int, texts.Sentence]) -> set[Key]:
+    words = (word for sentence in sentences.values() for word in sentence["words"])
+    return {(Layer(layer), n) for n, _, tags in words for layer, ids in tags.items() if ids[1]}
 
 
 def _repairs(database: Database) -> list[_Repair]:
@@ -237,25 +244,25 @@ def _repairs(database: Database) -> list[_Repair]:
 
 def _confirmed_words(
     database: Database, repairs: Sequence[_Repair]
-) -> Iterator[tuple[int, list[int]]]:
+) -> Iterator[tuple[int, str, list[int]]]:
     """Those that a sentence had at the time, so that a claim is the same whenever it is read."""
     of_sentence = defaultdict(list)
     for repair in repairs:
         for sentence_id, sentence in repair.old.items():
             of_sentence[sentence_id].append((repair.event_id, [w[0] for w in sentence["words"]]))
-    for event_id, sentence_id, words_now in database.rows(
-        f"""SELECT event_id, c.sentence_id, (
+    for event_id, layers, sentence_id, words_now in database.rows(
+        f"""SELECT event_id, layers, c.sentence_id, (
                 SELECT json_group_array(id) FROM live_word
                 WHERE sentence_id = c.sentence_id)
             FROM status_change c JOIN event e ON e.id = event_id
             WHERE event_id > {LAST_MERGE} AND kind = 'confirm'"""
     ):
         later = (words for repaired, words in of_sentence[sentence_id] if repaired > event_id)
-        yield event_id, next(later, json.loads(words_now))
+        yield event_id, layers, next(later, json.loads(words_now))
 
 
 def _with_values(database: Database, claims: Claims) -> Claims:
-    waiting: defaultdict[Subject, list[int]] = defaultdict(list)
+    waiting: defaultdict[Topic, list[int]] = defaultdict(list)
     for (subject, row_id), its_claims in claims.items():
         if its_claims and isinstance(its_claims[0].value, _AsItIsNow):
             waiting[subject].append(row_id)

@@ -32,17 +32,21 @@ def comparison(store: Store, dispute: Dispute, all_open: Iterable[Dispute]) -> C
     if dispute.subject is Subject.TEXT:
         return _of_texts([tokens(version.value) for version in dispute.versions])
     others = [d for d in all_open if d.sentence_ids == dispute.sentence_ids and d != dispute]
-    return _of_sentence(store, dispute, {(other.subject, other.row_id) for other in others})
+    return _of_sentence(store, dispute, {other.key for other in others})
 
 
 def _of_sentence(store: Store, dispute: Dispute, others: Set[claims.Key]) -> Comparison:
     """A version's column has only what its own authors said. The last has what the project has."""
     sentence, names = store.sentence(dispute.sentence_ids[0]), store.tag_names()
-    this, of_status = (dispute.subject, dispute.row_id), (Subject.STATUS, sentence.id)
-    lines = {of_status: ("(the sentence)", "")} if of_status in {this, *others} else {}
-    for word_id, word, tag in zip(sentence.word_ids, sentence.words, sentence.tags, strict=True):
-        lines[Subject.WORD, word_id] = word, tag or ""
-    held = claims.stored_for(store.database, Subject.WORD, sentence.word_ids)
+    this, of_status = dispute.key, (Subject.STATUS, sentence.id)
+    layer = dispute.layer or store.layers()[0]
+    lines: dict[claims.Key, tuple[str, str]] = {}
+    if of_status in {this, *others}:
+        lines[of_status] = "(the sentence)", ""
+    tags = sentence.layers[layer]
+    for word_id, word, tag in zip(sentence.word_ids, sentence.words, tags, strict=True):
+        lines[layer, word_id] = word, tag or ""
+    held = claims.stored_for(store.database, layer, sentence.word_ids)
     held |= claims.stored_for(store.database, Subject.STATUS, [sentence.id])
 
     def said(key: claims.Key, version: Version) -> str:

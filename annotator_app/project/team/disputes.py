@@ -1,11 +1,12 @@
 """What people have made differently of, and what has been decided."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
-from annotator_app.project.records import Subject
+from annotator_app.corpus.layers import Layer
+from annotator_app.project.records import Subject, Topic
 from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims, passages, texts
@@ -42,15 +43,23 @@ class Dispute:
     versions: Sequence[Version]
     sentence_ids: Sequence[int] = ()
     sentence_number: int = 0
+    layer: Layer | None = None
+    """Of a word's tag, or of a tag in the tagset."""
+    is_in_further_layer: bool = False
+
+    @property
+    def key(self) -> claims.Key:
+        is_of_word = self.subject is Subject.WORD
+        return self.layer if is_of_word and self.layer else self.subject, self.row_id
 
     @property
     def name(self) -> str:
         """It lasts for as long as the dispute does."""
-        return f"{self.subject}-{self.row_id}"
+        return f"{self.key[0] if self.is_in_further_layer else self.subject}-{self.row_id}"
 
     @property
     def kind(self) -> str:
-        return KINDS[self.subject]
+        return self.layer.heading if self.layer and self.is_in_further_layer else KINDS[self.subject]
 
     @property
     def authors(self) -> list[str]:
@@ -88,24 +97,28 @@ def open_disputes(store: Store) -> list[Dispute]:
     closed = {key for (event_id,) in standing for key in touched[event_id]}
     disputes = list(_of_texts(database, disputed, closed))
     undivided = {n for dispute in disputes for n in dispute.sentence_ids}
-    names = store.tag_names()
-    for (subject, row_id), rivals in disputed.items():
-        if (subject, row_id) in closed or subject is Subject.TEXT:
+    names, layers = store.tag_names(), store.layers()
+    for (topic, row_id), rivals in disputed.items():
+        if (topic, row_id) in closed or topic is Subject.TEXT:
             continue
-        if subject is Subject.TAG:
-            disputes.append(_of_tag(database, row_id, rivals, names))
-        elif (dispute := _in_sentence(database, subject, row_id, rivals, names)) and (
+        if topic is Subject.TAG:
+            disputes.append(_of_tag(store, row_id, rivals, names))
+        elif (dispute := _in_sentence(database, topic, row_id, rivals, names)) and (
             undivided.isdisjoint(dispute.sentence_ids)
         ):
-            disputes.append(dispute)
-    order = list(KINDS)
-    return sorted(disputes, key=lambda d: (d.sentence_number, order.index(d.subject), d.row_id))
+            disputes.append(replace(dispute, is_in_further_layer=topic in layers[1:]))
+    order, in_use = list(KINDS), (None, *layers)
+    return sorted(
+        (dispute for dispute in disputes if dispute.layer in in_use),
+        key=lambda d: (d.sentence_number, order.index(d.subject), d.row_id, in_use.index(d.layer)),
+    )
 
 
 def decisions(store: Store) -> list[Decided]:
     """The latest first."""
     rows = store.database.rows(
-        """SELECT subject, iif(subject = 'tag' OR is_removed, 0, position + 1),
+        """SELECT iif(subject IN (SELECT name FROM live_layer WHERE position = 0), 'word', subject),
+                  iif(subject = 'tag' OR is_removed, 0, position + 1),
                   matter, versions, outcome, a.name, at
            FROM decision JOIN event e ON e.id = event_id JOIN sentence s ON s.id = sentence_id
            JOIN annotator a ON a.id = annotator_id
@@ -150,12 +163,13 @@ def _differing_parts(versions: Sequence[Sequence[str]]) -> list[str]:
 
 def _in_sentence(
     database: Database,
-    subject: Subject,
+    topic: Topic,
     row_id: int,
     rivals: Sequence[Claim],
     names: dict[int, str],
 ) -> Dispute | None:
     """None if a repair has removed the word or the sentence."""
+    subject, layer = (Subject.WORD, topic) if isinstance(topic, Layer) else (topic, None)
     is_word = subject is Subject.WORD
     rows = database.rows(
         f"""SELECT s.id, s.position + 1, form
@@ -167,25 +181,25 @@ def _in_sentence(
         return None
     versions = _versions(rivals, (lambda value: names.get(value[0])) if is_word else str)
     matter = " ".join(form for *_, form in rows)
-    return Dispute(subject, row_id, matter, versions, [rows[0][0]], rows[0][1])
+    return Dispute(subject, row_id, matter, versions, [rows[0][0]], rows[0][1], layer)
 
 
 def _of_tag(
-    database: Database, tag_id: int, rivals: Sequence[Claim], names: dict[int, str]
+    store: Store, tag_id: int, rivals: Sequence[Claim], names: dict[int, str]
 ) -> Dispute:
     def title(value: dict[str, Any] | None) -> str:
         if value and "name" in value:
             return " · ".join(filter(None, value.values()))
         return f"merged into {names.get(value['merged_into'], '?')}" if value else "removed"
 
-    own = claims.present_values(database, Subject.TAG, [tag_id])[tag_id]
+    own = claims.present_values(store.database, Subject.TAG, [tag_id])[tag_id]
     versions = _versions(rivals, title)
     if all(version.value != own for version in versions):
         versions.insert(0, Version(title(own), (), own))
     named = (
         value["name"] for value in (own, *(v.value for v in versions)) if "name" in (value or {})
     )
-    return Dispute(Subject.TAG, tag_id, next(named, ""), versions)
+    return Dispute(Subject.TAG, tag_id, next(named, ""), versions, layer=store.layer_of_tag(tag_id))
 
 
 def _versions(rivals: Sequence[Claim], title_of: Callable[[Any], str | None]) -> list[Version]:

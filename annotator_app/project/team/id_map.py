@@ -4,8 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from annotator_app.corpus.layers import TAG_LAYERS, Layer
+from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import ConflictError
 from annotator_app.limits import fault_of_tagset
+from annotator_app.project.layers import import_layers
 from annotator_app.project.log import repairs
 from annotator_app.project.log.journal import annotator_id
 from annotator_app.project.log.row_changes import is_tag_used, remove_tag
@@ -33,6 +36,7 @@ class IdMap:
         self.new_files = [run.name for n, run in their_names.runs.items() if n not in names.runs]
         self._annotators = self._match_annotators()
         self._tags = self._match_tags(their_names.made["tag"], names.made["tag"])
+        self._tags |= self._match_values()
         pairs = [
             (run, names.runs.get(digest) or self._copy_file(run))
             for digest, run in their_names.runs.items()
@@ -53,29 +57,27 @@ class IdMap:
         return their_id and self._tags[their_id]
 
     def row(self, subject: str, their_id: int) -> int:
-        if subject in (Subject.WORD, Subject.MARK):
+        if subject in (*Layer, Subject.MARK):
             return self.word(their_id)
         if subject in (Subject.STATUS, Subject.TEXT, Subject.FLAG):
             return self.sentence(their_id)
         return self._tags[their_id] if subject == Subject.TAG else their_id
 
     def text(self, sentence: Sentence) -> Sentence:
-        """Its words may also have the three further ids that the log of repairs gives them."""
-        columns: list[Callable[[Any], object]] = [
-            self.word,
-            str,
-            self.tag,
-            self.tag,
-            self.annotator,
-        ]
-        words = [
-            [ours(cell) for ours, cell in zip(columns, w, strict=False)] for w in sentence["words"]
-        ]
+        """Its words may also have the annotations that the log of repairs gives them."""
+
+        def annotations(theirs: Mapping[str, Any]) -> dict[str, list[int | None]]:
+            return {
+                layer: [self.tag(imported), self.tag(tag_id), self.annotator(credited)]
+                for layer, (imported, tag_id, credited) in theirs.items()
+            }
+
+        words = [[self.word(n), form, *map(annotations, rest)] for n, form, *rest in sentence["words"]]
         return sentence | {"id": self.sentence(sentence["id"]), "words": words}
 
     def value(self, subject: str, value: Any) -> Any:
         match subject, value:
-            case Subject.WORD, [tag_id, credited]:
+            case Layer(), [tag_id, credited]:
                 return [self.tag(tag_id), self.annotator(credited)]
             case Subject.TEXT, {"covers": covers, "sentences": sentences}:
                 return {
@@ -108,20 +110,33 @@ class IdMap:
         they_keep = self._theirs.tag_names()
         for origin, their_id in their_names.items():
             if their_id not in matched:
-                name = origin.partition("\t")[0]
-                tag_id = self._ours.tag_ids().get(name)
+                prefix, name = origin.partition("\t")[0].split(" ", 1)
+                tag_id = self._ours.tag_ids(Layer(prefix)).get(name)
                 if tag_id is None or tag_id in matched.values():
-                    tag_id = self._new_tag(name, their_id in they_keep)
+                    tag_id = self._new_tag(Layer(prefix), name, their_id in they_keep)
                 matched[their_id] = tag_id
             names[origin] = matched[their_id]
-        if fault := fault_of_tagset(len(self._ours.tag_ids())):
-            raise ConflictError(fault)
+        for layer in TAG_LAYERS:
+            if fault := fault_of_tagset(len(self._ours.tag_ids(layer))):
+                raise ConflictError(fault)
         return matched
 
-    def _new_tag(self, name: str, is_kept: bool) -> int:
-        database, taken = self._ours.database, self._ours.tag_ids()
+    def _match_values(self) -> dict[int, int]:
+        """Of the layers that have no tagset, by name."""
+        matched = {}
+        for layer in set(self._theirs.layers(with_removed=True)).difference(TAG_LAYERS):
+            theirs = self._theirs.tag_ids(layer)
+            self._ours.add_tags(layer, map(Tag, theirs))
+            ours = self._ours.tag_ids(layer)
+            matched |= {their_id: ours[name] for name, their_id in theirs.items()}
+        return matched
+
+    def _new_tag(self, layer: Layer, name: str, is_kept: bool) -> int:
+        database, taken = self._ours.database, self._ours.tag_ids(layer)
         name = next(choice for choice in numbered(name) if choice not in taken)
-        tag_id = database.execute("INSERT INTO tag (name, description) VALUES (?, '')", (name,))
+        tag_id = database.execute(
+            "INSERT INTO tag (layer, name, description) VALUES (?, ?, '')", (layer, name)
+        )
         if is_kept:
             self.new_tag_ids.add(tag_id)
         else:
@@ -140,9 +155,6 @@ class IdMap:
         )
         between = "WHERE id >= ? AND id < ? ORDER BY id"
         statuses = theirs.rows(f"SELECT status FROM sentence {between}", _ends(run.sentences))
-        tags = iter(
-            theirs.rows(f"SELECT imported_tag_id, tag_id FROM word {between}", _ends(run.words))
-        )
         start = self._ours.end_position()
         for n, sentence in enumerate(Imported(theirs).sentences(run.sentences)):
             sentence_id = ours.execute(
@@ -151,18 +163,26 @@ class IdMap:
                 (source_id, start + n, sentence["name"], *statuses[n], sentence["conllu"]),
             )
             ours.execute_many(
-                """INSERT INTO word (sentence_id, position, form, imported_tag_id, tag_id)
-                   VALUES (?, ?, ?, ?, ?)""",
-                [
-                    (sentence_id, place, form, *map(self.tag, next(tags)))
-                    for place, (_, form) in enumerate(sentence["words"])
-                ],
+                "INSERT INTO word (sentence_id, position, form) VALUES (?, ?, ?)",
+                [(sentence_id, place, form) for place, (_, form) in enumerate(sentence["words"])],
             )
             update_checksum(ours, sentence_id)
         sentences, words = (
             range((stop := ours.value(f"SELECT max(id) + 1 FROM {table}")) - len(ids), stop)
             for table, ids in (("sentence", run.sentences), ("word", run.words))
         )
+        annotations = theirs.rows(
+            """SELECT word_id, layer, imported_tag_id, tag_id FROM annotation
+               WHERE word_id >= ? AND word_id < ?""",
+            _ends(run.words),
+        )
+        shift = words.start - run.words.start
+        ours.execute_many(
+            "INSERT INTO annotation VALUES (?, ?, ?, ?, NULL)",
+            ((n + shift, layer, *map(self.tag, tag_ids)) for n, layer, *tag_ids in annotations),
+        )
+        lacking = [layer for layer in self._ours.layers() if layer not in self._theirs.layers()]
+        import_layers(self._ours, lacking, range(start, self._ours.end_position()))
         return Run(source_id, run.name, sentences, words)
 
     def _new_sentence(self, their_id: int) -> int:

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from annotator_app.corpus.layers import Layer, named
 from annotator_app.errors import (
     ConflictError,
     DamagedError,
@@ -18,6 +19,7 @@ from annotator_app.errors import (
     shares,
 )
 from annotator_app.files.same_file import is_same_file
+from annotator_app.project.layers import adopt_layers
 from annotator_app.project.log.journal import timestamp
 from annotator_app.project.records import Action, Subject
 from annotator_app.project.storage.backups import back_up
@@ -98,8 +100,9 @@ def _check(ours: Store, theirs: Store) -> None:
         check_project(theirs.database)
     except DamagedError as error:
         raise ConflictError(error.fault) from None
-    if (column := theirs.settings().column) != ours.settings().column:
-        raise ConflictError(f"its tags are in the {column} column, and the project's in the other")
+    if set(theirs.layers(with_removed=True)).isdisjoint(ours.layers(with_removed=True)):
+        there, here = named(theirs.layers()), named(ours.layers())
+        raise ConflictError(f"it is annotated in {there}, and the project in {here}")
 
 
 def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Receipt:
@@ -107,11 +110,12 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
     before, we_know = claims.standing(database), event_ids(database)
     progress(0.2)
     with database.savepoint() as take_back, theirs.database.reading():
+        adopted = adopt_layers(ours, theirs)
         to, they_know = IdMap(theirs, ours), event_ids(theirs.database)
         their_claims = to.claims(claims.standing(theirs.database))
         progress(0.4)
         arrivals = copy_log(theirs.database, database, to)
-        if not (arrivals.events or arrivals.work or to.new_files):
+        if not (arrivals.events or arrivals.work or to.new_files or adopted):
             take_back()
             return Receipt(theirs.path, remarks=list(_left_behind(ours, theirs)))
     after = claims.joined(before, we_know, their_claims, they_know)
@@ -122,7 +126,7 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
     else:  # Nobody has worked yet, so there is only what the new text was imported with.
         apply_remarks(ours, after)
     claims.save(database, after)
-    return _receipt(ours, theirs, arrivals, to)
+    return _receipt(ours, theirs, arrivals, to, adopted)
 
 
 def _tagset_disputes(store: Store, before: Claims, after: Claims, new_ids: set[int]) -> Claims:
@@ -155,17 +159,21 @@ def _log_merge(store: Store, now: datetime) -> int:
 def _left_behind(ours: Store, theirs: Store) -> Iterator[str]:
     if (lexicon := theirs.lexicon()) and lexicon[0] != (ours.lexicon() or [None])[0]:
         yield f"Its lexicon, {lexicon[0]}, stays behind."
+    if removed := [layer for layer in theirs.layers() if layer not in ours.layers()]:
+        yield f"Its work in {listed(removed)} is kept, and shows if you add that layer again."
     trusted = "SELECT sha256, name FROM source WHERE existing_tags = 'confirmed'"
     here, there = (dict(store.database.rows(trusted)) for store in (ours, theirs))
     if only_there := [name for digest, name in there.items() if digest not in here]:
         yield f"It trusts the imported tags of {listed(only_there)}, and the project does not."
 
 
-def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap) -> Receipt:
+def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap, adopted: Sequence[Layer]) -> Receipt:
     events, name_of = arrivals.events, dict(ours.database.rows("SELECT id, name FROM annotator"))
     undone = {event_id for (event_id,) in ours.database.rows("SELECT id FROM undone_event")}
     confirms = [e for e in events if e["kind"] == Action.CONFIRM and e["id"] not in undone]
     remarks = [f"It adds the text of {listed(to.new_files)}."] if to.new_files else []
+    if adopted:
+        remarks.append(f"It adds the layer{'s' * (len(adopted) > 1)} {listed(adopted)}.")
     if to.new_tag_ids:
         tags = sorted(map(ours.tag_names().__getitem__, to.new_tag_ids))
         remarks.append(f"It adds {listed(tags)} to the tagset.")

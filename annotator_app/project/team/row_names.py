@@ -10,6 +10,7 @@ from bisect import bisect_right
 from itertools import chain
 from typing import NamedTuple
 
+from annotator_app.corpus.layers import TAG_LAYERS
 from annotator_app.project.storage.database import Database
 from annotator_app.project.team.claims import LAST_MERGE
 from annotator_app.project.team.texts import Imported
@@ -31,6 +32,7 @@ class Names:
     Attributes:
         runs: By digest.
         made: By table and then by name, the ids of the other rows. A tag may have several names.
+            Features, lemmas and glosses need none, since they are never renamed.
     """
 
     def __init__(self, database: Database) -> None:
@@ -74,14 +76,15 @@ class Names:
 
     def _name_tags(self) -> None:
         named = set(self.made["tag"].values())
-        for tag_id, first_name in self._database.rows(
-            """SELECT id, coalesce((
+        for tag_id, layer, first_name in self._database.rows(
+            """SELECT id, layer, coalesce((
                    SELECT coalesce(json_extract(old, '$.name'), json_extract(new, '$.name'))
                    FROM row_change WHERE subject = 'tag' AND row_id = tag.id ORDER BY id), name)
-               FROM tag ORDER BY id"""
+               FROM tag WHERE layer IN (?, ?) ORDER BY id""",
+            TAG_LAYERS,
         ):
             if tag_id not in named:
-                self._add("tag", first_name, tag_id)
+                self._add("tag", f"{layer} {first_name}", tag_id)
 
     def _add(self, table: str, name: str, row_id: int) -> str:
         free = next(choice for choice in numbered(name, "\t") if choice not in self.made[table])

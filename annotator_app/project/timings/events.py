@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, shares
 from annotator_app.project.log.reader import Entry, repairs_by
 from annotator_app.project.records import Action, Table
@@ -31,20 +32,25 @@ class _Change(NamedTuple):
     new_tag: str | None = None
     old_value: str | None = None
     new_value: str | None = None
+    layer: str | None = None
 
 
 COLUMNS: Final = (
     *("event_id", "annotator", "action", "logged_at"),
-    *_Change._fields,
+    *_Change._fields[:-1],
     *("undone", "target_id", "target_action", "visit_id"),
 )
+
+
+def event_columns(store: Store) -> tuple[str, ...]:
+    return COLUMNS + ("layer",) * (len(store.layers(with_removed=True)) > 1)
 
 
 def event_rows(
     store: Store, entries: Sequence[Entry], is_wanted: Callable[[Entry], bool], progress: Progress
 ) -> Iterator[list[object]]:
     """`entries` is the whole log in order, since a row depends on events before and after it."""
-    reader = _Reader(store, entries)
+    reader, width = _Reader(store, entries), len(event_columns(store))
     for entry, _ in shares(entries, progress):
         renamed = reader.tags.follow(entry)
         if is_wanted(entry):
@@ -54,12 +60,13 @@ def event_rows(
             changes = [_Change("tagset", old_tag=old, new_tag=new) for old, new in renamed]
             changes += reader.changes(entry)
             for change in changes or [reader.no_change(entry)]:
-                yield [*head, *change, int(entry.undone), *links]
+                yield [*head, *change[:-1], int(entry.undone), *links, change.layer][:width]
 
 
 class _Reader:
     def __init__(self, store: Store, entries: Sequence[Entry]) -> None:
         self._store, self._rows = store, store.database.rows
+        self._layers = store.layers(with_removed=True)
         self._proposed = lru_cache(maxsize=64)(self._read_proposed)
         self.tags = TagHistory(store, entries)
         self.endings: dict[Entry, Entry] = {}
@@ -101,16 +108,18 @@ class _Reader:
     def _of_tags(self, entry: Entry) -> Iterator[_Change]:
         ending, name = self.endings.get(entry), self.tags.name
         visit = ending.visit if ending and ending not in self._outdated else None
-        for _, sentence_id, old, new, *word in self._in_turns(
-            f"""SELECT w.id, s.id, old_tag_id, new_tag_id, {_WORD}
-                FROM {_WORDS} JOIN tag_change ON word_id = w.id""",
-            "word_id",
-            entry,
-        ):
-            change = _Change("tag", *word)._replace(old_tag=name(old), new_tag=name(new))
-            if ending and visit and visit.sentence_id == sentence_id:
-                change = change._replace(suggested_tag=self._proposed(ending.id).get(word[2]))
-            yield change
+        for layer in self._layers:
+            for _, sentence_id, old, new, *word in self._in_turns(
+                f"""SELECT w.id, s.id, old_tag_id, new_tag_id, {_WORD}
+                    FROM {_WORDS} JOIN tag_change ON word_id = w.id AND layer = '{layer}'""",
+                "word_id",
+                entry,
+            ):
+                change = _Change("tag", *word, layer=layer.value)
+                if ending and visit and visit.sentence_id == sentence_id:
+                    proposed = self._proposed(ending.id, layer).get(word[2])
+                    change = change._replace(suggested_tag=proposed)
+                yield change._replace(old_tag=name(old), new_tag=name(new))
 
     def _of_statuses(self, entry: Entry) -> Iterator[_Change]:
         for _, old, new, *sentence in self._in_turns(
@@ -150,14 +159,14 @@ class _Reader:
     def _sentence(self, sentence_id: int) -> Any:
         return self._rows(f"SELECT {_SENTENCE} FROM sentence s WHERE id = ?", (sentence_id,))[0]
 
-    def _read_proposed(self, event_id: int) -> dict[int, str | None]:
+    def _read_proposed(self, event_id: int, layer: Layer) -> dict[int, str | None]:
         """By word number. Empty if the visit, in another copy of the project, saw other words."""
         rows = self._rows(
             """SELECT proposed_tags FROM visit v WHERE event_id = ? AND length = (
                    SELECT count(*) FROM live_word WHERE sentence_id = v.sentence_id)""",
             (event_id,),
         )
-        return dict(enumerate(json.loads(rows[0][0]), 1)) if rows else {}
+        return dict(enumerate(json.loads(rows[0][0]).get(layer, ()), 1)) if rows else {}
 
     def _in_turns(self, select: str, key: str, entry: Entry) -> Iterator[Any]:
         """One batch edit can change a great many. `select` gives the key first."""

@@ -1,15 +1,21 @@
-"""Which confirms earn: an annotator is credited with a sentence and its words once."""
+"""Which confirms earn: an annotator is credited with a sentence and its words once.
 
-from collections import Counter
+When a layer is added the sentences come back, and each of them can earn once more.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.log.reader import Entry, repairs_by
 from annotator_app.project.records import Action
 from annotator_app.project.store import Store
 
-_Credits = Counter[tuple[str, int]]
-"""Words, by annotator and sentence."""
+_Pass = tuple[str, int]
+"""An annotator, and how many layers they have worked in so far."""
+_Credits = Counter[tuple[_Pass, int]]
+"""Words, by pass and sentence."""
 
 
 class Pieces(NamedTuple):
@@ -22,16 +28,18 @@ def earnings(store: Store, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pi
     """Each event with what it earned. An undo is a debit of its own, so the past never changes."""
     credits: _Credits = Counter()
     steps: dict[Entry, tuple[_Credits, Pieces]] = {}
-    annotators, undos = set(), Counter[Entry]()
+    passes, undos = set[_Pass](), Counter[Entry]()
+    layers_of: defaultdict[str, set[Layer]] = defaultdict(set)
     for entry in entries:
-        annotators.add(entry.annotator)
         if entry.action == Action.CONFIRM and entry.visit:
-            key = (entry.annotator, entry.sentence_id)
+            layers_of[entry.annotator].update(entry.visit.layer_corrections)
+            key = (entry.annotator, len(layers_of[entry.annotator])), entry.sentence_id
+            passes.add(key[0])
             words = max(entry.visit.length - credits[key], 0)
             pieces = Pieces(int(credits[key] <= 0), words, _n_duplicates(store, entry))
             steps[entry] = Counter({key: words}), pieces
         elif entry.action == Action.REPAIR:
-            steps[entry] = _moved(store, entry, credits, annotators), Pieces()
+            steps[entry] = _moved(store, entry, credits, passes), Pieces()
         change, pieces = steps.get(entry.target or entry) or (Counter(), Pieces())
         if entry.target:  # Two copies of a project can both take back one step.
             was_undone = undos[entry.target] > 0
@@ -51,16 +59,16 @@ def _n_duplicates(store: Store, confirm: Entry) -> int:
     return int(store.database.value(query, (confirm.id, confirm.sentence_id)))
 
 
-def _moved(store: Store, repair: Entry, credits: _Credits, annotators: set[str]) -> _Credits:
+def _moved(store: Store, repair: Entry, credits: _Credits, passes: set[_Pass]) -> _Credits:
     """Credit follows the words when sentences are split or joined."""
     change: _Credits = Counter()
     for old, new in repairs_by(store, repair):
-        for annotator in annotators:
-            held = {(annotator, s["id"]): credits[annotator, s["id"]] for s in old}
+        for each in passes:
+            held = {(each, s["id"]): credits[each, s["id"]] for s in old}
             change.subtract(held)
             left = sum(held.values())
             for sentence in new:
                 share = left if sentence is new[-1] else min(left, len(sentence["words"]))
-                change[annotator, sentence["id"]] += share
+                change[each, sentence["id"]] += share
                 left -= share
     return change

@@ -1,5 +1,6 @@
 """A row for each visit to a sentence, and for each stretch of other work."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
@@ -29,7 +30,7 @@ _OTHER_WORK: Final = {
     **dict.fromkeys(("sentence_number", "length", "corrections", "model_version"), "0"),
     **dict.fromkeys(("expected_corrections", "predicted_seconds"), "0.0"),
     **dict.fromkeys(("benefit", "roi", "study_block"), "NULL"),
-    **dict.fromkeys(("shown_tags", "final_tags", "first_shown_tags"), "'[]'"),
+    **dict.fromkeys(("shown_tags", "final_tags", "first_shown_tags"), "'{}'"),
 }
 COLUMNS: Final = (
     *("sentence_id", "annotator", "action", "started_at", "active_seconds", "wall_seconds"),
@@ -40,20 +41,40 @@ COLUMNS: Final = (
 )
 
 
+def visit_columns(store: Store) -> tuple[str, ...]:
+    return *COLUMNS, *_by_layer(store)
+
+
 def visit_rows(store: Store, entries: Iterable[Entry]) -> Iterator[list[object]]:
-    of_visit = _query(_VISIT, "visit JOIN sentence ON id = sentence_id")
-    of_other_work = _query(_OTHER_WORK, "other_work")
+    columns, by_layer = visit_columns(store), _by_layer(store)
+    of_visit = _query(columns, _VISIT | by_layer, "visit JOIN sentence ON id = sentence_id")
+    of_other_work = _query(columns, _OTHER_WORK | dict.fromkeys(by_layer, "NULL"), "other_work")
     for entry in entries:
         known = {
             name: getattr(entry, name) for name in ("id", "uuid", "annotator", "action", "undone")
         }
         for row in store.database.rows(of_visit if entry.visit else of_other_work, known):
             yield [
-                JsonText(value) if column.endswith("_tags") else value
-                for column, value in zip(COLUMNS, row, strict=True)
+                _first_layer(value) if column.endswith("_tags") else value
+                for column, value in zip(columns, row, strict=True)
             ]
 
 
-def _query(sources: Mapping[str, str], tables: str) -> str:
-    cells = ", ".join(sources.get(column, column) for column in COLUMNS)
+def _by_layer(store: Store) -> dict[str, str]:
+    """The further columns of a project that has had several layers, with their SQL."""
+    layers = store.layers(with_removed=True)
+    corrections = {f"corrections_{n}": f"json_extract(layer_corrections, '$.{n}')" for n in layers}
+    gammas = {
+        f"gamma_{n}": f"coalesce(json_extract(gammas, '$.{n}'), iif({cell} ISNULL, NULL, gamma))"
+        for n, cell in zip(layers, corrections.values(), strict=True)
+    }
+    return corrections | gammas if len(layers) > 1 else {}
+
+
+def _first_layer(tags: str) -> JsonText:
+    return JsonText(json.dumps(next(iter(json.loads(tags).values()), []), ensure_ascii=False))
+
+
+def _query(columns: Iterable[str], sources: Mapping[str, str], tables: str) -> str:
+    cells = ", ".join(sources.get(column, column) for column in columns)
     return f"SELECT {cells} FROM {tables} WHERE event_id = :id"
