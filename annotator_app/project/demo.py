@@ -3,6 +3,7 @@
 from importlib.resources import as_file, files
 from pathlib import Path
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.errors import Progress, file_errors, no_progress
@@ -17,4 +18,4 @@ def create_demo(path: Path, progress: Progress = no_progress) -> None:
     with file_errors("create", path):
         path.parent.mkdir(parents=True, exist_ok=True)
     imported = Import(documents, existing_tags=ExistingTags.CONFIRMED)
-    create_project(path, imported, load_tagset("upos"), progress)
+    create_project(path, imported, {Layer.UPOS: load_tagset("upos")}, progress)

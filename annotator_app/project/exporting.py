@@ -14,7 +14,7 @@ from annotator_app.corpus.formats.conllu_validation import Validation
 from annotator_app.corpus.formats.registry import Writer
 from annotator_app.corpus.formats.source import stem_of
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import Provenance, Remarks, TaggedSentence, Tags, overlaid
+from annotator_app.corpus.sentence import LayerTags, Provenance, Remarks, TaggedSentence, first_of, has_any, overlaid_layers
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
 from annotator_app.files.atomic_write import check_replaceable, replacing, scratch_folder
 from annotator_app.files.digests import digest_of
@@ -23,7 +23,7 @@ from annotator_app.project.records import SourceFile, Status, StoredSentence
 from annotator_app.project.store import Store
 from annotator_app.wording import counted, numbered
 
-Finisher = Callable[[Sequence[StoredSentence], Layer], Iterator[TaggedSentence]]
+Finisher = Callable[[Sequence[StoredSentence]], Iterator[TaggedSentence]]
 """Decides what is written for each of a batch of sentences."""
 
 
@@ -42,7 +42,7 @@ class Export:
     """Writes sentences, and keeps account of them and of what the format has left out."""
 
     writer: Writer
-    column: Layer
+    layers: Sequence[Layer]
     mark_status: bool = False
     n_disputes: int = 0
     only: Only | None = None
@@ -64,7 +64,7 @@ class Export:
     ) -> Iterator[TaggedSentence]:
         for batch in batches:
             wanted = [s for s in batch if self.only is None or s.status is Status.CONFIRMED]
-            yield from finish(wanted, self.column)
+            yield from finish(wanted)
 
     def summary(self) -> str:
         counts = self.counts
@@ -83,12 +83,12 @@ class Export:
 
     @cached_property
     def _validation(self) -> Validation:
-        return Validation(self.column)
+        return Validation(self.layers)
 
     def _accounted(self, sentence: TaggedSentence) -> TaggedSentence:
         self.counts[sentence.status] += 1
         if not self.writer.keeps_everything:
-            self._extras |= conllu.extras(sentence.conllu, self.column)
+            self._extras |= conllu.extras(sentence.conllu, self.layers)
             return sentence
         marked = conllu.with_status(sentence.conllu, sentence.status, always=self.mark_status)
         return replace(sentence, conllu=marked)
@@ -167,32 +167,33 @@ def _could_be_an_export(data: bytes) -> bool:
         return False
 
 
-def keep(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
+def keep(batch: Sequence[StoredSentence]) -> Iterator[TaggedSentence]:
     for sentence in batch:
-        tags = overlaid(sentence.tags, sentence.imported)
-        source = conllu.retagged(_source(sentence), column, tags)
-        was_predicted = conllu.is_predicted(source)
-        yield _tagged(
-            sentence, tags, source, Provenance.PREDICTED if was_predicted else Provenance.IMPORTED
-        )
+        layers = overlaid_layers(sentence.layers, sentence.imported)
+        source = conllu.with_layers(_source(sentence), layers)
+        others = Provenance.PREDICTED if conllu.is_predicted(source) else Provenance.IMPORTED
+        yield _tagged(sentence, layers, source, others)
 
 
-def omit(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
+def omit(batch: Sequence[StoredSentence]) -> Iterator[TaggedSentence]:
     for sentence in batch:
-        if any(tags := sentence.tags):
-            source = conllu.retagged(_source(sentence), column, tags, clear_others=True)
-            yield _tagged(sentence, tags, source, Provenance.UNTAGGED)
+        if has_any(layers := sentence.layers):
+            source = conllu.with_layers(_source(sentence), layers, clear_others=True)
+            yield _tagged(sentence, layers, source, Provenance.UNTAGGED)
 
 
-def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[Tags]]) -> Finisher:
+def predict(
+    complete: Callable[[Sequence[Sequence[str]], Sequence[LayerTags]], list[LayerTags]],
+) -> Finisher:
     """`complete` takes sentences' words and known tags, and fills in the others."""
 
-    def finish(batch: Sequence[StoredSentence], column: Layer) -> Iterator[TaggedSentence]:
-        completed = complete([s.words for s in batch], [s.tags for s in batch])
-        for sentence, tags in zip(batch, completed, strict=True):
-            source = conllu.retagged(_source(sentence), column, tags)
-            tagged = _tagged(sentence, tags, source, Provenance.PREDICTED)
-            if tags != sentence.tags:
+    def finish(batch: Sequence[StoredSentence]) -> Iterator[TaggedSentence]:
+        completed = complete([s.words for s in batch], [s.layers for s in batch])
+        for sentence, predicted in zip(batch, completed, strict=True):
+            layers = overlaid_layers(predicted, sentence.imported)
+            source = conllu.with_layers(_source(sentence), layers)
+            tagged = _tagged(sentence, layers, source, Provenance.PREDICTED)
+            if predicted != sentence.layers:
                 source = conllu.marked_as_predicted(source)
                 tagged = replace(tagged, conllu=source, status=Provenance.PREDICTED)
             yield tagged
@@ -201,9 +202,10 @@ def predict(complete: Callable[[Sequence[Sequence[str]], Sequence[Tags]], list[T
 
 
 def _tagged(
-    sentence: StoredSentence, tags: Tags, source: str, others: Provenance
+    sentence: StoredSentence, layers: LayerTags, source: str, others: Provenance
 ) -> TaggedSentence:
     """`others` is the status of the tags that nobody vouches for."""
+    tags = first_of(layers)
     by_word = tuple(
         Provenance.CONFIRMED if own else others if tag else Provenance.UNTAGGED
         for own, tag in zip(sentence.tags, tags, strict=True)
@@ -211,7 +213,9 @@ def _tagged(
     status = _provenance(sentence)
     unsure = sentence.unsure if any(sentence.unsure) else ()
     remarks = Remarks(sentence.flag, unsure, sentence.status is Status.EXCLUDED)
-    return TaggedSentence(sentence.name, sentence.words, tags, source, status, by_word, remarks)
+    return TaggedSentence(
+        sentence.name, sentence.words, tags, source, status, by_word, remarks, layers
+    )
 
 
 def _source(sentence: StoredSentence) -> str:
@@ -223,6 +227,6 @@ def _source(sentence: StoredSentence) -> str:
 def _provenance(sentence: StoredSentence) -> Provenance:
     if sentence.status is Status.CONFIRMED:
         return Provenance.CONFIRMED
-    if any(sentence.tags):
+    if has_any(sentence.layers):
         return Provenance.PARTIAL
-    return Provenance.IMPORTED if any(sentence.imported) else Provenance.UNTAGGED
+    return Provenance.IMPORTED if has_any(sentence.imported) else Provenance.UNTAGGED

@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import compress, count
+from itertools import chain, compress, count
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Self
 
 from annotator_app import limits
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.formats.conllu import is_predicted, renamed
 from annotator_app.corpus.import_warnings import warnings_about
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.reading import Document, tag_counts
-from annotator_app.corpus.sentence import NO_REMARKS, Remarks, Sentence
-from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.corpus.reading import Document, split_combined, tag_counts
+from annotator_app.corpus.sentence import NO_REMARKS, Remarks, Sentence, Tags
+from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Mark, Settings, Status, Subject
@@ -46,11 +46,14 @@ _WHAT_BECAME_OF_TAGS: Final = {
 
 @dataclass(frozen=True)
 class Import:
-    """Documents, and what is to become of the tags in their `column`."""
+    """Documents, and what is to become of the tags that they have in some layers."""
 
     documents: Sequence[Document]
-    column: Layer = Layer.UPOS
+    layers: tuple[Layer, ...] = (Layer.UPOS,)
     existing_tags: ExistingTags = ExistingTags.SUGGESTIONS
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "documents", split_combined(self.documents, self.layers))
 
     def size(self) -> str:
         sentences = sum(len(document.sentences) for document in self.documents)
@@ -62,26 +65,30 @@ class Import:
 
     def summary(self) -> str:
         summary = f"Imported {self.size()} ({self.formats()})."
-        if tagged := tag_counts(self.documents, self.column).total():
+        counts = {layer: tag_counts(self.documents, layer).total() for layer in self.layers}
+        if found := [layer for layer, n in counts.items() if n]:
             fate = _WHAT_BECAME_OF_TAGS[self.existing_tags]
-            summary += f" The {tagged:,} existing {self.column} tags {fate}."
+            kind = "tags" if all(layer.has_tagset for layer in found) else "values"
+            summary += f" The {sum(counts.values()):,} existing {listed(found)} {kind} {fate}."
         remarks = [s.remarks for document in self.documents for s in document.sentences]
-        counts = {
+        others = {
             "flag": sum(each.flag is not None for each in remarks),
             "unsure word": sum(sum(each.unsure) for each in remarks),
             "excluded sentence": sum(each.excluded for each in remarks),
         }
-        if kept := [counted(n, noun) for noun, n in counts.items() if n]:
+        if kept := [counted(n, noun) for noun, n in others.items() if n]:
             summary += f" Also imported: {', '.join(kept)}."
         return summary
 
-    def warnings(self, tagset: Tagset) -> list[str]:
-        warnings = list(warnings_about(self.documents, self.column))
+    def warnings(self, tagsets: Mapping[Layer, Tagset]) -> list[str]:
+        of_each = (warnings_about(self.documents, layer) for layer in self.layers)
+        warnings = list(dict.fromkeys(chain.from_iterable(of_each)))
         if (n_more := len(warnings) - _LISTED_WARNINGS) > 1:
             warnings[_LISTED_WARNINGS:] = [f"There are {n_more:,} more remarks on the files."]
-        outside = _tags_outside(tagset, tag_counts(self.documents, self.column))
-        if outside and self.existing_tags is not ExistingTags.IGNORE:
-            warnings.append(f"These tags are not in the tagset, and join it: {outside}.")
+        for layer in (layer for layer in self.layers if layer.has_tagset):
+            outside = _tags_outside(tagsets[layer], tag_counts(self.documents, layer))
+            if outside and self.existing_tags is not ExistingTags.IGNORE:
+                warnings.append(f"These tags are not in the tagset, and join it: {outside}.")
         if self.existing_tags is ExistingTags.CONFIRMED:
             sentences = (sentence for document in self.documents for sentence in document.sentences)
             if n_predicted := sum(is_predicted(sentence.conllu) for sentence in sentences):
@@ -91,14 +98,15 @@ class Import:
 
 
 def _tags_outside(tagset: Tagset, found: Counter[str]) -> str:
-    outside = sorted(tagset.lacks(found), key=lambda tag: -found[tag])
+    outside = [tag for tag in tagset.lacks(found) if not tagset.allows(tag)]
+    outside.sort(key=lambda tag: -found[tag])
     return listed([f"{tag} ({found[tag]:,})" for tag in outside], _LISTED_TAGS)
 
 
 def create_project(
     path: Path,
     imported: Import,
-    tagset: Tagset,
+    tagsets: Mapping[Layer, Tagset],
     progress: Progress = no_progress,
     *,
     direction: Direction = Direction.AUTOMATIC,
@@ -110,8 +118,9 @@ def create_project(
     ):
         identity = f'"{uuid.uuid4()}"'
         store.database.execute("INSERT INTO setting VALUES ('project_id', ?)", (identity,))
-        store.save_settings(Settings(column=imported.column, direction=direction))
-        store.add_tags(tagset.tags.values())
+        store.save_settings(Settings(direction=direction))
+        for layer in imported.layers:
+            store.add_layer(layer, tagsets.get(layer, Tagset()))
         add_documents(store, imported, progress)
 
 
@@ -120,17 +129,26 @@ def add_documents(store: Store, imported: Import, progress: Progress = no_progre
     if owner := store.handed_to():
         raise UserError(f"{store.path} is {owner}'s hand-out. Add text to the project itself.")
     with store.database.transaction():
-        if imported.existing_tags is not ExistingTags.IGNORE:
-            found = tag_counts(imported.documents, imported.column)
-            store.add_tags(Tagset.of(found).tags.values())
-            if len(store.tagset()) > limits.TAGS:
-                raise UserError(
-                    f"The project would have more than {limits.TAGS:,} tags, the limit."
-                )
+        id_of = {
+            layer: take_in_tags(store, layer, imported.documents, imported.existing_tags)
+            for layer in imported.layers
+        }
         _refuse_repeats(store, imported.documents)
-        id_of = {} if imported.existing_tags is ExistingTags.IGNORE else store.tag_ids()
         for document, part in shares(list(_with_free_names(store, imported.documents)), progress):
-            _add(store, document, imported, id_of, part)
+            _add(store, document, imported.existing_tags, id_of, part)
+
+
+def take_in_tags(
+    store: Store, layer: Layer, documents: Sequence[Document], existing_tags: ExistingTags
+) -> Mapping[str, int]:
+    """Add those that the layer lacks. Returns by name the id of each that is not to be ignored."""
+    if existing_tags is ExistingTags.IGNORE:
+        return {}
+    store.add_tags(layer, map(Tag, sorted(tag_counts(documents, layer))))
+    id_of = store.tag_ids(layer)
+    if layer.has_tagset and len(id_of) > limits.TAGS:
+        raise UserError(f"The project would have more than {limits.TAGS:,} tags, the limit.")
+    return id_of
 
 
 def _refuse_repeats(store: Store, documents: Sequence[Document]) -> None:
@@ -167,35 +185,72 @@ def _renamed(sentence: Sentence, ending: str) -> Sentence:
 
 
 def _add(
-    store: Store, document: Document, imported: Import, id_of: Mapping[str, int], progress: Progress
+    store: Store,
+    document: Document,
+    existing_tags: ExistingTags,
+    id_of: Mapping[Layer, Mapping[str, int]],
+    progress: Progress,
 ) -> None:
     source_id = store.database.execute(
         "INSERT INTO source (name, format, sha256, existing_tags) VALUES (?, ?, ?, ?)",
-        (document.name, document.format, document.digest, imported.existing_tags),
+        (document.name, document.format, document.digest, existing_tags),
     )
+    values = {layer: document.values(layer) for layer in id_of}
     starts = range(0, len(document.sentences), SENTENCES_IN_AN_OUTLINE)
     for start, part in shares(starts, progress):
-        run = document.sentences[start : start + SENTENCES_IN_AN_OUTLINE]
-        _add_run(store, source_id, run, imported, id_of, part)
+        run = slice(start, start + SENTENCES_IN_AN_OUTLINE)
+        columns = {
+            layer: TagColumns.of(document.sentences[run], tags[run], id_of[layer], existing_tags)
+            for layer, tags in values.items()
+        }
+        _add_run(store, source_id, document.sentences[run], columns, part)
+
+
+class TagColumns(NamedTuple):
+    """For each of some sentences' words, an id in one layer. 0 stands for none."""
+
+    imported: list[int]
+    trusted: list[int]
+
+    @classmethod
+    def of(
+        cls,
+        sentences: Sequence[Sentence],
+        values: Sequence[Tags],
+        id_of: Mapping[str, int],
+        existing_tags: ExistingTags,
+    ) -> Self:
+        columns, trusts = cls([], []), existing_tags is ExistingTags.CONFIRMED
+        for sentence, tags in zip(sentences, values, strict=True):
+            ids = [id_of.get(tag or "", 0) for tag in tags]
+            columns.imported.extend(ids)
+            is_trusted = trusts and not is_predicted(sentence.conllu)
+            columns.trusted.extend(ids if is_trusted else [0] * len(ids))
+        return columns
+
+    def insert(self, store: Store, layer: Layer, word_ids: Sequence[int]) -> None:
+        """A word that has something in the layer keeps that."""
+        store.database.execute_many(
+            f"INSERT OR IGNORE INTO annotation VALUES (?, '{layer}', ?, nullif(?, 0), NULL)",
+            compress(zip(word_ids, *self, strict=True), self.imported),
+        )
 
 
 def _add_run(
     store: Store,
     source_id: int,
     run: Sequence[Sentence],
-    imported: Import,
-    id_of: Mapping[str, int],
+    columns: Mapping[Layer, TagColumns],
     progress: Progress,
 ) -> None:
-    trusts = imported.existing_tags is ExistingTags.CONFIRMED
     positions = range(first := store.end_position(), first + len(run))
     sentences: list[tuple[int, str, int]] = []
-    words = _Words([], [], [], [], [])
+    words = _Words([], [], [])
     for n, sentence in enumerate(run):
         progress(0.3 * n / len(run))
-        its_tag_ids = [id_of.get(tag or "") for tag in sentence.tags(imported.column)]
-        trusted, length = trusts and not is_predicted(sentence.conllu), len(sentence.words)
-        status = Status.CONFIRMED if trusted and None not in its_tag_ids else Status.PENDING
+        span = slice(len(words.form), len(words.form) + (length := len(sentence.words)))
+        is_whole = all(all(column.trusted[span]) for column in columns.values())
+        status = Status.CONFIRMED if is_whole else Status.PENDING
         text = sentence.name, sentence.conllu
         status = Status.EXCLUDED if sentence.remarks.excluded else status
         sentence_id = store.database.execute(
@@ -207,15 +262,12 @@ def _add_run(
         words.sentence_id.extend([sentence_id] * length)
         words.position.extend(range(length))
         words.form.extend(sentence.words)
-        words.imported_tag_id.extend(its_tag_ids)
-        words.tag_id.extend(its_tag_ids if trusted else [None] * length)
-    # Binding None is slow, so a column of nothing else is left out.
-    filled = {
-        name: column for name, column in words._asdict().items() if column.count(None) < len(column)
-    }
-    store.database.insert("word", filled, part_of(progress, 0.3, 1))
-    tag_ids = ([tag_id or 0 for tag_id in column] for column in words[-2:])
-    save_outline(store.database, positions, Outline.of(sentences, words.form, *tag_ids))
+    store.database.insert("word", words._asdict(), part_of(progress, 0.3, 0.7))
+    end = store.database.value("SELECT max(id) + 1 FROM word")
+    for layer, _ in shares(list(columns), part_of(progress, 0.7, 1)):
+        columns[layer].insert(store, layer, range(end - len(words.form), end))
+    outline = Outline.of(sentences, words.form, *zip(*columns.values(), strict=True))
+    save_outline(store.database, positions, outline)
     for (sentence_id, _, _), sentence in zip(sentences, run, strict=True):
         if sentence.remarks != NO_REMARKS:
             _add_remarks(store, sentence_id, sentence.remarks)
@@ -242,5 +294,3 @@ class _Words(NamedTuple):
     sentence_id: list[int]
     position: list[int]
     form: list[str]
-    imported_tag_id: list[int | None]
-    tag_id: list[int | None]

@@ -136,12 +136,30 @@ class Store:
                 return tuple(Layer(name) for (name,) in rows)
         raise DamagedError(self.path, "its list of layers")
 
+    def add_layer(self, layer: Layer, tagset: Tagset) -> None:
+        """As the last one. One that was removed comes back with its tags, and gains these."""
+        self.database.execute(
+            """INSERT INTO layer VALUES (?, (SELECT count(*) FROM live_layer), FALSE, ?)
+               ON CONFLICT (name) DO UPDATE SET position = excluded.position, is_removed = FALSE,
+                   categories = coalesce(excluded.categories, categories)""",
+            (layer, tagset.categories_json() if tagset.categories else None),
+        )
+        self.add_tags(layer, tagset.tags.values())
+
+    def save_categories(self, layer: Layer, tagset: Tagset) -> None:
+        """They only name the parts of tags, so this is not logged."""
+        with self.database.transaction():
+            query = "UPDATE layer SET categories = ? WHERE name = ?"
+            self.database.execute(query, (tagset.categories_json(), layer))
+
     def tagset(self, layer: Layer) -> Tagset:
         rows = self.database.rows(
             "SELECT name, description, example, key FROM live_tag WHERE layer = ? ORDER BY id",
             (layer,),
         )
-        return Tagset(map(Tag._make, rows))
+        tagset = Tagset(map(Tag._make, rows))
+        categories = self.database.value("SELECT categories FROM layer WHERE name = ?", (layer,))
+        return tagset.with_categories_json(categories) if categories else tagset
 
     def add_tags(self, layer: Layer, tags: Iterable[Tag]) -> None:
         """Those that it lacks. They are not logged: this is for imports, and for open layers."""

@@ -3,13 +3,26 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import product
 from typing import Self
 
-from annotator_app.corpus.sentence import Tags, overlaid
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import (
+    Analysis,
+    LayerTags,
+    Tags,
+    first_of,
+    gaps_in,
+    has_any,
+    overlaid_layers,
+)
 from annotator_app.corpus.tags.tagset import Tagset
-from annotator_app.project.log.drafts import Alternatives, Draft, Proposal
+from annotator_app.project.log.drafts import Alternatives, Draft, Proposal, Renaming, renamed
 from annotator_app.project.records import Opening, Prediction, Reason, StoredSentence, Visit
 from annotator_app.session.stopwatch import Clock, Stopwatch
+
+Slot = tuple[int, Layer]
+"""A word's place in its sentence, and one of its layers."""
 
 
 @dataclass(eq=False)
@@ -19,14 +32,16 @@ class OpenSentence:
     neighbours: tuple[str, str]
     proposal: Proposal
     prediction: Prediction
-    first_shown_tags: Tags
-    shown_tags: Tags
-    """The first, but for those that have changed without a correction of that word."""
+    first_shown_tags: LayerTags
+    shown_tags: LayerTags
+    """The first, but for those that have changed without being corrected."""
     started_at: datetime
     stopwatch: Stopwatch
+    layer: Layer
+    """The row of the cursor."""
     cursor: int = 0
-    accepted: set[int] = field(default_factory=set)
-    """Words whose proposed tag has been looked at and passed."""
+    accepted: set[Slot] = field(default_factory=set)
+    """Where the proposed tag has been looked at and passed."""
     is_begun: bool = False
     """Whether the annotator has done anything in it. From then on it never changes by itself."""
 
@@ -34,8 +49,31 @@ class OpenSentence:
         return len(self.sentence.words)
 
     @property
+    def layers(self) -> LayerTags:
+        """What is on screen."""
+        return overlaid_layers(self.sentence.layers, self.proposal.layers)
+
+    @property
     def tags(self) -> Tags:
-        return overlaid(self.sentence.tags, self.proposal.tags)
+        """Those of the first layer."""
+        return first_of(self.layers)
+
+    @property
+    def slot(self) -> Slot:
+        return self.cursor, self.layer
+
+    def slots(self) -> list[Slot]:
+        """Word by word."""
+        return list(product(range(len(self)), self.sentence.layers))
+
+    def gaps(self) -> list[Slot]:
+        return gaps_in(self.layers)
+
+    def tag_at(self, word: int, layer: Layer) -> str | None:
+        return self.sentence.layers[layer][word] or self.proposal.layers[layer][word]
+
+    def analysis(self, word: int) -> Analysis:
+        return tuple(self.tag_at(word, layer) for layer in self.sentence.layers)
 
     @property
     def alternatives(self) -> Alternatives:
@@ -52,30 +90,38 @@ class OpenSentence:
         """Whether it came with no suggestions, though the model had some."""
         prediction = self.prediction
         is_drawn = prediction.reason is Reason.RANDOM or prediction.opening is Opening.REOPENED
-        return is_drawn and any(prediction.model_tags or ()) and not any(self.proposal.tags)
+        return is_drawn and has_any(prediction.model_tags or {}) and not has_any(self.proposal.layers)
 
-    def is_doubtful(self, word: int) -> bool:
-        return (self.proposal.doubtful[word] or self.is_redecoded(word)) and self.is_untouched(word)
+    def is_doubtful(self, word: int, layer: Layer) -> bool:
+        is_unsure = self.proposal.doubtful[layer][word] and self.is_untouched(word, layer)
+        return is_unsure or self.is_redecoded(word, layer)
 
-    def is_untouched(self, word: int) -> bool:
-        return not self.sentence.tags[word] and word not in self.accepted
+    def is_untouched(self, word: int, layer: Layer) -> bool:
+        return not self.sentence.layers[layer][word] and (word, layer) not in self.accepted
 
-    def is_redecoded(self, word: int) -> bool:
-        return self.is_untouched(word) and self.shown_tags[word] != self.first_shown_tags[word]
+    def is_redecoded(self, word: int, layer: Layer) -> bool:
+        """Whether it has changed with the correction of another word."""
+        has_changed = self.shown_tags[layer][word] != self.first_shown_tags[layer][word]
+        return has_changed and all(self.is_untouched(word, each) for each in self.shown_tags)
 
-    def is_changed(self, word: int) -> bool:
-        return self.sentence.tags[word] not in (None, self.proposal.tags[word])
+    def is_changed(self, word: int, layer: Layer) -> bool:
+        return self.sentence.layers[layer][word] not in (None, self.proposal.layers[layer][word])
 
-    def set_tag(self, tag: str) -> None:
-        tags = list(self.sentence.tags)
+    def set_tag(self, layer: Layer, tag: str) -> None:
+        tags = list(self.sentence.layers[layer])
         tags[self.cursor] = tag
-        self.sentence = replace(self.sentence, tags=tuple(tags))
+        self.sentence = replace(self.sentence, layers={**self.sentence.layers, layer: tuple(tags)})
 
     def update(self, sentence: StoredSentence, proposal: Proposal) -> None:
         """A tag that changes by this is no correction."""
-        before, self.sentence, self.proposal = self.tags, sentence, proposal
-        changes = zip(self.shown_tags, before, self.tags, strict=True)
-        self.shown_tags = tuple(shown if old == new else new for shown, old, new in changes)
+        before, self.sentence, self.proposal = self.layers, sentence, proposal
+        self.shown_tags = {
+            layer: tuple(
+                shown if old == new else new
+                for shown, old, new in zip(self.shown_tags[layer], before[layer], now, strict=True)
+            )
+            for layer, now in self.layers.items()
+        }
 
     def take_over(self, earlier: Self) -> None:
         """Before it is shown: each word that was in an earlier visit looks as it did there."""
@@ -84,26 +130,26 @@ class OpenSentence:
             at: was_at[word] for at, word in enumerate(_words(self.sentence)) if word in was_at
         }
         self.proposal = self.proposal.amended(earlier.proposal, places)
-        self.accepted = {at for at, old in places.items() if old in earlier.accepted}
-        self.first_shown_tags = self.shown_tags = self.tags
+        self.accepted = {
+            (at, layer) for at, layer in self.slots() if (places.get(at), layer) in earlier.accepted
+        }
+        self.first_shown_tags = self.shown_tags = self.layers
+        self.layer = earlier.layer
         self.cursor, self.is_begun = min(earlier.cursor, len(self) - 1), earlier.is_begun
 
-    def propose_afresh(self, tags: Collection[str], fresh: Proposal) -> None:
+    def propose_afresh(self, layer: Layer, tags: Collection[str], fresh: Proposal) -> None:
         """For the words that have been proposed one of these tags."""
-        words = {at: at for at, tag in enumerate(self.proposal.tags) if tag in tags}
-        self.accepted -= words.keys()
+        words = {at: at for at, tag in enumerate(self.proposal.layers[layer]) if tag in tags}
+        self.accepted = {slot for slot in self.accepted if slot[0] not in words}
         self.update(self.sentence, self.proposal.amended(fresh, words))
 
-    def rename_tags(self, names: Mapping[str | None, str]) -> None:
-        def renamed(tags: Tags) -> Tags:
-            return tuple(map(names.get, tags))
-
-        self.first_shown_tags = renamed(self.first_shown_tags)
-        self.shown_tags = renamed(self.shown_tags)
-        self.sentence = replace(self.sentence, tags=renamed(self.sentence.tags))
+    def rename_tags(self, names: Renaming) -> None:
+        self.first_shown_tags = renamed(self.first_shown_tags, names)
+        self.shown_tags = renamed(self.shown_tags, names)
+        self.sentence = replace(self.sentence, layers=renamed(self.sentence.layers, names))
         self.proposal = self.proposal.renamed(names)
         if model_tags := self.prediction.model_tags:
-            self.prediction = replace(self.prediction, model_tags=renamed(tuple(model_tags)))
+            self.prediction = replace(self.prediction, model_tags=renamed(model_tags, names))
 
     def visit(self) -> Visit:
         """The visit as it would be logged if it ended now."""
@@ -111,10 +157,10 @@ class OpenSentence:
             sentence_id=self.sentence.id,
             prediction=self.prediction,
             time=self.stopwatch.time_since(self.started_at),
-            proposed_tags=self.proposal.tags,
+            proposed_tags=self.proposal.layers,
             first_shown_tags=self.first_shown_tags,
             shown_tags=self.shown_tags,
-            final_tags=self.tags,
+            final_tags=self.layers,
         )
 
     def draft(self) -> Draft:
@@ -128,6 +174,7 @@ class OpenSentence:
             started_at=self.started_at,
             active_seconds=self.stopwatch.active_seconds,
             cursor=self.cursor,
+            layer=self.layer,
             accepted=sorted(self.accepted),
             is_begun=self.is_begun,
         )
@@ -150,6 +197,7 @@ class OpenSentence:
             draft.shown_tags,
             draft.started_at,
             Stopwatch(clock, idle_limit, carried=draft.active_seconds),
+            draft.layer,
             draft.cursor,
             set(draft.accepted),
             draft.is_begun,
@@ -160,12 +208,17 @@ def _words(sentence: StoredSentence) -> Iterable[tuple[int, str]]:
     return zip(sentence.word_ids, sentence.words, strict=True)
 
 
-def still_fits(draft: Draft, sentence: StoredSentence, tagset: Tagset) -> bool:
-    """Somebody else may have finished or repaired the sentence meanwhile, or renamed its tags."""
+def still_fits(draft: Draft, sentence: StoredSentence, tagsets: Mapping[Layer, Tagset]) -> bool:
+    """Somebody may have finished or repaired the sentence meanwhile, or changed tags or layers."""
     proposal = draft.proposal
-    named = {*proposal.tags, *(tag for word in proposal.alternatives for tag, _ in word)}
+    offered = [analysis for word in proposal.alternatives for analysis, _ in word]
     return (
         (sentence.status.is_open or sentence.status == draft.status)
-        and len(proposal.tags) == len(sentence.words)
-        and not tagset.lacks(filter(None, named))
+        and len(proposal.alternatives) == len(sentence.words)
+        and list(proposal.layers) == list(tagsets)
+        and not any(
+            tagsets[layer].lacks(filter(None, [*tags, *(analysis[n] for analysis in offered)]))
+            for n, (layer, tags) in enumerate(proposal.layers.items())
+            if layer.has_tagset
+        )
     )

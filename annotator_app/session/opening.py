@@ -2,10 +2,10 @@
 
 import random
 import zlib
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 
-from annotator_app.corpus.sentence import Tags, overlaid
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import LayerTags, first_of, has_any, overlaid_layers
 from annotator_app.errors import UserError
 from annotator_app.project.log.drafts import Draft, Proposal
 from annotator_app.project.log.lookups import latest_block
@@ -19,10 +19,12 @@ from annotator_app.project.records import (
     StoredSentence,
 )
 from annotator_app.project.store import Store
+from annotator_app.session.learning.encoded_project import EncodedProject
 from annotator_app.session.learning.learning_loop import LearningLoop
 from annotator_app.session.learning.plan import Turn
 from annotator_app.session.open_sentence import OpenSentence, still_fits
 from annotator_app.session.proposal import blank, model_alone, propose
+from annotator_app.session.search.usage import WordUsage
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import Lease, Strategy
 
@@ -33,6 +35,7 @@ class Opener:
 
     store: Store
     loop: LearningLoop
+    usage: WordUsage
     clock: Clock
     annotator: str
     settings: Settings
@@ -46,7 +49,7 @@ class Opener:
             proposal = (
                 self.proposal(sentence, self._tags_of_confirmed_twin(lease.sentence))
                 if pretag and not (reason is Reason.RANDOM and self._falls_blind(sentence))
-                else blank(len(sentence.words))
+                else blank(sentence)
             )
             return self._open(sentence, proposal, Opening.SERVED, turn, reason, lease)
         except UserError:
@@ -61,14 +64,14 @@ class Opener:
         # Confirming a sentence decides its disputes, so it must not come unasked.
         is_unasked = draft.prediction.opening is not Opening.REVIEW
         is_barred = is_unasked and sentence.id in self.loop.disputed_ids
-        if is_barred or not still_fits(draft, sentence, self.loop.tagset):
+        if is_barred or not still_fits(draft, sentence, self.loop.tagsets):
             return None
         neighbours, limit = self.store.neighbours(sentence), self.settings.idle_seconds
         visit = OpenSentence.from_draft(draft, sentence, neighbours, self.clock, limit)
         return self._claim(visit, None)
 
     def again(
-        self, sentence_id: int, earlier: OpenSentence | None = None, tags: Tags | None = None
+        self, sentence_id: int, earlier: OpenSentence | None = None, tags: LayerTags | None = None
     ) -> OpenSentence:
         """All the time spent on a sentence goes to the strategy that served it.
 
@@ -82,10 +85,12 @@ class Opener:
         turn: Turn | None = Turn(self.loop.serving.strategies[0].name)
         if last := last_visit(self.store, self.annotator, sentence_id):
             turn = Turn(last.strategy, last.study_block) if last.strategy else None
-        proposal = self.proposal(sentence, tags if len(tags or ()) == len(sentence.words) else None)
-        was_blind = self.withholds(earlier) if earlier else tags is not None and not any(tags)
+        fits = tags and list(tags) == list(sentence.layers)
+        fits = tags and fits and len(first_of(tags)) == len(sentence.words)
+        proposal = self.proposal(sentence, tags if fits else None)
+        was_blind = self.withholds(earlier) if earlier else tags is not None and not has_any(tags)
         if was_blind and self.settings.blind_share:
-            proposal = blank(len(sentence.words))
+            proposal = blank(sentence)
         return self._claim(self._open(sentence, proposal, Opening.REOPENED, turn), earlier)
 
     def for_review(self, sentence_id: int, earlier: OpenSentence | None = None) -> OpenSentence:
@@ -96,7 +101,7 @@ class Opener:
 
     def may_change(self, visit: OpenSentence) -> bool:
         """Whether it came before any model, and nobody has touched it."""
-        is_untouched = not (visit.is_begun or any(visit.sentence.tags))
+        is_untouched = not (visit.is_begun or self._has_work(visit.sentence))
         return is_untouched and not visit.prediction.model_version and not self.withholds(visit)
 
     def filled_in(self, early: OpenSentence) -> OpenSentence:
@@ -105,41 +110,76 @@ class Opener:
         proposal = self.proposal(early.sentence, self._tags_of_confirmed_twin(index))
         turn = Turn(why.strategy, why.study_block) if why.strategy else None
         fresh = self._open(early.sentence, proposal, why.opening, turn, why.reason)
-        fresh.cursor, fresh.stopwatch = early.cursor, early.stopwatch
-        if fresh.tags != early.tags:
+        fresh.cursor, fresh.layer, fresh.stopwatch = early.cursor, early.layer, early.stopwatch
+        if fresh.layers != early.layers:
             fresh.stopwatch.restart()
-        if fresh.tags == early.tags or fresh.stopwatch.interrupted:
+        if fresh.layers == early.layers or fresh.stopwatch.interrupted:
             fresh.started_at = early.started_at
         return fresh
 
-    def proposal(self, sentence: StoredSentence, tags: Tags | None = None) -> Proposal:
+    def proposal(self, sentence: StoredSentence, tags: LayerTags | None = None) -> Proposal:
         if self._hides_suggestions(sentence):
-            return blank(len(sentence.words))
-        return propose(self.loop, self.loop.index_of[sentence.id], tags)
+            return blank(sentence)
+        return propose(self.loop, self.usage, sentence, self._known_to_loop(tags) or self._imported(sentence))
 
     def withholds(self, visit: OpenSentence) -> bool:
         """Whether the model's tags are to be kept from the annotator."""
         is_blind = self.settings.blind_share > 0 and visit.is_blind
         return is_blind or self._hides_suggestions(visit.sentence)
 
-    def redecode(self, visit: OpenSentence) -> None:
-        """If the settings ask for it: the untouched words after the cursor, given all others."""
-        if self.settings.redecode and self.loop.model and not self.withholds(visit):
-            after = range(visit.cursor + 1, len(visit))
-            free = {word: word for word in after if visit.is_untouched(word)}
-            fixed = tuple(None if n in free else tag for n, tag in enumerate(visit.tags))
-            fresh = propose(self.loop, self.loop.index_of[visit.sentence.id], fixed=fixed)
-            visit.update(visit.sentence, visit.proposal.amended(fresh, free))
+    def follow_correction(self, visit: OpenSentence) -> None:
+        """Of the word at the cursor: in its other layers, and if the settings ask, further on."""
+        if self.withholds(visit):
+            return
+        word, layers = visit.cursor, visit.sentence.layers
+        last = len(visit) if self.settings.redecode and self.loop.model else word + 1
+        free = {(n, layer) for n in range(word, last) for layer in layers if visit.is_untouched(n, layer)}
+        if len(layers) == 1:
+            free.discard(visit.slot)
+        if not (words := {n: n for n, _ in free}):
+            return
+        fixed = {
+            layer: tuple(None if (n, layer) in free else tag for n, tag in enumerate(tags))
+            for layer, tags in visit.layers.items()
+        }
+        suggestions = self._imported(visit.sentence)
+        if suggestions and len(layers) > 1:
+            suggestions = _consistent_with(visit.sentence, word, suggestions)
+        fresh = propose(self.loop, self.usage, replace(visit.sentence, layers=fixed), suggestions, words)
+        kept = set(visit.slots()) - free
+        visit.update(visit.sentence, visit.proposal.amended(fresh, words, kept))
 
     def follow_tagset(
-        self, visit: OpenSentence, old_ids: Mapping[str, int], reach: Reach, *, is_shown: bool
+        self, visit: OpenSentence, old: EncodedProject, reach: Reach, *, is_shown: bool
     ) -> None:
-        names = self.store.tag_names()
-        visit.rename_tags({old: names[n] for old, n in old_ids.items() if n in names})
+        renaming: dict[Layer, dict[str | None, str]] = {}
+        for layer in (layer for layer in old.tagsets if layer.has_tagset):
+            names = self.store.tag_names(layer)
+            ids = zip(old.tagsets[layer], old.tag_ids[layer], strict=True)
+            renaming[layer] = {name: names[n] for name, n in ids if n in names}
+        visit.rename_tags(renaming)
         # Which of these words had the tag that has been taken out again is no longer known.
-        if parted := {names[tag_id] for tag_id in reach.parted_tag_ids}:
-            fresh = self.proposal(visit.sentence) if is_shown else blank(len(visit))
-            visit.propose_afresh(parted, fresh)
+        for tag_id in reach.parted_tag_ids:
+            layer = self.store.layer_of_tag(tag_id)
+            fresh = self.proposal(visit.sentence) if is_shown else blank(visit.sentence)
+            visit.propose_afresh(layer, {self.store.tag_names(layer)[tag_id]}, fresh)
+
+    def _imported(self, sentence: StoredSentence) -> LayerTags | None:
+        return sentence.imported if self.settings.show_suggestions else None
+
+    def _known_to_loop(self, tags: LayerTags | None) -> LayerTags | None:
+        """Without any that have left their tagset."""
+        tagsets = self.loop.tagsets
+        return tags and {
+            layer: tuple(t if t in tagsets[layer] or not layer.has_tagset else None for t in row)
+            for layer, row in tags.items()
+        }
+
+    @staticmethod
+    def _has_work(sentence: StoredSentence) -> bool:
+        """A layer that is whole may be from before the others were added."""
+        begun = [tags for tags in sentence.layers.values() if any(tags)]
+        return sentence.is_complete or not all(map(all, begun))
 
     def _read(self, sentence_id: int) -> StoredSentence:
         """A file that has been replaced could hold any other under that id."""
@@ -176,9 +216,9 @@ class Opener:
             return plan.next_turn(self.annotator, *latest_block(self.store, self.annotator))
         return Turn(plan.strategies[0].name)
 
-    def _tags_of_confirmed_twin(self, index: int) -> Tags | None:
+    def _tags_of_confirmed_twin(self, index: int) -> LayerTags | None:
         twin = next(filter(self.loop.queue.is_finished, self.loop.queue.duplicates(index)), None)
-        return None if twin is None else self.store.sentence(self.loop.sentence_ids[twin]).tags
+        return None if twin is None else self.store.sentence(self.loop.sentence_ids[twin]).layers
 
     def _open(
         self,
@@ -190,13 +230,16 @@ class Opener:
         lease: Lease | None = None,
     ) -> OpenSentence:
         cost_model = self.loop.cost_model(self.annotator)
-        words = zip(sentence.tags, proposal.confidence, strict=True)
-        expected_corrections = sum(1 - confidence for own, confidence in words if not own)
+        errors = {
+            layer: sum(1 - p for own, p in zip(tags, proposal.confidence[layer], strict=True) if not own)
+            for layer, tags in sentence.layers.items()
+        }
+        gammas = dict(zip(errors, cost_model.gammas_for(len(errors)), strict=True))
         index = self.loop.index_of[sentence.id]
-        model_tags, model_expected_errors = model_alone(self.loop, index, sentence.tags)
+        model_tags, layer_expected_errors = model_alone(self.loop, index, sentence.layers)
         prediction = Prediction(
             model_tags=model_tags,
-            model_expected_errors=model_expected_errors,
+            layer_expected_errors=layer_expected_errors,
             strategy=turn.strategy if turn else None,
             study_block=turn.study_block if turn else None,
             opening=opening,
@@ -204,11 +247,15 @@ class Opener:
             benefit=lease.benefit if lease else None,
             roi=lease.roi if lease else None,
             model_version=self.loop.model_version,
-            expected_corrections=expected_corrections,
-            predicted_seconds=cost_model.seconds(len(sentence.words), expected_corrections),
-            **asdict(cost_model),
+            expected_corrections=sum(errors.values()),
+            predicted_seconds=cost_model.seconds_by_layer(len(sentence.words), [*errors.values()]),
+            alpha=cost_model.alpha,
+            beta=cost_model.beta,
+            gamma=cost_model.gamma,
+            gammas=gammas if len(gammas) > 1 else None,
         )
-        shown = overlaid(sentence.tags, proposal.tags)
+        shown = overlaid_layers(sentence.layers, proposal.layers)
+        unfinished = (layer for layer, tags in sentence.layers.items() if None in tags)
         return OpenSentence(
             sentence,
             self.store.neighbours(sentence),
@@ -218,4 +265,16 @@ class Opener:
             shown,
             self.clock.now(),
             Stopwatch(self.clock, self.settings.idle_seconds),
+            next(unfinished, next(iter(shown))),
         )
+
+
+def _consistent_with(sentence: StoredSentence, word: int, suggestions: LayerTags) -> LayerTags:
+    """Where a person has overruled a word's imported morphology, the rest of that goes too."""
+    morphology = [layer for layer in suggestions if not layer.is_free_text]
+    if all(sentence.layers[n][word] in (None, suggestions[n][word]) for n in morphology):
+        return suggestions
+    return {
+        layer: (*tags[:word], None, *tags[word + 1 :]) if layer in morphology else tags
+        for layer, tags in suggestions.items()
+    }

@@ -1,7 +1,5 @@
 """Work that is timed, but is no sentence's cost: review, token repair and editing the tagset."""
 
-from dataclasses import asdict
-
 from annotator_app.project.records import OtherWork, WorkKind
 from annotator_app.session.stopwatch import Clock, Stopwatch
 from selection import CostModel
@@ -21,4 +19,4 @@ class OtherWorkTimer:
     def stretch(self, cost_model: CostModel) -> OtherWork:
         """As it would be logged if it ended now."""
         time = self.stopwatch.time_since(self._started_at)
-        return OtherWork(kind=self._kind, time=time, **asdict(cost_model))
+        return OtherWork(kind=self._kind, time=time, alpha=cost_model.alpha, beta=cost_model.beta, gamma=cost_model.gamma)

@@ -1,64 +1,76 @@
 """What the machine has to say of a sentence, frozen when it is opened."""
 
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 from typing import Final
 
-import numpy as np
-
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import LayerTags
 from annotator_app.project.log.drafts import Proposal
-from annotator_app.session.learning.encoded_project import decode, encode
+from annotator_app.project.records import StoredSentence
 from annotator_app.session.learning.learning_loop import LearningLoop
-from selection import pretag
-from tagger import NO_TAG
+from annotator_app.session.search.usage import WordUsage
+from selection import pretag_layers
 
 N_ALTERNATIVES: Final = 9
 
 
-def blank(length: int) -> Proposal:
-    return Proposal((None,) * length, [0.0] * length, [True] * length, [[]] * length)
+def blank(sentence: StoredSentence) -> Proposal:
+    length, layers = len(sentence.words), sentence.layers
+    return Proposal(
+        dict.fromkeys(layers, (None,) * length),
+        dict.fromkeys(layers, (0.0,) * length),
+        dict.fromkeys(layers, (True,) * length),
+        [[]] * length,
+    )
 
 
-def model_alone(loop: LearningLoop, index: int, known: Tags) -> tuple[Tags | None, float | None]:
-    """The model's own tags for the untagged words, and how many of them it expects to be wrong."""
+def model_alone(
+    loop: LearningLoop, index: int, known: LayerTags
+) -> tuple[LayerTags | None, Mapping[Layer, float] | None]:
+    """The model's own tags where there are none, and how many of them it expects to be wrong."""
     if (model := loop.model) is None:
         return None, None
-    fixed = encode(known, loop.tagset)
-    is_open = fixed == NO_TAG
-    text = loop.project.text.select([index])
-    decoding = model.decode(text, np.where(fixed < model.n_tags, fixed, NO_TAG))
-    tags = decode(np.where(is_open, decoding.tags, NO_TAG), loop.tagset)
-    return tags, float((1 - decoding.confidence[is_open]).sum())
+    model = model.renamed(loop.project.layers)
+    decoding = model.decode(loop.project.text.select([index]), list(known.values()))
+    tags, errors = {}, {}
+    for layer, values, confidence in zip(known, decoding.values, decoding.confidence, strict=True):
+        is_open = [own is None for own in known[layer]]
+        tags[layer] = tuple(tag if it is None else None for tag, it in zip(values, known[layer], strict=True))
+        errors[layer] = float((1 - confidence[is_open]).sum())
+    return tags, errors
 
 
 def propose(
-    loop: LearningLoop, index: int, tags: Tags | None = None, fixed: Tags | None = None
+    loop: LearningLoop,
+    usage: WordUsage,
+    sentence: StoredSentence,
+    suggestions: LayerTags | None,
+    words: Collection[int] | None = None,
 ) -> Proposal:
-    """Pre-tag a sentence with the model at hand.
+    """Pre-tag a sentence with the model at hand. The tags that it has are taken as known.
 
     Args:
-        tags: To be proposed in place of its own.
-        fixed: To be taken as known, in place of those that the loop knows.
+        suggestions: To be proposed in place of the model's.
+        words: The only ones whose alternatives are wanted.
     """
-    tagset, snapshot, text = loop.tagset, loop.snapshot(), loop.project.text
-    if fixed:
-        snapshot = replace(snapshot, changes={index: encode(fixed, tagset)})
-    pretagging = pretag(snapshot, index, loop.model, encode(tags, tagset) if tags else None)
-    best, chances = pretagging.tags.copy(), pretagging.distributions
-    is_listed = np.zeros(chances.shape, np.bool_)
-    for word, word_type in enumerate(text.types[text.span(index)].tolist()):
-        if listed := loop.project.dictionary.tags_of(text.forms[word_type]):
-            is_listed[word, listed] = True
-            best[word] = listed[0] if best[word] == NO_TAG else best[word]
-    priority = chances + is_listed
-    offered = np.argsort(-priority, axis=1, kind="stable")[:, :N_ALTERNATIVES]
-    alternatives = [
-        [(tagset.names[t], round(float(chances[word, t]), 4)) for t in row if priority[word, t] > 0]
-        for word, row in enumerate(offered)
-    ]
+    layers, none = sentence.layers, blank(sentence).layers
+    places = range(len(sentence.words)) if words is None else words
+    familiar = dict(zip(places, usage.analyses([sentence.words[n] for n in places]), strict=True))
+    pretagging = pretag_layers(
+        loop.snapshot(),
+        loop.index_of[sentence.id],
+        loop.model,
+        known=list(layers.values()),
+        suggestions=list((suggestions or none).values()),
+        listed=[familiar.get(word, []) for word in range(len(sentence.words))],
+        n_alternatives=N_ALTERNATIVES,
+    )
     return Proposal(
-        decode(best, tagset),
-        pretagging.confidence.tolist(),
-        pretagging.doubtful.tolist(),
-        alternatives,
+        dict(zip(layers, map(tuple, pretagging.values), strict=True)),
+        dict(zip(layers, pretagging.confidence.tolist(), strict=True)),
+        dict(zip(layers, pretagging.doubtful.tolist(), strict=True)),
+        [
+            [(tuple(analysis), round(chance, 4)) for analysis, chance in alternatives]
+            for alternatives in pretagging.alternatives
+        ],
     )

@@ -1,10 +1,12 @@
 """One annotator at work on one project: all that the window and the simulator can ask of it."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import LayerTags, overlaid_layers
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import UserError
 from annotator_app.project.log.lookups import highest
@@ -61,8 +63,18 @@ class Session:
         return self._state.settings
 
     @property
+    def layers(self) -> tuple[Layer, ...]:
+        return tuple(self.tagsets)
+
+    @property
+    def tagsets(self) -> Mapping[Layer, Tagset]:
+        """That of a layer such as the lemma has each value that has been saved."""
+        return self._state.loop.tagsets
+
+    @property
     def tagset(self) -> Tagset:
-        return self._state.loop.tagset
+        """That of the first layer."""
+        return next(iter(self.tagsets.values()))
 
     @property
     def path(self) -> Path:
@@ -90,7 +102,7 @@ class Session:
             state.put_aside = None
         state.loop.refresh()
 
-    def review(self, sentence_id: int, cursor: int = 0) -> None:
+    def review(self, sentence_id: int, cursor: int = 0, layer: Layer | None = None) -> None:
         """Open any sentence, with its status as it is. The one that was open comes back after."""
         state, current = self._state, self.current
         if current and current.sentence.id != sentence_id:
@@ -99,7 +111,7 @@ class Session:
                 state.put_aside = current
         if state.current is None:
             state.current = state.opener.for_review(sentence_id, state.take_back(sentence_id))
-        state.current.cursor = cursor
+        state.current.cursor, state.current.layer = cursor, layer or state.current.layer
 
     def fill_in(self) -> bool:
         """Give the model's tags to a sentence that came before the model, if it is untouched."""
@@ -122,17 +134,22 @@ class Session:
             state.current = state.opener.again(visit.sentence.id)
 
     def set_tag(self, tag: str) -> None:
-        """Give the word at the cursor a tag of the tagset."""
+        """At the cursor."""
+        self.set_tags({self._state.open_sentence.layer: tag})
+
+    def set_tags(self, tags: Mapping[Layer, str]) -> None:
+        """For the word at the cursor, as one step of undo."""
         state, current = self._state, self._state.open_sentence
-        if tag not in self.tagset:
-            raise UserError(f"{tag} is not in the tagset.")
-        if current.sentence.tags[current.cursor] != tag:
-            is_correction = tag != current.tags[current.cursor]
-            current.set_tag(tag)
-            tags = {current.sentence.word_ids[current.cursor]: tag}
-            state.unsaved.append(Event(Action.TAG, current.sentence.id, self.clock.now(), tags))
+        word, own = current.cursor, current.sentence.layers
+        tags = {layer: self.tagset_edits.admit(layer, tag) for layer, tag in tags.items()}
+        if new := {layer: tag for layer, tag in tags.items() if tag != own[layer][word]}:
+            is_correction = any(tag != current.tag_at(word, layer) for layer, tag in new.items())
+            for layer, tag in new.items():
+                current.set_tag(layer, tag)
+            by_id = {(current.sentence.word_ids[word], layer): tag for layer, tag in new.items()}
+            state.unsaved.append(Event(Action.TAG, current.sentence.id, self.clock.now(), by_id))
             if is_correction:
-                state.opener.redecode(current)
+                state.opener.follow_correction(current)
 
     def pending_duplicates(self) -> list[int]:
         """The ids of unconfirmed sentences that have the same words as the open one."""
@@ -144,22 +161,23 @@ class Session:
 
     def confirm(self, *, with_duplicates: bool = False) -> None:
         state, current = self._state, self._state.open_sentence
-        if None in current.tags:
+        if current.gaps():
             raise UserError("Every word needs a tag before the sentence is confirmed.")
-        sentences = [current.sentence]
+        sentences, layers = [current.sentence], current.layers
         if with_duplicates:
             # A copy in which somebody has decided otherwise is left for a look of its own.
             copies = map(state.store.sentence, self.pending_duplicates())
-            sentences += [copy for copy in copies if _agrees(copy.tags, current.tags)]
+            sentences += [copy for copy in copies if _agrees(copy.layers, layers)]
         tags = {
-            word_id: tag
+            (word_id, layer): tag
             for sentence in sentences
-            for word_id, tag in zip(sentence.word_ids, current.tags, strict=True)
+            for layer, row in layers.items()
+            for word_id, tag in zip(sentence.word_ids, row, strict=True)
             if tag
         }
         state.end_visit(Action.CONFIRM, tags, {s.id: Status.CONFIRMED for s in sentences})
         for sentence in sentences:
-            state.loop.set_sentence(sentence.id, current.tags, Status.CONFIRMED)
+            state.loop.set_sentence(sentence.id, layers, Status.CONFIRMED)
         state.update_timings()
 
     def skip(self) -> bool:
@@ -169,14 +187,14 @@ class Session:
             state.leave()
             return False
         state.end_visit(Action.SKIP, {}, {sentence.id: Status.SKIPPED})
-        state.loop.set_sentence(sentence.id, sentence.tags, Status.SKIPPED)
+        state.loop.set_sentence(sentence.id, sentence.layers, Status.SKIPPED)
         state.loop.queue.skip(state.loop.index_of[sentence.id])
         return True
 
     def exclude(self) -> None:
         state, sentence = self._state, self._state.open_sentence.sentence
         state.end_visit(Action.EXCLUDE, {}, {sentence.id: Status.EXCLUDED})
-        state.loop.set_sentence(sentence.id, sentence.tags, Status.EXCLUDED)
+        state.loop.set_sentence(sentence.id, sentence.layers, Status.EXCLUDED)
 
     def leave(self) -> None:
         """End the visit, with the sentence's status as it is."""
@@ -220,5 +238,5 @@ def _study_design(settings: Settings) -> tuple[object, ...]:
     return settings.study, settings.study_block, settings.study_seed
 
 
-def _agrees(known: Tags, tags: Tags) -> bool:
-    return all(own in (None, tag) for own, tag in zip(known, tags, strict=True))
+def _agrees(known: LayerTags, layers: LayerTags) -> bool:
+    return overlaid_layers(known, layers) == layers

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final, Self
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.log.journal import Journal
 from annotator_app.project.log.lookups import highest
@@ -26,6 +27,7 @@ from annotator_app.session.learning.learning_loop import LearningLoop, Runner
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.opening import Opener
 from annotator_app.session.other_work import OtherWorkTimer
+from annotator_app.session.search.usage import WordUsage
 from annotator_app.session.stopwatch import Clock
 from selection import RECENT_TIMINGS, Timing
 
@@ -41,7 +43,18 @@ _DAMAGED_DRAFT: Final = (
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
     visits = cost_visits(store, annotator, RECENT_TIMINGS)
-    return [Timing(visit.length, visit.corrections, visit.seconds) for visit in visits]
+    layers = store.layers()
+    return [
+        Timing(
+            visit.length,
+            visit.corrections,
+            visit.seconds,
+            tuple(visit.layer_corrections.get(n, 0) for n in layers) if len(layers) > 1 else None,
+        )
+        for visit in visits
+        # The time that a layer took cannot be told apart once it is gone.
+        if visit.layer_corrections.keys() <= {*layers}
+    ]
 
 
 class SessionState:
@@ -57,6 +70,7 @@ class SessionState:
         self.settings = store.settings()
         self.current: OpenSentence | None = None
         self.clock = clock
+        self.usage = WordUsage(loop)
         self.journal = Journal(store, annotator)
         self.notices: list[str] = [_DAMAGED_DRAFT] * self.journal.has_damaged_draft()
         self.unsaved: list[Event] = []
@@ -87,7 +101,7 @@ class SessionState:
 
     @property
     def opener(self) -> Opener:
-        return Opener(self.store, self.loop, self.clock, self.annotator, self.settings)
+        return Opener(self.store, self.loop, self.usage, self.clock, self.annotator, self.settings)
 
     @property
     def open_sentence(self) -> OpenSentence:
@@ -98,6 +112,7 @@ class SessionState:
     def save(self) -> None:
         self.journal.record(self.unsaved, self.current.draft() if self.current else None)
         self.unsaved = []
+        self.loop.take_new_values(self.store)
 
     def save_into(self, path: Path) -> None:
         """Give a copy of the project all that it lacks, and the edits that this could not take."""
@@ -106,7 +121,7 @@ class SessionState:
             copy.catch_up_with(self.store)
             Journal(copy, self.annotator).record(self.unsaved, draft)
 
-    def end_visit(self, action: Action, tags: dict[int, str], statuses: dict[int, Status]) -> None:
+    def end_visit(self, action: Action, tags: dict[tuple[int, Layer], str], statuses: dict[int, Status]) -> None:
         """With a confirm, a skip or an exclusion, in one transaction."""
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
         self._ended.appendleft(self.open_sentence)
@@ -121,13 +136,13 @@ class SessionState:
         """The open sentence, with its status as it is, once its visit has been logged."""
         sentence = self.open_sentence.sentence
         self._close()
-        self.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
+        self.loop.set_sentence(sentence.id, sentence.layers, sentence.status)
 
     def commit(
         self,
         action: Action,
         *,
-        tags: Mapping[int, str] | None = None,
+        tags: Mapping[tuple[int, Layer], str] | None = None,
         statuses: Mapping[int, Status] | None = None,
         rows: Sequence[RowChange] = (),
     ) -> None:
@@ -158,12 +173,12 @@ class SessionState:
     def follow(self, event_id: int) -> None:
         """Bring the loop and the open sentence up to date with a change that was made elsewhere."""
         loop, current, reach = self.loop, self.current, self.journal.reach(event_id)
-        id_of = dict(zip(loop.tagset, loop.project.tag_ids, strict=True))
+        old = loop.project
         loop.follow(self.store, reach)
         if reach.changes_tagset:
             self._ended.clear()
             for visit in filter(None, (current, self.put_aside)):
-                self.opener.follow_tagset(visit, id_of, reach, is_shown=visit is current)
+                self.opener.follow_tagset(visit, old, reach, is_shown=visit is current)
         if current:
             loop.queue.claim(loop.index_of[current.sentence.id])
             was_excluded = current.sentence.status is Status.EXCLUDED
@@ -201,6 +216,7 @@ class SessionState:
         draft = left_open.draft() if left_open else None
         event_id = self.journal.record([*self.unsaved, *events], draft)
         self.unsaved = []
+        self.loop.take_new_values(self.store)
         if self.other_work and isinstance(events[-1].work, OtherWork):
             self.other_work.begin_stretch()
         return event_id

@@ -68,7 +68,7 @@ class SessionStatus:
     def can_fill(self, visit: OpenSentence) -> bool:
         """For a sentence that was opened before the first model was ready, and has been begun."""
         has_model = self._state.loop.model is not None
-        return has_model and None in visit.tags and not self.withholds_suggestions(visit)
+        return has_model and bool(visit.gaps()) and not self.withholds_suggestions(visit)
 
     def hint(self, visit: OpenSentence) -> Hint | None:
         state, loop, plan = self._state, self._state.loop, self._state.loop.plan
@@ -80,6 +80,6 @@ class SessionStatus:
         if not (has_confirmed or plan.is_study or plan.strategies[0].is_baseline):
             return Hint.FIRST_BY_ROI
         is_coming = loop.busy and loop.model is None and has_confirmed
-        if is_coming and None in visit.tags and state.opener.may_change(visit):
+        if is_coming and bool(visit.gaps()) and state.opener.may_change(visit):
             return Hint.MODEL_COMING
         return Hint.MODEL_READY if self.can_fill(visit) else None

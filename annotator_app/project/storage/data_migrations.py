@@ -91,6 +91,7 @@ def key_json_by_layer(connection: Connection) -> None:
         ("repair", "old", _sentences_by_layer),
         ("repair", "new", _sentences_by_layer),
         ("draft", "json", _draft_by_layer),
+        ("gold", "sentences", _gold_by_layer),
     ):
         query = f"SELECT rowid, CAST({column} AS BLOB) FROM {table}"
         for row_id, data in connection.execute(query).fetchall():
@@ -107,6 +108,11 @@ def _sentences_by_layer(sentences: Any, layer: str) -> Any:
             for word_id, form, *ids in sentence["words"]
         ]
     return sentences
+
+
+def _gold_by_layer(gold: Any, layer: str) -> Any:
+    gold["layers"] = {layer: gold.pop("tags")}
+    return gold
 
 
 def _draft_by_layer(draft: Any, layer: str) -> Any:

@@ -35,7 +35,7 @@ class _Change(NamedTuple):
     layer: str | None = None
 
 
-COLUMNS: Final = (
+_COLUMNS: Final = (
     *("event_id", "annotator", "action", "logged_at"),
     *_Change._fields[:-1],
     *("undone", "target_id", "target_action", "visit_id"),
@@ -43,7 +43,7 @@ COLUMNS: Final = (
 
 
 def event_columns(store: Store) -> tuple[str, ...]:
-    return COLUMNS + ("layer",) * (len(store.layers(with_removed=True)) > 1)
+    return _COLUMNS + ("layer",) * (len(store.layers(with_removed=True)) > 1)
 
 
 def event_rows(

@@ -130,10 +130,10 @@ def _sheet(store: Store, entries: list[Entry], written: Written, progress: Progr
         return Sheet("Timesheet", timesheet.COLUMNS, rows)
     if kind is Kind.EVENTS:
         rows = events.event_rows(store, entries, is_wanted, progress)
-        return Sheet("Events", events.COLUMNS, rows)
+        return Sheet("Events", events.event_columns(store), rows)
     ended = [entry for entry in entries if entry.work and is_wanted(entry)]
     rows = visits.visit_rows(store, (entry for entry, _ in shares(ended, progress)))
-    return Sheet("Visits", visits.COLUMNS, rows)
+    return Sheet("Visits", visits.visit_columns(store), rows)
 
 
 def _worked(

@@ -32,7 +32,7 @@ _OTHER_WORK: Final = {
     **dict.fromkeys(("benefit", "roi", "study_block"), "NULL"),
     **dict.fromkeys(("shown_tags", "final_tags", "first_shown_tags"), "'{}'"),
 }
-COLUMNS: Final = (
+_COLUMNS: Final = (
     *("sentence_id", "annotator", "action", "started_at", "active_seconds", "wall_seconds"),
     *("interrupted", "length", "corrections", "expected_corrections", "predicted_seconds"),
     *("alpha", "beta", "gamma", "strategy", "benefit", "roi", "model_version", "shown_tags"),
@@ -42,7 +42,7 @@ COLUMNS: Final = (
 
 
 def visit_columns(store: Store) -> tuple[str, ...]:
-    return *COLUMNS, *_by_layer(store)
+    return *_COLUMNS, *_by_layer(store)
 
 
 def visit_rows(store: Store, entries: Iterable[Entry]) -> Iterator[list[object]]:

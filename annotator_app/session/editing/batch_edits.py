@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from annotator_app.errors import UserError
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.browsing import status_before_exclusion
 from annotator_app.project.log.row_changes import set_flag, set_mark
 from annotator_app.project.records import Action, Mark, Status
+from annotator_app.session.editing.tagset_editing import TagsetEdits
 from annotator_app.session.state import SessionState
 
 
@@ -19,11 +20,14 @@ class BatchEdits:
     def __init__(self, state: SessionState) -> None:
         self._state = state
 
-    def retag_words(self, tags: Mapping[Place, str]) -> None:
-        """This says nothing of the other words of their sentences, and confirms none."""
-        if strays := self._state.loop.tagset.lacks(tags.values()):
-            raise UserError(f"{strays[0]} is not in the tagset.")
-        by_id = {self._state.store.word_id(*place): tag for place, tag in tags.items()}
+    def retag_words(self, tags: Mapping[Place, str], layer: Layer | None = None) -> None:
+        """In the first layer, unless another is named.
+
+        This says nothing of the other words of their sentences, and confirms none.
+        """
+        layer, edits = layer or next(iter(self._state.loop.tagsets)), TagsetEdits(self._state)
+        stored = {tag: edits.admit(layer, tag) for tag in dict.fromkeys(tags.values())}
+        by_id = {(self._state.store.word_id(*at), layer): stored[tag] for at, tag in tags.items()}
         self._state.commit(Action.BATCH, tags=by_id)
 
     def mark_words(self, places: Iterable[Place], mark: Mark | None) -> None:
@@ -44,9 +48,8 @@ class BatchEdits:
         excluded = {loop.sentence_ids[index] for index in loop.excluded} & set(sentence_ids)
         statuses = {its_id: status_before_exclusion(store, its_id) for its_id in excluded}
         for its_id, status in statuses.items():
-            if (
-                status is Status.CONFIRMED and None in store.sentence(its_id).tags
-            ):  # Repaired since.
+            # It may have been repaired since, or a layer added.
+            if status is Status.CONFIRMED and not store.sentence(its_id).is_complete:
                 statuses[its_id] = Status.PENDING
         self._state.commit(Action.BATCH, statuses=statuses)
         return len(statuses)

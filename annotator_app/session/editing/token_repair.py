@@ -41,7 +41,8 @@ class TokenRepair:
         sentence, place = self._at_cursor()
         source, kept = repair.merge_words(sentence.conllu, place, form)
         other, ids = 2 * place + 1 - kept, sentence.word_ids
-        if sentence.tags[other] and not sentence.tags[kept]:
+        n_tags = [sum(map(bool, word)) for word in zip(*sentence.layers.values(), strict=True)]
+        if n_tags[other] > n_tags[kept]:
             kept = other
         is_unsure = any(sentence.unsure[place : place + 2])
         marks = [set_mark(ids[kept], Mark.UNSURE)] * is_unsure

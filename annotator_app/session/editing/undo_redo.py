@@ -64,12 +64,16 @@ class UndoHistory:
             if step.action in _ENDINGS:
                 earlier = earlier or state.ended(sentence.id)
             last = None if reach.is_repair else last_visit(store, state.annotator, sentence.id)
-            proposed = last.proposed_tags if last else None
+            proposed = last.proposed_layers if last else None
             state.current = state.opener.again(sentence.id, earlier, proposed)
         shown = state.current
         shown.sentence = sentence
         loop.queue.claim(loop.index_of[sentence.id])
         if step.action is Action.TAG:
-            changed = (n for n, tag in enumerate(sentence.tags) if tag != before.tags[n])
-            shown.cursor = next(changed, shown.cursor)
-            state.opener.redecode(shown)
+            changed = (
+                (word, layer)
+                for word, layer in shown.slots()
+                if sentence.layers[layer][word] != before.layers[layer][word]
+            )
+            shown.cursor, shown.layer = next(changed, shown.slot)
+            state.opener.follow_correction(shown)

@@ -1,14 +1,17 @@
 """Between the project's sentences and tag names, and the libraries' arrays."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.sentence import Tags
-from annotator_app.corpus.tags.tagset import Tagset
+import tagger
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Analysis, LayerTags, Tags
+from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import Progress, no_progress
 from annotator_app.project.outlines import (
     NUMBER,
@@ -20,8 +23,20 @@ from annotator_app.project.outlines import (
 from annotator_app.project.records import Settings, Status
 from annotator_app.project.store import Store
 from annotator_app.project.team import shares
-from selection import Pool, Queue, Strategy
-from tagger import NO_TAG, Model, TagDictionary, Text, TrainingOptions, train
+from selection import Pool, Queue, Snapshot, Strategy
+from tagger import NO_TAG, LayeredModel, LayerKind, TagDictionary, Text, TrainingOptions
+
+_KINDS: Final = {
+    Layer.FEATS: LayerKind.FEATURES,
+    Layer.LEMMA: LayerKind.LEMMA,
+    Layer.GLOSS: LayerKind.GLOSS,
+}
+
+
+def tagger_layer(
+    layer: Layer, values: Sequence[str], dictionary: TagDictionary | None = None
+) -> tagger.Layer:
+    return tagger.Layer(layer.value, _KINDS.get(layer, LayerKind.TAG), values, dictionary)
 
 
 def encode(tags: Iterable[str | None], tagset: Tagset) -> NDArray[np.int32]:
@@ -34,13 +49,31 @@ def decode(tags: NDArray[np.int32], tagset: Tagset) -> Tags:
     return tuple(None if tag == NO_TAG else tagset.names[tag] for tag in tags.tolist())
 
 
+class EncodedLexicon:
+    """It is by index, and so holds when a tag is renamed."""
+
+    def __init__(self, entries: Mapping[str, Sequence[Sequence[int]]], n_layers: int) -> None:
+        """Each word has analyses, and each of those a tag or NO_TAG in each layer."""
+        self.dictionaries = [
+            TagDictionary({word: [a[n] for a in its if a[n] != NO_TAG] for word, its in entries.items()})
+            for n in range(n_layers)
+        ]
+        self._analyses = [analysis for analyses in entries.values() for analysis in analyses]
+        numbers = iter(range(len(self._analyses)))
+        self._numbers = TagDictionary({word: [next(numbers) for _ in its] for word, its in entries.items()})
+
+    def analyses_of(self, word: str) -> list[Sequence[int]]:
+        return [self._analyses[n] for n in self._numbers.tags_of(word)]
+
+
 @dataclass(frozen=True, eq=False)
 class EncodedProject:
     """A project's corpus, in corpus order. The words of an excluded sentence have no `tags`."""
 
-    tagset: Tagset
-    tag_ids: Sequence[int]
-    dictionary: TagDictionary
+    tagsets: Mapping[Layer, Tagset]
+    """That of a layer such as the lemma has each value that has been used."""
+    tag_ids: Mapping[Layer, Sequence[int]]
+    lexicon: EncodedLexicon
     sentence_ids: Sequence[int]
     confirmed: Sequence[int]
     """Indices of sentences, as are the next three."""
@@ -51,12 +84,55 @@ class EncodedProject:
     is_hand_out: bool
     text: Text
     tags: NDArray[np.int32]
+    """A row for each layer, as in `imported`."""
     imported: NDArray[np.int32]
 
     @cached_property
     def tagged(self) -> NDArray[np.int64]:
         """The words that have one of `tags`."""
-        return np.flatnonzero(self.tags != NO_TAG)
+        return np.flatnonzero((self.tags != NO_TAG).any(axis=0))
+
+    @cached_property
+    def layers(self) -> list[tagger.Layer]:
+        rows = zip(self.tagsets.items(), self.lexicon.dictionaries, strict=True)
+        return [tagger_layer(layer, tagset.names, listed) for (layer, tagset), listed in rows]
+
+    def encode(self, layers: LayerTags) -> NDArray[np.int32]:
+        return np.stack([encode(layers[layer], tagset) for layer, tagset in self.tagsets.items()])
+
+    def analysis(self, tags: Iterable[int]) -> Analysis:
+        cells = zip(self.tagsets.values(), tags, strict=True)
+        return tuple([None if tag == NO_TAG else tagset.names[tag] for tagset, tag in cells])
+
+    def with_tagsets_of(self, store: Store) -> Self:
+        tagsets, tag_ids = _tagsets(store, list(self.tagsets))
+        return replace(self, tagsets=tagsets, tag_ids=tag_ids)
+
+    def with_new_values_of(self, store: Store) -> Self:
+        """Of the layers that have no tagset. These only ever grow."""
+        tagsets, tag_ids = dict(self.tagsets), dict(self.tag_ids)
+        for layer, ids in self.tag_ids.items():
+            if not layer.has_tagset and (new := store.tag_ids(layer, after=ids[-1] if ids else 0)):
+                tagsets[layer] = Tagset([*tagsets[layer].tags.values(), *map(Tag, new)])
+                tag_ids[layer] = [*ids, *new.values()]
+        return self if tagsets == self.tagsets else replace(self, tagsets=tagsets, tag_ids=tag_ids)
+
+    def begins_with(self, tag_ids: Mapping[Layer, Sequence[int]]) -> bool:
+        """Whether each of these tags has the index here that it has there."""
+        return list(tag_ids) == list(self.tag_ids) and all(
+            self.tag_ids[layer][: len(ids)] == ids for layer, ids in tag_ids.items()
+        )
+
+    def snapshot(self, pool: Pool, **others: Any) -> Snapshot:
+        first = self.layers[0]
+        return Snapshot(
+            pool=pool,
+            n_tags=len(first.values),
+            tag_names=first.values,
+            dictionary=first.dictionary,
+            layers=self.layers,
+            **others,
+        )
 
     def pool(self, settings: Settings) -> Pool:
         return Pool(self.text, self.tags, self.imported if settings.show_suggestions else None)
@@ -72,17 +148,10 @@ class EncodedProject:
             queue.exclude(index)
         return queue
 
-    def train(self, tags: NDArray[np.int32], seed: int, progress: Progress) -> Model:
+    def train(self, tags: NDArray[np.int32], seed: int, progress: Progress) -> LayeredModel:
         """Afresh, on `tags` or some of them."""
-        return train(
-            self.text,
-            tags,
-            len(self.tagset),
-            TrainingOptions(seed=seed),
-            progress=progress,
-            tag_names=self.tagset.names,
-            dictionary=self.dictionary,
-        )
+        options = TrainingOptions(seed=seed)
+        return tagger.train_layers(self.text, tags, self.layers, options, progress=progress)
 
 
 def encode_project(
@@ -97,29 +166,34 @@ def encode_project(
         spellings += outline.spellings
     ids, statuses, lengths, words, imported, tag_ids = map(np.concatenate, zip(*runs, strict=True))
     runs.clear()
+    layers = store.layers()
+    imported, tag_ids = (by_word.reshape(-1, len(layers)).T for by_word in (imported, tag_ids))
     text = Text.from_spellings(spellings, words, lengths)
 
     index_of = np.full(ids.max() + 1, -1)
     index_of[ids] = np.arange(len(ids))
     sentences, new_statuses = _located(changed_statuses(store), 2, index_of)
     statuses[sentences] = new_statuses
-    sentences, places, new_tag_ids = _located(changed_tags(store), 3, index_of)
-    tag_ids[text.offsets[sentences] + places] = new_tag_ids
+    sentences, places, rows, new_tag_ids = _located(changed_tags(store), 4, index_of)
+    tag_ids[rows, text.offsets[sentences] + places] = new_tag_ids
 
     confirmed, skipped, excluded = (
         np.flatnonzero(statuses == STATUSES.index(status)).tolist()
         for status in (Status.CONFIRMED, Status.SKIPPED, Status.EXCLUDED)
     )
-    tag_ids[text.word_indices(excluded)] = 0
+    tag_ids[:, text.word_indices(excluded)] = 0
 
-    # The tagset is read last, so that it holds any tag that was added meanwhile.
-    tagset, id_of, names = store.tagset(), store.tag_ids(), store.tag_names()
-    index_of_id = np.full(store.next_tag_id(), NO_TAG, np.int32)
-    index_of_id[list(names)] = encode(names.values(), tagset)
+    # The tagsets are read last, so that they hold any tag that was added meanwhile.
+    tagsets, ids_of_tags = _tagsets(store, layers)
+    index_of_id, row_of_id = np.full((2, store.next_tag_id()), NO_TAG, np.int32)
+    for row, layer in enumerate(layers):
+        names = store.tag_names(layer)
+        index_of_id[list(names)] = encode(names.values(), tagsets[layer])
+        row_of_id[list(names)] = row
     return EncodedProject(
-        tagset,
-        [id_of[name] for name in tagset],
-        _dictionary(store, index_of_id.tolist()),
+        tagsets,
+        ids_of_tags,
+        _lexicon(store, len(layers), row_of_id.tolist(), index_of_id.tolist()),
         sentence_ids := ids.tolist(),
         confirmed,
         skipped,
@@ -128,18 +202,32 @@ def encode_project(
         frozenset(shares.disputed(store)),
         store.handed_to() is not None,
         text,
-        index_of_id[tag_ids],
-        index_of_id[imported],
+        np.ascontiguousarray(index_of_id[tag_ids]),
+        np.ascontiguousarray(index_of_id[imported]),
     )
 
 
-def _dictionary(store: Store, index_of_id: Sequence[int]) -> TagDictionary:
+def _tagsets(store: Store, layers: Sequence[Layer]) -> tuple[dict[Layer, Tagset], dict[Layer, list[int]]]:
+    tagsets = {layer: store.tagset(layer) for layer in layers}
+    id_of = {layer: store.tag_ids(layer) for layer in layers}
+    tag_ids = {layer: [id_of[layer][tag] for tag in tagsets[layer]] for layer in layers}
+    return tagsets, tag_ids
+
+
+def _lexicon(
+    store: Store, n_layers: int, row_of_id: Sequence[int], index_of_id: Sequence[int]
+) -> EncodedLexicon:
+    def encoded(tag_ids: Iterable[int]) -> list[int]:
+        by_row = {row_of_id[tag_id]: index_of_id[tag_id] for tag_id in tag_ids}
+        return [by_row.get(row, NO_TAG) for row in range(n_layers)]
+
     _, entries = store.lexicon() or ("", {})
-    return TagDictionary(
+    return EncodedLexicon(
         {
-            word: [index_of_id[tag] for tag in tags if index_of_id[tag] != NO_TAG]
-            for word, tags in entries.items()
-        }
+            word: [analysis for analysis in map(encoded, analyses) if max(analysis) != NO_TAG]
+            for word, analyses in entries.items()
+        },
+        n_layers,
     )
 
 

@@ -1,22 +1,22 @@
 """When to retrain, and what to do with the result. Any number of sessions can share one loop."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from typing import Final, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_app.corpus.sentence import Tags
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import LayerTags
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import CancelledError
 from annotator_app.project.records import Reach, Settings, Status
 from annotator_app.project.store import Store
 from annotator_app.project.team.shares import disputed
-from annotator_app.session.learning.encoded_project import EncodedProject, encode, encode_project
+from annotator_app.session.learning.encoded_project import EncodedProject, encode_project
 from annotator_app.session.learning.learning_job import Learnt, SupersededError, run_job
 from annotator_app.session.learning.plan import Plan
 from selection import (
@@ -29,7 +29,7 @@ from selection import (
     Timing,
     fit_cost_model,
 )
-from tagger import Model
+from tagger import NO_TAG, LayeredModel
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
@@ -94,13 +94,14 @@ class LearningLoop:
         self._load(project)
 
     @property
-    def tagset(self) -> Tagset:
-        return self.project.tagset
+    def tagsets(self) -> Mapping[Layer, Tagset]:
+        """In the order of the layers."""
+        return self.project.tagsets
 
     @property
-    def model(self) -> Model | None:
+    def model(self) -> LayeredModel | None:
         """The latest, or None before the first."""
-        return self._lesson.model if self._lesson else None
+        return self._lesson.layered if self._lesson else None
 
     @property
     def model_version(self) -> int:
@@ -113,9 +114,8 @@ class LearningLoop:
         return len(self.queue.excluded) - len(self.excluded)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            pool=self._pool,
-            n_tags=len(self.tagset),
+        return self.project.snapshot(
+            self._pool,
             changes=dict(self._changes),
             timings=dict(self._timings),
             strategy=self.plan.strategies[0],
@@ -123,10 +123,8 @@ class LearningLoop:
             rivals=self.plan.strategies[1:],
             max_candidates=self.max_candidates,
             true_cost=self.true_cost,
-            tag_names=self.tagset.names,
             previous=self._lesson,
             max_words=self._max_words(),
-            dictionary=self.project.dictionary,
             excluded=self.queue.excluded,
         )
 
@@ -139,7 +137,7 @@ class LearningLoop:
         self._outdated |= timings != self._timings.get(annotator)
         self._timings[annotator] = timings
 
-    def set_sentence(self, sentence_id: int, tags: Tags, status: Status) -> None:
+    def set_sentence(self, sentence_id: int, tags: LayerTags, status: Status) -> None:
         index, queue = self.index_of[sentence_id], self.queue
         has_changed = (status is Status.EXCLUDED) != (index in self.excluded)
         (queue.finish if status is Status.CONFIRMED else queue.reopen)(index)
@@ -147,20 +145,24 @@ class LearningLoop:
         self._bar_or_admit(index)
         if status is Status.EXCLUDED:
             self.beyond_the_share = [other for other in self.beyond_the_share if other != index]
-        known = self._changes.get(index, self._pool.tags[self._pool.text.span(index)])
-        encoded = encode([None] * len(tags) if status is Status.EXCLUDED else tags, self.tagset)
+        known = self._changes.get(index, self._pool.layer_tags[:, self._pool.text.span(index)])
+        is_excluded = status is Status.EXCLUDED
+        encoded = np.full_like(known, NO_TAG) if is_excluded else self.project.encode(tags)
         if not np.array_equal(encoded, known):
             self._changes[index], has_changed = encoded, True
         self._outdated |= has_changed
         self.revision += has_changed
 
+    def take_new_values(self, store: Store) -> None:
+        """After a write, which may have brought new lemmas and the like."""
+        self.project = self.project.with_new_values_of(store)
+
     def follow(self, store: Store, reach: Reach) -> None:
         """Catch up with a change to the project."""
         needs_reload = reach.is_repair or reach.is_wide or len(reach.sentence_ids) > _MANY_SENTENCES
         if reach.changes_tagset and not needs_reload:
-            tagset, id_of = store.tagset(), store.tag_ids()
-            renamed = replace(self.project, tagset=tagset, tag_ids=[id_of[tag] for tag in tagset])
-            if self._keeps_indices(renamed):
+            renamed = self.project.with_tagsets_of(store)
+            if renamed.begins_with(self.project.tag_ids):
                 self.project = renamed
                 self.revision += 1
             else:
@@ -169,7 +171,7 @@ class LearningLoop:
             self._reload(encode_project(store))
             return
         for sentence in map(store.sentence, filter(self.index_of.__contains__, reach.sentence_ids)):
-            self.set_sentence(sentence.id, sentence.tags, sentence.status)
+            self.set_sentence(sentence.id, sentence.layers, sentence.status)
         if reach.is_decision or not self.project.disputed_ids.isdisjoint(reach.sentence_ids):
             earlier, self.disputed_ids = self.disputed_ids, disputed(store)
             for sentence_id in earlier ^ self.disputed_ids:
@@ -249,14 +251,11 @@ class LearningLoop:
 
     def _reload(self, project: EncodedProject) -> None:
         """A model can tag any words, so it serves until the next one. Rankings and leases go."""
-        model = self.model if self._keeps_indices(project) else None
-        self._lesson = Lesson(model, Ranking(), {})
+        model = self.model if project.begins_with(self.project.tag_ids) else None
+        self._lesson = Lesson(model and model.first, Ranking(), {}, layered=model)
         self._generation += 1
         self.revision += 1
         self._load(project)
-
-    def _keeps_indices(self, project: EncodedProject) -> bool:
-        return project.tag_ids[: len(self.tagset)] == self.project.tag_ids
 
     def _stop_if_unwanted(self, generation: int, share: float) -> None:
         if self._closed:
@@ -265,10 +264,14 @@ class LearningLoop:
             raise SupersededError
 
     def _max_words(self) -> int | None:
-        """A word takes longer to score the more tags there are."""
+        """A word takes longer to score the more tags and layers there are."""
         if self.max_candidates is not None:
             return None
-        return _WORDS_TO_RANK * _ORDINARY_TAGSET // max(len(self.tagset), _ORDINARY_TAGSET)
+        sizes = (
+            _ORDINARY_TAGSET if layer.is_free_text else max(len(tagset), _ORDINARY_TAGSET)
+            for layer, tagset in self.tagsets.items()
+        )
+        return _WORDS_TO_RANK * _ORDINARY_TAGSET // sum(sizes)
 
     def _serve(self, plan: Plan) -> None:
         if plan.strategies != self.serving.strategies:

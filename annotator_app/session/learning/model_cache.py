@@ -5,7 +5,7 @@ They are in the user's cache folder. Without them, the first sentence waits for 
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
@@ -19,7 +19,7 @@ from annotator_app.session.learning.encoded_project import EncodedProject
 from annotator_app.session.learning.learning_job import compile_kernels
 from annotator_app.session.learning.learning_loop import LearningLoop
 from selection import Lesson, Ranking
-from tagger import Model
+from tagger import LayeredModel
 
 _N_RANKED: Final = 20
 
@@ -41,7 +41,7 @@ class ModelCache:
         ]
         metadata = {
             "project": self._project_id,
-            "tag_ids": json.dumps(loop.project.tag_ids[: model.n_tags]),
+            "tag_ids": json.dumps(_ids_known_to(model, loop.project)),
             "strategy": loop.serving.strategies[0].name,
             "ranked": json.dumps(ranked),
         }
@@ -52,7 +52,7 @@ class ModelCache:
         project, index_of, strategy = loop.project, loop.index_of, loop.serving.strategies[0].name
         return lambda: self._load(project, index_of, strategy)
 
-    def _save(self, model: Model, metadata: Mapping[str, str]) -> None:
+    def _save(self, model: LayeredModel, metadata: Mapping[str, str]) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self.path) as out:
@@ -65,18 +65,25 @@ class ModelCache:
     ) -> Lesson | None:
         try:
             with self.path.open("rb") as file:
-                model = Model.load(file)
+                model = LayeredModel.load(file)
         except OSError:
             return None
         except ValueError:
             with suppress(OSError):
                 self.path.unlink()
             raise UserError("The cached model was damaged, so a new one is trained.") from None
-        noted, tag_ids = model.metadata, json.dumps(project.tag_ids[: model.n_tags])
+        noted, tag_ids = model.metadata, json.dumps(_ids_known_to(model, project))
         if (noted.get("project"), noted.get("tag_ids")) != (self._project_id, tag_ids):
             return None
         compile_kernels()
         ranked = json.loads(noted["ranked"]) if noted["strategy"] == strategy else []
         rows = [(index_of[n], *numbers) for n, *numbers in ranked if n in index_of]
         sentences, benefit, cost, seconds = np.array(rows).reshape(-1, 4).T
-        return Lesson(model, Ranking(sentences.astype(np.int64), benefit, cost, seconds), {})
+        ranking = Ranking(sentences.astype(np.int64), benefit, cost, seconds)
+        return Lesson(model.first, ranking, {}, layered=model)
+
+
+def _ids_known_to(model: LayeredModel, project: EncodedProject) -> dict[str, Sequence[int]]:
+    sizes = [len(layer.values) for layer in model.layers]
+    sizes += [0] * len(project.tag_ids)
+    return {layer: ids[:n] for (layer, ids), n in zip(project.tag_ids.items(), sizes, strict=False)}

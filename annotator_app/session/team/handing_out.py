@@ -16,7 +16,7 @@ from annotator_app.project.team import shares
 from annotator_app.session.learning.encoded_project import EncodedProject, encode_project
 from annotator_app.session.state import timings_of
 from annotator_app.wording import counted, duration
-from selection import Snapshot, Strategy, divide_pool, fit_cost_model
+from selection import Strategy, divide_pool, fit_cost_model
 
 _MOST_WORDS: Final = 1_000_000
 
@@ -66,14 +66,8 @@ def hand_out(
     names, settings = request.annotators, store.settings()
     round_ = shares.next_round(store, folder, names)
     project = encode_project(store, part_of(progress, 0, 0.1))
-    snapshot = Snapshot(
-        pool=project.pool(settings),
-        n_tags=len(project.tagset),
-        seed=settings.seed,
-        tag_names=project.tagset.names,
-        max_words=_MOST_WORDS,
-        dictionary=project.dictionary,
-        excluded=project.excluded,
+    snapshot = project.snapshot(
+        project.pool(settings), seed=settings.seed, max_words=_MOST_WORDS, excluded=project.excluded
     )
     # The random sentences come on top.
     hours = request.hours and request.hours * max(1 - settings.random_share, 0.1)
