@@ -1,12 +1,14 @@
 """What each key means: moving, typing a tag, and the commands that end a visit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Final
 
+from annotator_app.corpus.layers import NONE, Layer
+from annotator_app.corpus.sentence import Analysis
 from annotator_app.corpus.tags.tagset import composed
 from annotator_app.errors import ConflictError
 from annotator_app.project.records import Action, Mark
-from annotator_app.session.completion import complete
+from annotator_app.session.choices import completions_for
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
@@ -50,6 +52,10 @@ class Editor:
         """Whether the open sentence was chosen from a list, and not served."""
         return self.session.current is not None and self._current.is_under_review
 
+    @property
+    def _keys(self) -> Mapping[str, str]:
+        return self.session.tagsets[self._current.layer].by_key
+
     def perform(self, command: Callable[[], None], *, needs_sentence: bool, begins: bool) -> None:
         """While the sentence is hidden by a pause, any command only brings it back.
 
@@ -73,7 +79,7 @@ class Editor:
     def tag_in_view(self) -> str | None:
         """The highlighted completion while a tag is being typed, else the tag at the cursor."""
         if self.typed is None:
-            return self._current.tags[self._current.cursor]
+            return self._current.tag_at(*self._current.slot)
         return completions[self.highlighted] if (completions := self.completions()) else None
 
     def type(self, text: str, fallback: str = "") -> None:
@@ -82,9 +88,10 @@ class Editor:
         Args:
             fallback: What the same key gives on a Latin layout. It counts if `text` means nothing.
         """
-        if fallback and not self._means_something(text) and self._means_something(fallback):
+        is_text = self._current.layer.is_free_text and not fallback.isdecimal()
+        if fallback and not is_text and not self._means_something(text) and self._means_something(fallback):
             text = fallback
-        if self.typed is None and (tag := self.session.tagset.by_key.get(composed(text))):
+        if self.typed is None and (tag := self._keys.get(composed(text))):
             self.choose(tag)
         elif self.typed is None and len(text) == 1 and text.isdecimal():
             self._pick(int(text))
@@ -92,10 +99,17 @@ class Editor:
             self.typed, self.highlighted = (self.typed or "") + text, 0
 
     def begin_typing(self) -> None:
+        """A lemma or a gloss is then there to be edited."""
+        if self.typed is None and self._current.layer.is_free_text:
+            self.typed = (self.tag_in_view() or "").removeprefix(NONE)
         self.type("")
 
     def erase(self) -> None:
-        self.typed, self.highlighted = (self.typed or "")[:-1] or None, 0
+        is_text = self._current.layer.is_free_text
+        if is_text:
+            self.begin_typing()
+        left = (self.typed or "")[:-1]
+        self.typed, self.highlighted = left if left or (is_text and self.typed) else None, 0
 
     def cancel(self) -> None:
         self.typed, self.highlighted = None, 0
@@ -110,23 +124,50 @@ class Editor:
         self.highlighted = (self.highlighted + step) % max(len(self.completions()), 1)
 
     def choose(self, tag: str) -> None:
-        """Tag the word, and move on."""
-        self.cancel()
+        """Set the tag at the cursor. Move on to what is still doubtful in the word, or to the next."""
         self.session.set_tag(tag)
-        self.move_by(1)
+        self.cancel()
+        current = self._current
+        rows = (layer for layer in self.session.layers if current.is_doubtful(current.cursor, layer))
+        if layer := next(rows, None):
+            current.layer = layer
+        else:
+            self.move_by(1)
+
+    def choose_analysis(self, analysis: Analysis) -> None:
+        """Set the word's tag in every layer, and move on, unless that leaves one to be typed."""
+        tags = dict(zip(self.session.layers, analysis, strict=True))
+        self.cancel()
+        self.session.set_tags({layer: tag for layer, tag in tags.items() if tag})
+        current = self._current
+        if layer := next((n for n in tags if current.tag_at(current.cursor, n) is None), None):
+            current.layer = layer
+        else:
+            self.move_by(1)
+
+    def space(self) -> None:
+        """Where there is no tagset, it may be part of what is typed. A second one accepts that."""
+        if self.typed and not (self._current.layer.has_tagset or self.typed.endswith(" ")):
+            self.typed += " "
+            self.highlighted = min(self.highlighted, max(len(self.completions()) - 1, 0))
+        else:
+            self.accept()
 
     def accept(self) -> None:
-        """Take the highlighted completion, else the tag on show, and move on."""
-        if (tag := self.tag_in_view()) and self.typed is not None:
+        """Take the highlighted completion, else all that the word shows, and move on."""
+        if self.typed is not None and (tag := self.tag_in_view()):
             self.choose(tag)
             return
-        if tag:
-            self._current.accepted.add(self._current.cursor)
+        if self.typed is None:
+            word, tag_at = self._current.cursor, self._current.tag_at
+            self._current.accepted |= {(word, n) for n in self.session.layers if tag_at(word, n)}
         self.move_by(1)
 
-    def move_to(self, word: int) -> None:
+    def move_to(self, word: int, layer: Layer | None = None) -> None:
         if self._settle():
-            self._current.cursor = min(max(word, 0), len(self._current) - 1)
+            current = self._current
+            current.cursor = min(max(word, 0), len(current) - 1)
+            current.layer = layer or current.layer
 
     def move_by(self, step: int) -> None:
         self.move_to(self._current.cursor + step)
@@ -137,29 +178,35 @@ class Editor:
     def jump_to_doubtful(self, step: int) -> None:
         if not self._settle():
             return
-        current = self._current
-        around = ((current.cursor + step * n) % len(current) for n in range(1, len(current) + 1))
-        if (word := next(filter(current.is_doubtful, around), None)) is None:
-            self.message = "No doubtful words are left."
+        current, slots = self._current, self._current.slots()
+        start = slots.index(current.slot)
+        around = (slots[(start + step * n) % len(slots)] for n in range(1, len(slots) + 1))
+        if slot := next((slot for slot in around if current.is_doubtful(*slot)), None):
+            current.cursor, current.layer = slot
         else:
-            current.cursor = word
+            self.message = "No doubtful words are left."
 
     def enter(self) -> None:
         """Finish the tag that is being typed; with none, confirm."""
         if self.typed is None:
             self.confirm()
             return
-        cursor = self._current.cursor
+        slot = self._current.slot
         self.accept()
-        if self.typed is None and self._current.cursor == cursor:
+        if self.typed is None and self._current.slot == slot:
             self.message = "That was the last word. Enter again confirms the sentence."
 
     def confirm(self, *, with_duplicates: bool = False) -> None:
         if not self._settle():
             return
-        if None in (tags := self._current.tags):
-            self.move_to(tags.index(None))
-            self.message = "This word needs a tag first."
+        if gaps := self._current.gaps():
+            word, layer = gaps[0]
+            self.move_to(word, layer)
+            self.message = (
+                "This word needs a tag first."
+                if layer.has_tagset
+                else f"This word needs its {layer.heading.lower()} first. {NONE} stands for none."
+            )
             return
         self.session.confirm(with_duplicates=with_duplicates)
         self.session.advance()
@@ -220,13 +267,10 @@ class Editor:
         self.session.advance()
 
     def _matching(self, typed: str) -> tuple[str, ...]:
-        session, current = self.session, self._current
-        listed = session.corpus.lexicon_tags(current.sentence.words[current.cursor])
-        likeliest = (tag for tag, _ in current.alternatives)
-        return complete(typed, session.tagset, (*likeliest, *listed))
+        return completions_for(self.session, self._current, typed)
 
     def _means_something(self, text: str) -> bool:
-        is_shortcut = composed(text) in self.session.tagset.by_key or text.isdecimal()
+        is_shortcut = composed(text) in self._keys or text.isdecimal()
         return (self.typed is None and is_shortcut) or bool(
             self._matching((self.typed or "") + text)
         )
@@ -234,7 +278,7 @@ class Editor:
     def _pick(self, number: int) -> None:
         alternatives = self._current.alternatives
         if 1 <= number <= len(alternatives):
-            self.choose(alternatives[number - 1][0])
+            self.choose_analysis(alternatives[number - 1][0])
         else:
             self.message = f"This word has no alternative {number}."
 

@@ -31,7 +31,7 @@ def other_version(store: Store, dispute: Dispute, tag: str) -> Version:
         raise UserError(f"{dispute.name} is not about a tag, so choose one of its versions.")
     if not layer.has_tagset:
         if fault := fault_of_value(layer, tag):
-            raise UserError(fault)
+            raise UserError(f"Cannot take that: {fault}.")
         return Version(tidied(layer, tag), (), None)
     if (tag_id := store.tag_ids(layer).get(tag)) is None:
         raise UserError(f"{tag} is not in the tagset.")

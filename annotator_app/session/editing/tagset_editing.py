@@ -35,7 +35,7 @@ class TagsetEdits:
         """
         if not layer.has_tagset:
             if fault := fault_of_value(layer, tag):
-                raise UserError(fault)
+                raise UserError(f"Cannot take that: {fault}.")
             return tidied(layer, tag)
         edits = self.of(layer)
         if tag not in edits.tagset:

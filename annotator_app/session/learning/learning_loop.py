@@ -57,7 +57,8 @@ class LearningLoop:
         serving: The plan whose rankings are at hand. It lags `plan` by one job, and is the
             default one while an estimator of `plan` fails.
         max_candidates, true_cost: For a simulation. See `Snapshot`.
-        project: As it was last loaded. `snapshot` has its tags as they are now.
+        project: As it was last loaded.
+        changes: By sentence, the tags that have since replaced those, with a row for each layer.
         excluded: The sentences of that status. The queue also excludes those that are withheld.
         beyond_the_share: Of a hand-out. Its share is no fair sample, so these are drawn from too.
         revision: It grows with each change to tags, words or the tagset.
@@ -116,7 +117,7 @@ class LearningLoop:
     def snapshot(self) -> Snapshot:
         return self.project.snapshot(
             self._pool,
-            changes=dict(self._changes),
+            changes=dict(self.changes),
             timings=dict(self._timings),
             strategy=self.plan.strategies[0],
             seed=self._settings.seed,
@@ -145,11 +146,11 @@ class LearningLoop:
         self._bar_or_admit(index)
         if status is Status.EXCLUDED:
             self.beyond_the_share = [other for other in self.beyond_the_share if other != index]
-        known = self._changes.get(index, self._pool.layer_tags[:, self._pool.text.span(index)])
+        known = self.changes.get(index, self._pool.layer_tags[:, self._pool.text.span(index)])
         is_excluded = status is Status.EXCLUDED
         encoded = np.full_like(known, NO_TAG) if is_excluded else self.project.encode(tags)
         if not np.array_equal(encoded, known):
-            self._changes[index], has_changed = encoded, True
+            self.changes[index], has_changed = encoded, True
         self._outdated |= has_changed
         self.revision += has_changed
 
@@ -233,7 +234,7 @@ class LearningLoop:
         self.project, self.sentence_ids = project, project.sentence_ids
         self.index_of = {sentence_id: index for index, sentence_id in enumerate(self.sentence_ids)}
         self._pool = self.project.pool(self._settings)
-        self._changes: dict[int, NDArray[np.int32]] = {}
+        self.changes: dict[int, NDArray[np.int32]] = {}
         self._outdated = True
         self.queue = project.queue(self._pool, self.serving.strategies[0], self._settings.seed)
         self.excluded, self._in_other_hands = set(project.excluded), set(project.in_other_hands)

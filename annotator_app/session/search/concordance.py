@@ -11,9 +11,11 @@ import regex
 from numpy.typing import NDArray
 
 from annotator_app.errors import UserError
-from annotator_app.session.search.tagged_text import TaggedText, Words, folded
+from annotator_app.session.search.tagged_text import TaggedText
+from annotator_app.session.search.usage import Words, folded
 
 _MARKS: Final = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}]+")
+_FEATURE: Final = regex.compile(r"[^\s|]+")
 _PATIENCE_SECONDS: Final = 3
 """A regular expression can take for ever."""
 _SHORT_WORD: Final = 10
@@ -40,15 +42,16 @@ class Query(NamedTuple):
     """Nothing matches every word."""
     match: Match = Match.ANY_CASE
     tag: str | None = None
+    """Some features find every word that has them, and a lemma or a gloss is matched as the word."""
     no_suggestions: bool = False
     order: Order = Order.CORPUS
 
 
 def search(text: TaggedText, query: Query) -> Words:
     """In all but the excluded sentences."""
-    is_hit = _matching_types(text.text.forms, query)[text.text.types]
+    is_hit = _matching(text.text.forms, query.word, query.match)[text.text.types]
     if query.tag:
-        is_hit &= text.shown == text.tagset.index[query.tag]
+        is_hit &= np.append(_matching_tags(text, query.tag, query.match), False)[text.shown]
     is_hit[text.excluded()] = False
     hits = text.tagged[is_hit[text.tagged]] if query.no_suggestions else np.flatnonzero(is_hit)
     if query.order is Order.CORPUS:
@@ -56,17 +59,33 @@ def search(text: TaggedText, query: Query) -> Words:
     return hits[np.argsort(_sort_keys(text, hits, query.order), kind="stable")]
 
 
-def _matching_types(forms: Sequence[str], query: Query) -> NDArray[np.bool_]:
-    if not (word := normalize("NFC", query.word.strip())):
+def _matching_tags(text: TaggedText, wanted: str, match: Match) -> NDArray[np.bool_]:
+    names = text.tagset.names
+    if text.layer.is_free_text:
+        return _matching([normalize("NFC", name) for name in names], wanted, match)
+    if text.layer.has_tagset:
+        return np.arange(len(names)) == text.tagset.index[wanted]
+    terms = set(_FEATURE.findall(wanted.casefold()))
+    return np.fromiter((terms <= _terms_of(name) for name in names), np.bool_, len(names))
+
+
+def _terms_of(feats: str) -> set[str]:
+    """`Case=Acc` is found as it is written, by `acc`, and by `case`."""
+    pairs = feats.casefold().split("|")
+    return {*pairs, *(part for pair in pairs for part in regex.split("[=,]", pair))}
+
+
+def _matching(forms: Sequence[str], word: str, match: Match) -> NDArray[np.bool_]:
+    if not (word := normalize("NFC", word.strip())):
         return np.ones(len(forms), np.bool_)
-    if query.match is Match.PATTERN:
+    if match is Match.PATTERN:
         return _matching_pattern(forms, word)
     folds: dict[Match, Callable[[str], str]] = {
         Match.EXACT: str,
         Match.ANY_CASE: folded,
         Match.ANY_MARKS: _without_marks,
     }
-    fold = folds[query.match]
+    fold = folds[match]
     return np.fromiter(map(fold(word).__eq__, map(fold, forms)), np.bool_, len(forms))
 
 

@@ -1,5 +1,6 @@
 """Reading any sentence or word of the project. This changes nothing."""
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.project import browsing
 from annotator_app.project.records import Mark, SourceFile, StoredSentence
 from annotator_app.session.editing.batch_edits import Place
@@ -11,15 +12,16 @@ from annotator_app.session.state import SessionState
 class CorpusView:
     def __init__(self, state: SessionState) -> None:
         self._store, self._loop, self._state = state.store, state.loop, state
-        self.evidence = EvidenceFinder(state)
+        self.evidence, self.usage = EvidenceFinder(state), state.usage
 
     @property
     def revision(self) -> int:
         """It grows with each change to tags, words or the tagset."""
         return self._loop.revision
 
-    def tagged_text(self) -> TaggedText:
-        return TaggedText(self._state)
+    def tagged_text(self, layer: Layer | None = None) -> TaggedText:
+        """In the first layer, unless another is named."""
+        return TaggedText(self._state, layer or next(iter(self._loop.tagsets)))
 
     def sentence(self, sentence_id: int) -> StoredSentence:
         return self._store.sentence(sentence_id)
@@ -51,5 +53,7 @@ class CorpusView:
         name, entries = self._store.lexicon() or ("", {})
         return name, len(entries)
 
-    def lexicon_tags(self, word: str) -> list[str]:
-        return [self._loop.tagset.names[n] for n in self._loop.project.dictionary.tags_of(word)]
+    def lexicon_tags(self, word: str, layer: Layer) -> list[str]:
+        project = self._loop.project
+        dictionary = project.lexicon.dictionaries[list(project.tagsets).index(layer)]
+        return [project.tagsets[layer].names[n] for n in dictionary.tags_of(word)]

@@ -1,29 +1,19 @@
-"""The whole corpus with its tags at one moment, for looking things up. A word is its index."""
+"""The whole corpus with one layer's tags at one moment, for searching. A word is its index."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Final, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.search.usage import Words
 from annotator_app.session.state import SessionState
 from tagger import NO_TAG
 
-Words = NDArray[np.int64]
-
 _SAMPLED_WORDS: Final = 500
-_CANTILLATION: Final = dict.fromkeys([*range(0x591, 0x5B0), 0x5BD])
-"""These Hebrew marks belong to a word's place in its verse, and not to the word."""
-
-
-def folded(word: str) -> str:
-    """The same for words that differ only in case, or in how Unicode writes them."""
-    if word.isascii():
-        return word.lower()
-    return normalize("NFC", normalize("NFD", word).casefold().translate(_CANTILLATION))
 
 
 class Line(NamedTuple):
@@ -42,44 +32,35 @@ class TaggedText:
         shown: Those, and elsewhere the imported suggestions that an annotator would see.
     """
 
-    def __init__(self, state: SessionState) -> None:
+    def __init__(self, state: SessionState, layer: Layer) -> None:
         loop, self._settings = state.loop, state.settings
-        self._snapshot, self.revision = loop.snapshot(), loop.revision
-        self.text, self.tagset, self.sentence_ids = (
-            loop.project.text,
-            loop.tagset,
-            loop.sentence_ids,
-        )
-        self.dictionary, self.seed = loop.project.dictionary, self._settings.seed
-        self._project, self._excluded = loop.project, sorted(loop.excluded)
+        self.project, self.revision, self.seed = loop.project, loop.revision, state.settings.seed
+        self.text, self.sentence_ids = loop.project.text, loop.sentence_ids
+        self.layer, self.row, self.tagset = layer, list(loop.tagsets).index(layer), loop.tagsets[layer]
+        self._changes, self._excluded = dict(loop.changes), sorted(loop.excluded)
+
+    @cached_property
+    def all_layers(self) -> NDArray[np.int32]:
+        """`tags` is one row of it."""
+        tags = self.project.tags.copy()
+        changed = np.concatenate([tags[:, :0], *self._changes.values()], axis=1)
+        tags[:, self.text.word_indices(list(self._changes))] = changed
+        return tags
 
     @cached_property
     def tags(self) -> NDArray[np.int32]:
-        return self._snapshot.tags()
+        row: NDArray[np.int32] = self.all_layers[self.row]
+        return row
 
     @cached_property
-    def known(self) -> tuple[Words, NDArray[np.int32]]:
-        """The words that have `tags`, in order, and those tags. Quick even in a large pool."""
-        changes, loaded = self._snapshot.changes, self._project.tagged
-        changed = self.text.word_indices(list(changes))
-        is_changed = np.zeros(self.text.n_words, np.bool_)
-        is_changed[changed] = True
-        kept = loaded[~is_changed[loaded]]
-        words = np.concatenate([kept, changed])
-        tags = np.concatenate([self._project.tags[kept], *changes.values()])
-        order = np.argsort(words, kind="stable")
-        order = order[tags[order] != NO_TAG]
-        return words[order], tags[order]
-
-    @property
     def tagged(self) -> Words:
-        return self.known[0]
+        return np.flatnonzero(self.tags != NO_TAG)
 
     @cached_property
     def shown(self) -> NDArray[np.int32]:
-        if self._settings.hide_suggestions:
+        if self._settings.hide_suggestions or not self._settings.show_suggestions:
             return self.tags
-        return np.where(self.tags == NO_TAG, self._snapshot.pool.suggestions, self.tags)
+        return np.where(self.tags == NO_TAG, self.project.imported[self.row], self.tags)
 
     @cached_property
     def right_to_left(self) -> bool:
