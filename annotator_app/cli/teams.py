@@ -106,10 +106,10 @@ def agreement(project: options.Project, as_json: options.Json = False) -> None:
       roi-annotator agreement work.roi --json
     """
     from annotator_app.cli.team_printing import print_agreement
-    from annotator_app.project.team.agreement import Agreement, independent_readings
+    from annotator_app.project.team.agreement import agreement_by_layer
 
     with Store.open(project) as store:
-        found = Agreement.of(independent_readings(store))
+        found = agreement_by_layer(store)
     print_agreement(found, as_json=as_json)
 
 

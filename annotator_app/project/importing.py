@@ -16,7 +16,7 @@ from annotator_app.corpus.import_warnings import warnings_about
 from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, split_combined, tag_counts
 from annotator_app.corpus.sentence import NO_REMARKS, Remarks, Sentence, Tags
-from annotator_app.corpus.tags.tagset import Tag, Tagset
+from annotator_app.corpus.tags.tagset import Tag, Tagset, load_tagset, tagset_for
 from annotator_app.errors import Progress, UserError, no_progress, part_of, shares
 from annotator_app.project.outlines import SENTENCES_IN_AN_OUTLINE, Outline, save_outline
 from annotator_app.project.records import Mark, Settings, Status, Subject
@@ -101,6 +101,31 @@ def _tags_outside(tagset: Tagset, found: Counter[str]) -> str:
     outside = [tag for tag in tagset.lacks(found) if not tagset.allows(tag)]
     outside.sort(key=lambda tag: -found[tag])
     return listed([f"{tag} ({found[tag]:,})" for tag in outside], _LISTED_TAGS)
+
+
+def layer_for_tagset(tagset: Tagset, layers: Sequence[Layer]) -> Layer | None:
+    """Where there are two layers of tags, only the universal ones are for UPOS."""
+    takers = [layer for layer in layers if layer.has_tagset]
+    if len(takers) > 1:
+        return Layer.XPOS if load_tagset("upos").lacks(tagset) else Layer.UPOS
+    return next(iter(takers), None)
+
+
+def _suitable_tagset(imported: Import, layer: Layer) -> tuple[str, Tagset]:
+    found = tag_counts(imported.documents, layer)
+    if layer is Layer.XPOS and Layer.UPOS in imported.layers and not found:
+        return "none yet", Tagset()
+    return tagset_for(found)
+
+
+def choose_tagsets(
+    imported: Import, given: tuple[str, Tagset] | None = None
+) -> dict[Layer, tuple[str, Tagset]]:
+    """For each layer of tags, with a title: the one that is given, or one that suits the files."""
+    chosen = {n: _suitable_tagset(imported, n) for n in imported.layers if n.has_tagset}
+    if given and (layer := layer_for_tagset(given[1], imported.layers)):
+        chosen[layer] = given
+    return chosen
 
 
 def create_project(

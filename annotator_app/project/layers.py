@@ -137,7 +137,9 @@ def _change(
 
 def _describe_tags(store: Store, layer: Layer) -> None:
     """By the built-in tagset that holds those found, whose other tags join them."""
-    _, tagset = tagset_for(store.tag_ids(layer))
+    if not (found := store.tag_ids(layer)) and layer is Layer.XPOS:
+        return
+    _, tagset = tagset_for(found)
     store.add_tags(layer, tagset.tags.values())
     store.database.execute_many(
         "UPDATE tag SET description = ?3, example = ?4 WHERE layer = ?1 AND name = ?2",

@@ -209,7 +209,8 @@ class Prediction:
     gammas: Mapping[Layer, float] | None = None
     """If there are several layers."""
     model_tags: LayerTags | None = None
-    """What the model alone would have tagged, whatever was shown. None for a tagged word."""
+    """What the model alone would have tagged, whatever was shown. None for a tagged word,
+    and empty where it had nothing to offer."""
     layer_expected_errors: Mapping[Layer, float] | None = None
     """How many of those it expected to be wrong."""
 

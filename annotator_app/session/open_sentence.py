@@ -19,6 +19,7 @@ from annotator_app.corpus.sentence import (
 from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.project.log.drafts import Alternatives, Draft, Proposal, Renaming, renamed
 from annotator_app.project.records import Opening, Prediction, Reason, StoredSentence, Visit
+from annotator_app.session.search.usage import layer_of_speech
 from annotator_app.session.stopwatch import Clock, Stopwatch
 
 Slot = tuple[int, Layer]
@@ -61,6 +62,12 @@ class OpenSentence:
     @property
     def slot(self) -> Slot:
         return self.cursor, self.layer
+
+    @property
+    def part_of_speech(self) -> str | None:
+        """Of the word at the cursor."""
+        layer = layer_of_speech(list(self.sentence.layers))
+        return self.tag_at(self.cursor, layer) if layer else None
 
     def slots(self) -> list[Slot]:
         """Word by word."""

@@ -11,6 +11,8 @@ from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.sentence import Analysis
 from annotator_app.errors import LostFileError, UserError
 from annotator_app.gui.annotate.control_panel import ControlPanel
 from annotator_app.gui.annotate.dialog_commands import DialogCommands
@@ -30,7 +32,9 @@ from annotator_app.gui.common.keys import (
 from annotator_app.gui.common.preferences import Preferences
 from annotator_app.gui.common.widgets import button
 from annotator_app.gui.common.worker import Worker
+from annotator_app.session.choices import likely_tags
 from annotator_app.session.editor import Editor
+from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
 
 _SAVE_DELAY_MS: Final = 800
@@ -70,7 +74,7 @@ class AnnotationPage(QWidget):
         self.evidence = EvidenceView(session)
         self.view, self.tag_palette = SentenceView(), TagPalette()
         self._input = InputMethod(self, self.view, self.editor)
-        self.panel = ControlPanel(self.perform, keymap)
+        self.panel = ControlPanel(self.perform, keymap, session.layers)
         self.paused = Placeholder(
             "Paused",
             f"The clock has stopped. Press any key to go on as {session.annotator}.",
@@ -95,6 +99,7 @@ class AnnotationPage(QWidget):
         self.evidence.verticalScrollBar().actionTriggered.connect(self._touch)
         self.tag_palette.chosen.connect(self._choose)
         self.panel.choices.chosen.connect(self._choose)
+        self.panel.choices.picked.connect(self._pick)
 
     def start(self, *, paused: bool) -> None:
         self._act(self.session.start, needs_sentence=False)
@@ -139,7 +144,7 @@ class AnnotationPage(QWidget):
             Command.LAST: editor.move_to_end,
             Command.NEXT_DOUBT: partial(editor.jump_to_doubtful, 1),
             Command.PREVIOUS_DOUBT: partial(editor.jump_to_doubtful, -1),
-            Command.ACCEPT: editor.accept,
+            Command.ACCEPT: editor.space,
             Command.ERASE: editor.erase,
             Command.CANCEL: editor.escape,
             Command.BROWSE: editor.begin_typing,
@@ -282,17 +287,29 @@ class AnnotationPage(QWidget):
             )
             self.setAccessibleName(placeholder.accessibleName())
         self.panel.present(editor, sentence)
-        tag = editor.tag_in_view() if sentence else None
-        self.tag_palette.present(session.tagset, tag, reveal=editor.typed is not None)
+        self._present_palette(sentence)
         self.evidence.present()
         self._input.present()
         self.changed.emit()
 
+    def _present_palette(self, sentence: OpenSentence | None) -> None:
+        session, editor, palette = self.session, self.editor, self.tag_palette
+        layer = sentence.layer if sentence else session.layers[0]
+        tag, is_typing = editor.tag_in_view() if sentence else None, editor.typed is not None
+        likely = editor.completions() or (likely_tags(session, sentence) if sentence else ())
+        if layer.has_tagset:
+            palette.present(session.tagsets[layer], tag, reveal=is_typing, related=likely)
+        elif layer is Layer.FEATS and sentence:
+            own = tag or sentence.tag_at(*sentence.slot)
+            palette.present_features(session.corpus.usage.features(), sentence.part_of_speech, own)
+        else:
+            palette.present_values(likely, tag)
+
     def _touch(self) -> None:
         self.session.timer.touch()
 
-    def _move_to(self, word: int) -> None:
-        self._act(partial(self.editor.move_to, word))
+    def _move_to(self, word: int, layer: Layer | None) -> None:
+        self._act(partial(self.editor.move_to, word, layer))
 
     def _offer_for_word(self, point: QPoint) -> None:
         menu = QMenu(self)
@@ -308,11 +325,18 @@ class AnnotationPage(QWidget):
     def _choose(self, tag: str) -> None:
         self._act(partial(self.editor.choose, tag))
 
+    def _pick(self, analysis: Analysis) -> None:
+        self._act(partial(self.editor.choose_analysis, analysis))
+
     def _move_vertically(self, step: int) -> None:
         if self.editor.typed is not None:
             self.editor.highlight(step)
         elif sentence := self.session.current:
-            self.editor.move_to(self.view.words.word_across(sentence.cursor, step))
+            layers = self.session.layers
+            lines, row = divmod(layers.index(sentence.layer) + step, len(layers))
+            word = self.view.words.word_across(sentence.cursor, lines) if lines else sentence.cursor
+            if word != sentence.cursor or not lines:
+                self.editor.move_to(word, layers[row])
 
     def _arrange(self) -> None:
         for widget in (self.view, self.paused, self.done):

@@ -1,5 +1,6 @@
 """Under the sentence: the tags on offer, a line of guidance, the keys and the buttons."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Final
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
+from annotator_app.corpus.layers import NONE, Layer
 from annotator_app.gui.annotate.choice_bar import ChoiceBar
 from annotator_app.gui.common.keys import Command, Keymap, Perform
 from annotator_app.gui.common.widgets import menu_text, plain_label, scaled
@@ -39,10 +41,10 @@ class _CommandButton(QPushButton):
 
 
 class ControlPanel(QWidget):
-    def __init__(self, perform: Perform, keymap: Keymap) -> None:
+    def __init__(self, perform: Perform, keymap: Keymap, layers: Sequence[Layer]) -> None:
         super().__init__()
-        self._keymap = keymap
-        self.choices, self.guidance, self.standing = ChoiceBar(), plain_label(), plain_label()
+        self._keymap, self._has_rows = keymap, len(layers) > 1
+        self.choices, self.guidance, self.standing = ChoiceBar(layers), plain_label(), plain_label()
         self.buttons = {command: _CommandButton(command, perform) for command in _BUTTONS}
         self.buttons[Command.CONFIRM].setDefault(True)
         self._counted: OpenSentence | None = None
@@ -71,9 +73,9 @@ class ControlPanel(QWidget):
         for command, title in _BUTTONS.items():
             self._name(command, title)
         hints = (
-            ("← →", "move"),
+            ("← → ↑ ↓" if self._has_rows else "← →", "move"),
             (label(Command.NEXT_DOUBT), "next doubtful (?)"),
-            ("a–z", "type a tag"),
+            ("a–z", "type" if self._has_rows else "type a tag"),
             (f"1–{N_ALTERNATIVES}", "pick"),
             (label(Command.ACCEPT), "accept"),
             ("F1", "all keys"),
@@ -83,7 +85,7 @@ class ControlPanel(QWidget):
 
     def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
         self.choices.present(editor, sentence)
-        self.guidance.setText(editor.message or (self._guidance(editor) if sentence else ""))
+        self.guidance.setText(editor.message or (self._guidance(editor, sentence.layer) if sentence else ""))
         session = editor.session
         can_fill = sentence is not None and session.status.can_fill(sentence)
         standing = self._remark_on(session, sentence) if sentence else ""
@@ -124,9 +126,18 @@ class ControlPanel(QWidget):
                 return f"The model is ready now. {key} fills in its tags."
         return standing
 
-    def _guidance(self, editor: Editor) -> str:
-        if tag := editor.tag_in_view():
-            explanation = editor.session.tagset.tags[tag].explanation
+    def _guidance(self, editor: Editor, layer: Layer) -> str:
+        tag = editor.tag_in_view()
+        if layer is Layer.FEATS:
+            how = f"Type values, as in acc pl. -case removes one, and {NONE} all."
+            if tag is None:
+                return how if editor.typed is None else f"No value matches “{editor.typed}”. Write a new one as Name=Value."
+            return f"No features. {how}" if tag == NONE else tag
+        if layer.is_free_text:
+            edit = self._keymap.label(Command.BROWSE)
+            return f"Type the {layer} and press Enter, or {NONE} for none. {edit} edits the one that is there."
+        if tag:
+            explanation = editor.session.tagsets[layer].explanation(tag)
             return f"{tag} — {explanation}" if explanation else tag
         if editor.typed is not None:
             cancel, add_tag = map(self._keymap.label, (Command.CANCEL, Command.ADD_TAG))

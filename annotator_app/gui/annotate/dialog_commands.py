@@ -6,12 +6,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.gui.common.keys import Command, Keymap
 from annotator_app.gui.common.script import in_family
 from annotator_app.gui.common.widgets import message_box, scaled
 from annotator_app.gui.common.worker import Worker
+from annotator_app.gui.editing.features_dialog import FeaturesDialog
 from annotator_app.gui.editing.repair_dialogs import (
     EditWordDialog,
     MergeWordsDialog,
@@ -68,8 +70,14 @@ class DialogCommands:
         self._session.advance()
 
     def _add_tag(self) -> None:
+        current, edits = self._session.current, self._session.tagset_edits
+        is_at_a_tag = current is not None and current.layer.has_tagset
+        edits = edits.of(current.layer) if current and is_at_a_tag else edits
+        if edits.layer not in self._session.layers:
+            self._editor.message = "This project has no tagset. Just type what is new."
+            return
         typed = self._editor.typed
-        tagset, name = self._session.tagset, typed or ""
+        tagset, name = edits.tagset, (typed or "") * is_at_a_tag
         if all(tag == tag.upper() for tag in tagset):  # Tags are typed in either case.
             name = name.upper()
         dialog = TagDialog(self._page, tagset, Tag(name), is_new=True)
@@ -77,23 +85,35 @@ class DialogCommands:
             if not dialog.ask(self._session.timer.touch):
                 self._editor.typed = typed
                 return
-            self._session.tagset_edits.add_tag(tag := dialog.tag())
+            edits.add_tag(tag := dialog.tag())
             self._editor.message = f"Added {tag.name} to the tagset."
-            if typed is not None:
+            if typed is not None and is_at_a_tag:
                 self._editor.choose(tag.name)
 
     def _find_tag(self) -> None:
-        tagset = self._session.tagset
-        if tag := find_tag(self._page, "Find a tag", tagset, self._editor.typed or ""):
+        current = self._session.current
+        assert current is not None
+        tagset = self._session.tagsets[current.layer]
+        if not current.layer.has_tagset:
+            self._change_part()
+        elif tag := find_tag(self._page, "Find a tag", tagset, self._editor.typed or ""):
             self._editor.choose(tag)
 
     def _change_part(self) -> None:
-        tagset = self._session.tagset
-        if (tag := self._editor.tag_in_view()) is None:
+        current = self._session.current
+        assert current is not None
+        edits, tag = self._session.tagset_edits.of(current.layer), self._editor.tag_in_view()
+        if current.layer.is_free_text:
+            self._editor.begin_typing()
+        elif current.layer is Layer.FEATS:
+            index, own = self._session.corpus.usage.features(), tag or current.tag_at(*current.slot)
+            if (features := FeaturesDialog(self._page, index, current.part_of_speech, own)).ask():
+                self._editor.choose(features.feats())
+        elif tag is None:
             self._editor.message = "This word has no tag to change yet."
-        elif (dialog := PartsDialog(self._page, tagset, tag)).ask():
-            if (tag := dialog.tag()) not in tagset:
-                self._session.tagset_edits.add_tag(Tag(tag))
+        elif (dialog := PartsDialog(self._page, edits.tagset, tag)).ask():
+            if (tag := dialog.tag()) not in edits.tagset:
+                edits.add_tag(Tag(tag))
             self._editor.choose(tag)
 
     def _edit_tagset(self) -> None:
@@ -129,4 +149,4 @@ class DialogCommands:
                 self._review = ReviewDialog(self._page, self._session, self._keymap, self._worker)
             place = self._review.visit(tab, self._font)
         if place:
-            self._session.review(*place)
+            self._session.review(*place, self._review.layer if self._review else None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from annotator_app.gui.common.script import in_family, running
 from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.session.search.evidence import Evidence, Use
 from annotator_app.session.search.tagged_text import Line
 from annotator_app.session.session import Session
@@ -39,7 +40,7 @@ class EvidenceView(QTextBrowser):
     def present(self) -> None:
         session = self._session
         sentence = None if session.timer.paused or self.isHidden() else session.current
-        state = sentence, sentence and sentence.cursor, session.corpus.revision, session.settings
+        state = sentence, sentence and sentence.slot, session.corpus.revision, session.settings
         if state != self._shown:
             self._shown = state
             self._timer.start()
@@ -72,8 +73,9 @@ def _page(evidence: Evidence, quiet: str) -> str:
 
 
 def _use(use: Use, evidence: Evidence, quiet: str) -> str:
+    tag = escape(running([in_brief(evidence.layer, use.tag)], right_to_left=False))
     share = f"{use.times:,} ({use.times / evidence.times:.0%})"
-    heading = f"<div dir='ltr' style='margin-top:6px'><b>{escape(use.tag)}</b>&nbsp; {share}</div>"
+    heading = f"<div dir='ltr' style='margin-top:6px'><b>{tag}</b>&nbsp; {share}</div>"
     return heading + "".join(_example(line, evidence.right_to_left, quiet) for line in use.examples)
 
 

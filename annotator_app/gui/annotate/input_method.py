@@ -38,7 +38,7 @@ class InputMethod:
         # Whole, or the first letter of a tag's name might be taken for another tag's key.
         for text in re.findall(r"\S+|\s", event.commitString()):
             if text.isspace():
-                editor.accept()
+                editor.space()
             else:
                 editor.type(text, latin_of_character(text))
 

@@ -43,6 +43,10 @@ class SentenceLayout:
     def words_in(self, area: QRectF) -> list[int]:
         return [word for word, cell in enumerate(self.cells) if cell.intersects(area)]
 
+    def first_cells(self) -> list[QRectF]:
+        """Of each line."""
+        return [self.cells[next(run)] for _, run in groupby(range(len(self.cells)), self._lines.__getitem__)]
+
     def spans(self, words: range) -> list[QRectF]:
         """What some neighbours cover of each line that they are on."""
         lines = groupby(words, self._lines.__getitem__)

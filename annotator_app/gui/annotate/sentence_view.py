@@ -1,6 +1,7 @@
-"""The sentence, large, with each tag under its word and its neighbours around it."""
+"""The sentence, large, with each word's tags under it and its neighbours around it."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Final, NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
@@ -17,11 +18,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from annotator_app.corpus.direction import Direction
+from annotator_app.corpus.formats.conllu_layers import written_values
 from annotator_app.corpus.glossing import Glossing
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.annotate.sentence_layout import SentenceLayout
-from annotator_app.gui.annotate.word_painter import PADDING, Emphasis, Look, WordPainter
+from annotator_app.gui.annotate.word_painter import PADDING, Aside, Emphasis, Look, WordPainter
 from annotator_app.gui.common.script import font_fault, in_family, layout_direction, visible
 from annotator_app.gui.common.theme import colours
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.gui.common.widgets import scaled
 from annotator_app.session.editor import Editor
 from annotator_app.session.open_sentence import OpenSentence
@@ -44,7 +48,8 @@ class Passage(NamedTuple):
 class SentenceView(QAbstractScrollArea):
     """A key repaints only the cells that it changes."""
 
-    word_clicked = Signal(int)
+    word_clicked = Signal(int, object)
+    """With the layer whose row was hit, if any."""
     menu_requested = Signal(QPoint)
     """For the word that has just been clicked."""
     font_failed = Signal(str)
@@ -57,15 +62,16 @@ class SentenceView(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(24)
         self._sentence: OpenSentence | None = None
         self._direction = Direction.AUTOMATIC
-        self._typical_tag = ""
+        self._typical_tags: dict[Layer, str] = {}
+        self._shown_layers: Sequence[str] = ()
         self._widths: list[float] = []
         self._characters_met: set[str] = set()
-        self.looks: list[Look] = []
+        self.cells: list[dict[Layer, Look]] = []
         self.passages: list[Passage] = []
-        self.glossing = Glossing([], [], [])
+        self.glossing = Glossing([], [], [], [])
         self.right_to_left = False
         self.words = SentenceLayout([], 0, QRectF(), right_to_left=False)
-        self._painter = WordPainter(self.font(), [], [], right_to_left=False)
+        self._painter = WordPainter(self.font(), [], [Layer.UPOS], [], right_to_left=False)
         self.set_typeface("", 22)
 
     def set_typeface(self, family: str, points: int) -> None:
@@ -80,38 +86,48 @@ class SentenceView(QAbstractScrollArea):
 
     def present(self, editor: Editor, sentence: OpenSentence, preedit: str) -> None:
         """`preedit` is what an input method is composing."""
-        old, self.looks = self.looks, [Look.of(sentence, word) for word in range(len(sentence))]
-        direction = editor.session.settings.direction
-        if sentence is not self._sentence or direction is not self._direction:
-            self._sentence, self._direction, old = sentence, direction, []
+        session, layers = editor.session, editor.session.layers
+        old, self.cells = self.cells, [
+            {layer: Look.of(sentence, word, layer) for layer in layers}
+            for word in range(len(sentence))
+        ]
+        direction, shown = session.settings.direction, session.settings.shown_layers
+        if (sentence, direction, shown) != (self._sentence, self._direction, self._shown_layers):
+            self._sentence, self._direction, self._shown_layers, old = sentence, direction, shown, []
             self.right_to_left = direction.is_right_to_left(sentence.sentence.words)
             self.glossing = Glossing.of(sentence.sentence.conllu)
-            lengths = sorted(editor.session.tagset, key=len)
-            self._typical_tag = lengths[len(lengths) * 3 // 4]
+            tagsets = {n: sorted(session.tagsets[n], key=len) for n in layers if n.has_tagset}
+            self._typical_tags = {n: its[len(its) * 3 // 4] for n, its in tagsets.items() if its}
             self._measure(sentence)
             self._check_font(sentence.sentence.words)
             self.verticalScrollBar().setValue(0)
-        has_grown = self._widen([word for word, look in enumerate(old) if look != self.looks[word]])
-        if preedit:
-            text = f"{editor.typed or ''}{preedit}"
-            self.looks[sentence.cursor] = Look(text, Emphasis.COMPOSING, False, has_cursor=True)
-            has_grown |= self._widen([sentence.cursor])
-        elif editor.typed is not None:
-            emphasis = Emphasis.TYPING if editor.completions() else Emphasis.TYPO
-            self.looks[sentence.cursor] = Look(editor.typed, emphasis, False, has_cursor=True)
+        has_grown = self._widen([word for word, cell in enumerate(old) if cell != self.cells[word]])
+        if preedit or editor.typed is not None:
+            is_typo = not (preedit or editor.completions() or sentence.layer.is_free_text)
+            emphasis = Emphasis.COMPOSING if preedit else Emphasis.TYPO if is_typo else Emphasis.TYPING
+            look = Look(f"{editor.typed or ''}{preedit}", emphasis, False, has_cursor=True)
+            self.cells[sentence.cursor][sentence.layer] = look
+            if preedit or not sentence.layer.has_tagset:
+                has_grown |= self._widen([sentence.cursor])
         if has_grown or not old:
             self._arrange()
             return
-        for word, look in enumerate(self.looks):
-            if look != old[word] or look.has_cursor:
+        for word, cell in enumerate(self.cells):
+            if cell != old[word] or word == sentence.cursor:
                 self.viewport().update(self.cell(word).adjusted(-2, -2, 2, 2).toAlignedRect())
         self._reveal(sentence.cursor)
+
+    @property
+    def looks(self) -> list[Look]:
+        """The row of the cursor."""
+        return [cell[self._sentence.layer] for cell in self.cells] if self._sentence else []
 
     def spoken(self) -> str:
         """The word at the cursor, for a screen reader."""
         assert self._sentence is not None
-        words, at = self._sentence.sentence.words, self._sentence.cursor
-        return f"{words[at]}, {self.looks[at].spoken}, word {at + 1} of {len(words)}"
+        words, (at, layer) = self._sentence.sentence.words, self._sentence.slot
+        heading = f"{layer.heading} " * (len(self.cells[at]) > 1)
+        return f"{words[at]}, {heading}{self.cells[at][layer].spoken}, word {at + 1} of {len(words)}"
 
     def cell(self, word: int) -> QRectF:
         """Where a word is in the viewport."""
@@ -127,7 +143,7 @@ class SentenceView(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (word := self._word_at(event.position())) is not None:
-            self.word_clicked.emit(word)
+            self.word_clicked.emit(word, self._painter.layer_at(self.cell(word), event.position().y()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._word_at(QPointF(event.pos())) is not None:
@@ -160,8 +176,11 @@ class SentenceView(QAbstractScrollArea):
                         self._painter.paint_bracket(painter, palette, over, visible(form))
             for word in self.words.words_in(exposed.adjusted(-2, -2, 2, 2)):
                 self._painter.paint(
-                    painter, palette, self.words.cells[word], word, self.looks[word]
+                    painter, palette, self.words.cells[word], word, self.cells[word]
                 )
+            for first in self.words.first_cells() if self._painter.gutter else ():
+                if first.adjusted(-self._painter.gutter, 0, self._painter.gutter, 0).intersects(exposed):
+                    self._painter.paint_headings(painter, palette, first)
 
     @property
     def _side(self) -> Qt.AlignmentFlag:
@@ -175,10 +194,23 @@ class SentenceView(QAbstractScrollArea):
     def _measure(self, sentence: OpenSentence) -> None:
         """Cells have room for most tags and never shrink, so a correction seldom moves a word."""
         words = list(map(visible, sentence.sentence.words))
-        self._painter = WordPainter(self._font, words, self.glossing.glosses, self.right_to_left)
-        least = self._painter.room_for_tag(self._typical_tag)
+        layers, asides = list(sentence.layers), self._asides(sentence)
+        self._painter = WordPainter(self._font, words, layers, asides, self.right_to_left)
+        least = max(starmap(self._painter.room_for_tag, self._typical_tags.items()), default=0)
         self._widths = [max(self._painter.room_for_word(n), least) for n in range(len(words))]
         self._widen(range(len(words)))
+
+    def _asides(self, sentence: OpenSentence) -> list[Aside]:
+        """A gloss helps in reading, so it is shown unasked."""
+        asides: list[Aside] = []
+        for layer in Layer:
+            if layer in self._shown_layers and layer is not Layer.GLOSS:
+                values = written_values(sentence.sentence.conllu, layer)
+                asides.append((layer.heading, [in_brief(layer, value or "") for value in values]))
+        is_annotated = Layer.GLOSS in sentence.layers
+        asides.append(("", self.glossing.transliterations if is_annotated else self.glossing.glosses))
+        edited = [layer.heading for layer in sentence.layers]
+        return [(heading, row) for heading, row in asides if any(row) and heading not in edited]
 
     def _check_font(self, words: Sequence[str]) -> None:
         new = set("".join(words)) - self._characters_met
@@ -189,8 +221,9 @@ class SentenceView(QAbstractScrollArea):
     def _widen(self, words: Sequence[int]) -> bool:
         before = sum(self._widths)
         for word in words:
-            room = self._painter.room_for_tag(self.looks[word].tag, self.looks[word].is_unsure)
-            self._widths[word] = max(self._widths[word], room)
+            for layer, look in self.cells[word].items():
+                room = self._painter.room_for_tag(layer, look.tag, look.is_unsure)
+                self._widths[word] = max(self._widths[word], room)
         return sum(self._widths) > before
 
     def _arrange(self) -> None:
@@ -208,12 +241,13 @@ class SentenceView(QAbstractScrollArea):
 
         # Every sentence starts at the same height, so the eye knows where to go.
         self.passages = [above := self._passage(before, column)]
-        top = max(viewport.height() * 0.24, _MARGIN + above.area.height() + _CONTEXT_GAP)
+        gutter = self._painter.gutter
+        top = max(viewport.height() * (0.1 if gutter else 0.24), _MARGIN + above.area.height() + _CONTEXT_GAP)
         above.area.moveBottom(top - _CONTEXT_GAP)
         self.words = SentenceLayout(
             self._widths,
             self._painter.height,
-            QRectF(left, top, width, 0),
+            QRectF(left + gutter * (not self.right_to_left), top, max(width - gutter, 1), 0),
             right_to_left=self.right_to_left,
             headroom=self._headroom,
         )

@@ -1,21 +1,25 @@
-"""Measuring and drawing one word's cell: the word, its tag, and any gloss."""
+"""Measuring and drawing one word's cell: the word, its tag in each layer, and what was imported."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
+from itertools import accumulate
 from typing import Final, NamedTuple, Self
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextOption
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.common.script import for_tags, layout_direction, runs_right_to_left
 from annotator_app.gui.common.theme import Colours
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.gui.common.widgets import scaled
 from annotator_app.session.open_sentence import OpenSentence
 
 PADDING: Final = 6
 _UNSURE_MARK: Final = "~ "
-_WIDEST_GLOSS: Final = 14
-"""In average characters."""
+_WIDEST_ASIDE: Final = 14
+"""In average characters, as is the next."""
+_WIDEST_VALUE: Final = 36
 
 
 class Emphasis(Enum):
@@ -41,7 +45,7 @@ class Emphasis(Enum):
 
 
 class Look(NamedTuple):
-    """All of a cell that can change while its sentence is open."""
+    """All of one row of a cell that can change while its sentence is open."""
 
     tag: str
     emphasis: Emphasis
@@ -49,16 +53,17 @@ class Look(NamedTuple):
     has_cursor: bool
 
     @classmethod
-    def of(cls, sentence: OpenSentence, word: int) -> Self:
+    def of(cls, sentence: OpenSentence, word: int, layer: Layer) -> Self:
         emphasis = Emphasis.NONE
-        if sentence.is_changed(word):
+        if sentence.is_changed(word, layer):
             emphasis = Emphasis.CHANGED
-        elif sentence.is_redecoded(word):
+        elif sentence.is_redecoded(word, layer):
             emphasis = Emphasis.REDECODED
-        elif sentence.is_doubtful(word):
+        elif sentence.is_doubtful(word, layer):
             emphasis = Emphasis.DOUBTFUL
-        tag = sentence.sentence.tags[word] or sentence.proposal.tags[word] or ""
-        return cls(tag, emphasis, sentence.sentence.unsure[word], word == sentence.cursor)
+        is_unsure = sentence.sentence.unsure[word] and layer is next(iter(sentence.shown_tags))
+        tag = in_brief(layer, sentence.tag_at(word, layer) or "")
+        return cls(tag, emphasis, is_unsure, (word, layer) == sentence.slot)
 
     @property
     def text(self) -> str:
@@ -70,20 +75,31 @@ class Look(NamedTuple):
         return ", ".join(filter(None, parts))
 
 
+Aside = tuple[str, Sequence[str]]
+"""A row that is only shown: its heading, and its text for each word."""
+
+
 class WordPainter:
     """For one sentence in one font."""
 
     def __init__(
-        self, font: QFont, words: Sequence[str], glosses: Sequence[str], right_to_left: bool
+        self,
+        font: QFont,
+        words: Sequence[str],
+        layers: Sequence[Layer],
+        asides: Sequence[Aside],
+        right_to_left: bool,
     ) -> None:
-        self._words, self._glosses, self._right_to_left = words, glosses, right_to_left
+        self._words, self._right_to_left = words, right_to_left
+        self._layers, self._asides = layers, asides
         self._word_font, self._small_font = font, scaled(font, 0.5)
-        self._tag_font = for_tags(scaled(QFont(QFont().family(), font.pointSize()), 0.5))
-        self._marked_font = scaled(self._tag_font, 1, bold=True)
-        self._word_metrics, self._tag_metrics = (
-            QFontMetricsF(font),
-            QFontMetricsF(self._marked_font),
-        )
+        plain = scaled(QFont(QFont().family(), font.pointSize()), 0.5)
+        self._heading_font = scaled(plain, 0.85)
+        fonts = {Layer.FEATS: plain, Layer.LEMMA: scaled(font, 0.58), Layer.GLOSS: scaled(font, 0.52)}
+        self._fonts = {layer: fonts.get(layer, for_tags(plain)) for layer in layers}
+        self._marked_fonts = {n: scaled(its, 1, bold=True) for n, its in self._fonts.items()}
+        self._metrics = {layer: QFontMetricsF(its) for layer, its in self._marked_fonts.items()}
+        self._word_metrics = QFontMetricsF(font)
         self._small_metrics = QFontMetricsF(self._small_font)
         # The ink of stacked marks, or of a script from another font, can pass the font's own box.
         ink, usual = (
@@ -93,33 +109,70 @@ class WordPainter:
         self._ascent = max(self._word_metrics.ascent() + 0.15 * usual, PADDING / 2 - ink.top())
         descent = max(self._word_metrics.descent() + 0.15 * usual, PADDING / 2 + ink.bottom())
         self._word_height = self._ascent + descent
-        self._tag_height = self._tag_metrics.height() + PADDING
         self.small_height = self._small_metrics.height() * 1.25
-        self.height = self._word_height + self._tag_height + PADDING
-        self.height += self.small_height * any(glosses)
+        spacing = PADDING if len(layers) == 1 else PADDING / 2
+        heights = [self._metrics[layer].height() + spacing for layer in layers]
+        heights += [self.small_height] * len(asides)
+        self._edges = list(accumulate(heights, initial=self._word_height))
+        self.height = self._edges[-1] + PADDING
+        self._headings = [layer.heading for layer in layers] + [heading for heading, _ in asides]
+        widest = max(map(QFontMetricsF(self._heading_font).horizontalAdvance, self._headings))
+        self.gutter = widest + PADDING if len(layers) > 1 else 0
+        """The room beside each line for the headings of its rows."""
 
     def room_for_word(self, word: int) -> float:
-        most = _WIDEST_GLOSS * self._small_metrics.averageCharWidth()
-        gloss = min(self._small_metrics.horizontalAdvance(self._glosses[word]), most)
-        return max(self._word_metrics.horizontalAdvance(self._words[word]), gloss) + 2 * PADDING
+        most = _WIDEST_ASIDE * self._small_metrics.averageCharWidth()
+        asides = (min(self._small_metrics.horizontalAdvance(r[word]), most) for _, r in self._asides)
+        return max([self._word_metrics.horizontalAdvance(self._words[word]), *asides]) + 2 * PADDING
 
-    def room_for_tag(self, tag: str, is_unsure: bool = False) -> float:
-        widest = Look(tag, Emphasis.CHANGED, is_unsure, has_cursor=False)
-        return self._tag_metrics.horizontalAdvance(widest.text) + 3 * PADDING
+    def room_for_tag(self, layer: Layer, tag: str, is_unsure: bool = False) -> float:
+        widest, metrics = Look(tag, Emphasis.CHANGED, is_unsure, False), self._metrics[layer]
+        room = metrics.horizontalAdvance(widest.text)
+        most = room if layer.has_tagset else _WIDEST_VALUE * metrics.averageCharWidth()
+        return min(room, most) + 3 * PADDING
+
+    def row(self, cell: QRectF, n: int) -> QRectF:
+        top, bottom = self._edges[n : n + 2]
+        return QRectF(cell.left(), cell.top() + top, cell.width(), bottom - top)
+
+    def layer_at(self, cell: QRectF, y: float) -> Layer | None:
+        rows = enumerate(self._layers)
+        return next((layer for n, layer in rows if 0 <= y - cell.top() - self._edges[n] < self.row(cell, n).height()), None)
 
     def paint(
-        self, painter: QPainter, palette: Colours, cell: QRectF, word: int, look: Look
+        self,
+        painter: QPainter,
+        palette: Colours,
+        cell: QRectF,
+        word: int,
+        looks: Mapping[Layer, Look],
     ) -> None:
-        if look.has_cursor:
-            painter.setPen(QPen(palette.accent, 2))
+        has_rows = len(looks) > 1
+        if any(look.has_cursor for look in looks.values()):
+            painter.setPen(QPen(palette.wash(palette.accent, 0.4), 1) if has_rows else QPen(palette.accent, 2))
             painter.setBrush(palette.wash(palette.accent, 0.08))
             painter.drawRoundedRect(cell, 8, 8)
         self._paint_word(painter, palette, cell, self._words[word])
-        area = QRectF(cell.left(), cell.top() + self._word_height, cell.width(), self._tag_height)
-        self._paint_tag(painter, palette, area, look)
-        if gloss := self._glosses[word]:
-            area = QRectF(area.left(), area.bottom(), area.width(), self.small_height)
-            self._paint_small(painter, palette, area, gloss, in_right_to_left=False)
+        for n, (layer, look) in enumerate(looks.items()):
+            self._paint_tag(painter, palette, self.row(cell, n), layer, look)
+            if look.has_cursor and has_rows:
+                painter.setPen(QPen(palette.accent, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(self.row(cell, n).adjusted(1, 0, -1, 0), 5, 5)
+        for n, (_, texts) in enumerate(self._asides, len(looks)):
+            self._paint_small(painter, palette, self.row(cell, n), texts[word], in_right_to_left=False)
+
+    def paint_headings(self, painter: QPainter, palette: Colours, first: QRectF) -> None:
+        """Beside the first cell of a line."""
+        left = first.right() + PADDING if self._right_to_left else first.left() - self.gutter
+        gutter = QRectF(left, first.top(), self.gutter - PADDING, 0)
+        side = Qt.AlignmentFlag.AlignRight if self._right_to_left else Qt.AlignmentFlag.AlignLeft
+        option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
+        option.setWrapMode(QTextOption.WrapMode.NoWrap)
+        painter.setFont(self._heading_font)
+        painter.setPen(palette.quiet)
+        for n, heading in enumerate(self._headings):
+            painter.drawText(self.row(gutter, n), heading, option)
 
     def paint_bracket(self, painter: QPainter, palette: Colours, over: QRectF, form: str) -> None:
         """Over the words of a multiword token that share a line."""
@@ -145,20 +198,26 @@ class WordPainter:
         painter.setLayoutDirection(layout_direction(runs_right_to_left(word, self._right_to_left)))
         painter.drawText(QPointF(left, cell.top() + self._ascent), shown)
 
-    def _paint_tag(self, painter: QPainter, palette: Colours, area: QRectF, look: Look) -> None:
+    def _paint_tag(
+        self, painter: QPainter, palette: Colours, area: QRectF, layer: Layer, look: Look
+    ) -> None:
         colour = look.emphasis.colour(palette) or (palette.doubt if look.is_unsure else None)
-        painter.setFont(self._marked_font if colour else self._tag_font)
+        font, metrics = (self._marked_fonts if colour else self._fonts)[layer], self._metrics[layer]
+        text = look.text
+        if not layer.has_tagset:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width() - PADDING)
         if colour:
-            width = self._tag_metrics.horizontalAdvance(look.text) + 2 * PADDING
-            inset = max(area.width() - width, 0) / 2
+            inset = max(area.width() - metrics.horizontalAdvance(text) - 2 * PADDING, 0) / 2
+            gap = 1 if len(self._layers) > 1 else 0
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(palette.wash(colour))
-            painter.drawRoundedRect(area.adjusted(inset, 0, -inset, 0), 5, 5)
+            painter.drawRoundedRect(area.adjusted(inset, gap, -inset, -gap), 5, 5)
         painter.setPen(colour or palette.wash(palette.ink, 0.75))
         if look.emphasis is Emphasis.COMPOSING:
-            (font := QFont(self._marked_font)).setUnderline(True)
-            painter.setFont(font)
-        painter.drawText(area, look.text, _centred(right_to_left=False))
+            (font := QFont(font)).setUnderline(True)
+        painter.setFont(font)
+        option = _centred(layer.is_free_text and runs_right_to_left(look.tag, False))
+        painter.drawText(area.adjusted(0, -PADDING, 0, PADDING), text, option)
 
     def _paint_small(
         self,

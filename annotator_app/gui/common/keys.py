@@ -68,8 +68,8 @@ BINDINGS: Final = {
     Command.RIGHT: Binding("Word to the right", ("Right",), repeats=True),
     Command.FAR_LEFT: Binding(f"{STRIDE} words to the left", ("Ctrl+Left",), repeats=True),
     Command.FAR_RIGHT: Binding(f"{STRIDE} words to the right", ("Ctrl+Right",), repeats=True),
-    Command.UP: Binding("Line above, or the previous completion", ("Up",), repeats=True),
-    Command.DOWN: Binding("Line below, or the next completion", ("Down",), repeats=True),
+    Command.UP: Binding("Row or line above, or the previous completion", ("Up",), repeats=True),
+    Command.DOWN: Binding("Row or line below, or the next completion", ("Down",), repeats=True),
     Command.FIRST: Binding("First word", ("Home",)),
     Command.LAST: Binding("Last word", ("End",)),
     Command.NEXT_DOUBT: Binding("Next doubtful word", ("Tab",), repeats=True),
@@ -81,7 +81,7 @@ BINDINGS: Final = {
         "Erase a typed character", ("Backspace", "Shift+Backspace"), repeats=True
     ),
     Command.CANCEL: Binding("Stop typing, or go back after a look from a list", ("Esc",)),
-    Command.BROWSE: Binding("Start typing, for a tag that begins with a digit", ("F2",)),
+    Command.BROWSE: Binding("Start typing a tag with a digit, or edit a lemma or gloss", ("F2",)),
     Command.ENTER: Binding(
         "Confirm the sentence, or accept the tag being typed", ("Return", "Enter")
     ),

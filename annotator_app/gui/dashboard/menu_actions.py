@@ -9,6 +9,7 @@ from annotator_app.analytics.presentation.html_report import check_destination, 
 from annotator_app.analytics.survey import Survey, survey
 from annotator_app.analytics.terms import Terms
 from annotator_app.corpus.formats.read_options import ReadOptions
+from annotator_app.corpus.layers import column_for
 from annotator_app.corpus.reading import Document, joined, read_documents
 from annotator_app.errors import Progress
 from annotator_app.gui.common.file_pickers import choose_files, choose_output
@@ -58,7 +59,7 @@ class DashboardActions:
             if not (paths := choose_files(dialog, "Attach a test file", self._preferences)):
                 return
 
-            options = ReadOptions(column=self._workspace.session.settings.column)
+            options = ReadOptions(column=column_for(self._workspace.session.layers))
 
             def read(progress: Progress) -> Document:
                 documents = read_documents(paths, progress=progress, options=options)

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
 
-from annotator_app.corpus.tags.lexicon import read_lexicon
-from annotator_app.corpus.tags.tagset import Tag, load_tagset, save_tagset
+from annotator_app.corpus.tags.lexicon import read_layered_lexicon
+from annotator_app.corpus.tags.tagset import Tag, Tagset, load_tagset, save_tagset
 from annotator_app.gui.common.file_pickers import choose_output
 from annotator_app.gui.common.keys import Keymap
 from annotator_app.gui.common.undoable_dialog import UndoableDialog
-from annotator_app.gui.common.widgets import button, plain_label
+from annotator_app.gui.common.widgets import Choice, button, plain_label
 from annotator_app.gui.editing.tag_dialog import TagDialog
 from annotator_app.gui.editing.tag_pickers import TagList, find_tag
+from annotator_app.session.editing.tagset_editing import TagsetEdits
 from annotator_app.session.session import Session
 from annotator_app.wording import counted
 
@@ -21,7 +22,13 @@ from annotator_app.wording import counted
 class TagsetDialog(UndoableDialog):
     def __init__(self, parent: QWidget, session: Session, keymap: Keymap) -> None:
         super().__init__(parent, "Tagset", session, keymap)
-        self.tags, self.lexicon = TagList(session.tagset), plain_label(quiet=True)
+        self.layer = Choice({n: n.heading for n in session.layers if n.has_tagset})
+        if session.current and session.current.layer.has_tagset:
+            self.layer.select(session.current.layer)
+        self.layer.currentIndexChanged.connect(self.refresh)
+        self.tags, self.lexicon = TagList(Tagset()), plain_label(quiet=True)
+        self.form.addRow("La&yer", self.layer)
+        self.form.setRowVisible(self.layer, self.layer.count() > 1)
         self.form.addRow("&Search", self.tags.search)
         self._need_a_tag = [
             self._button("&Edit or rename…", self._edit),
@@ -39,6 +46,8 @@ class TagsetDialog(UndoableDialog):
         lexicon.addWidget(self.lexicon, 1)
         lexicon.addWidget(self._button("Load a &lexicon…", self._load_lexicon))
         lexicon.addWidget(self._drop)
+        for widget in filter(None, (tags.itemAt(n).widget() for n in range(tags.count()))):
+            widget.setEnabled(self.layer.count() > 0)
         self.body.insertWidget(1, self.tags, 1)
         self.body.insertLayout(2, tags)
         self.body.insertLayout(3, lexicon)
@@ -50,7 +59,7 @@ class TagsetDialog(UndoableDialog):
         self.refresh()
 
     def refresh(self) -> None:
-        self.tags.tagset = self.session.tagset
+        self.tags.tagset = self._edits.tagset if self.layer.count() else Tagset()
         self.tags.fill(self._follow or self.tags.chosen())
         self._follow = None
         name, n_words = self.session.corpus.lexicon_size()
@@ -58,6 +67,10 @@ class TagsetDialog(UndoableDialog):
         self.lexicon.setText(about)
         self._drop.setEnabled(n_words > 0)
         self._enable()
+
+    @property
+    def _edits(self) -> TagsetEdits:
+        return self.session.tagset_edits.of(self.layer.value())
 
     @property
     def _chosen(self) -> str:
@@ -75,7 +88,7 @@ class TagsetDialog(UndoableDialog):
     def _add(self) -> str | None:
         if not (dialog := TagDialog(self, self.tags.tagset, Tag(""), is_new=True)).ask():
             return None
-        self.session.tagset_edits.add_tag(tag := dialog.tag())
+        self._edits.add_tag(tag := dialog.tag())
         self._follow = tag.name
         self.tags.search.clear()
         return f"Added {tag.name}."
@@ -84,7 +97,7 @@ class TagsetDialog(UndoableDialog):
         tagset, name = self.tags.tagset, self._chosen
         if not (dialog := TagDialog(self, tagset, tagset.tags[name], is_new=False)).ask():
             return None
-        self.session.tagset_edits.edit_tag(name, tag := dialog.tag())
+        self._edits.edit_tag(name, tag := dialog.tag())
         self._follow = tag.name
         return f"Changed {name}." if tag.name == name else f"{name} is now {tag.name} everywhere."
 
@@ -92,12 +105,12 @@ class TagsetDialog(UndoableDialog):
         name = self._chosen
         if (into := find_tag(self, f"Merge {name} into", self.tags.tagset)) is None:
             return None
-        self.session.tagset_edits.merge_tags(name, into)
+        self._edits.merge_tags(name, into)
         self._follow = into
         return f"Every {name} is now {into}."
 
     def _remove(self) -> str:
-        self.session.tagset_edits.remove_tag(name := self._chosen)
+        self._edits.remove_tag(name := self._chosen)
         return f"Removed {name}."
 
     def _adopt(self) -> str | None:
@@ -106,8 +119,8 @@ class TagsetDialog(UndoableDialog):
         ) is None:
             return None
         n_before = len(self.tags.tagset)
-        self.session.tagset_edits.adopt(other := load_tagset(str(path)))
-        n_new = len(self.session.tagset) - n_before
+        self._edits.adopt(other := load_tagset(str(path)))
+        n_new = len(self._edits.tagset) - n_before
         summary = f"Read {counted(len(other), 'tag')}, of which {n_new:,} new."
         return " ".join([summary, *other.warnings])
 
@@ -119,7 +132,8 @@ class TagsetDialog(UndoableDialog):
     def _load_lexicon(self) -> str | None:
         if (path := self._choose("A lexicon: in each row, a word and then its tags")) is None:
             return None
-        self.session.tagset_edits.use_lexicon(lexicon := read_lexicon(path, self.tags.tagset))
+        lexicon = read_layered_lexicon(path, self.session.layers, self.session.tagsets)
+        self.session.tagset_edits.use_lexicon(lexicon)
         return lexicon.summary()
 
     def _drop_lexicon(self) -> str:

@@ -1,13 +1,11 @@
 """A look at corpus files before they are imported, into a new project or the open one."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Final
 
 from PySide6.QtWidgets import (
-    QFileDialog,
     QHBoxLayout,
     QLineEdit,
     QVBoxLayout,
@@ -16,10 +14,10 @@ from PySide6.QtWidgets import (
 
 from annotator_app.annotator_names import fault_of_name
 from annotator_app.corpus.direction import Direction
-from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.layers import Layer, column_for
 from annotator_app.corpus.nltk_data import PREFIX, is_nltk_name
-from annotator_app.corpus.reading import Document, read_documents, tag_counts
-from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
+from annotator_app.corpus.reading import Document, layers_found, read_documents, tag_counts
+from annotator_app.corpus.tags.tagset import Tagset, load_tagset
 from annotator_app.errors import UserError
 from annotator_app.gui.common.form_dialog import FormDialog
 from annotator_app.gui.common.location_field import LocationField
@@ -29,11 +27,13 @@ from annotator_app.gui.common.widgets import Choice, button, plain_label, scaled
 from annotator_app.gui.common.worker import Worker
 from annotator_app.gui.help.recorded_dialog import IN_BRIEF, RecordedNote
 from annotator_app.gui.importing.import_preview import ImportPreview
+from annotator_app.gui.importing.layer_fields import LayerBoxes, TagsetField
 from annotator_app.gui.importing.read_options_form import AUTOMATIC, ReadOptionsForm
-from annotator_app.project.importing import ExistingTags, Import
+from annotator_app.project.importing import ExistingTags, Import, choose_tagsets
 from annotator_app.wording import listed
 
 _TAGS_LISTED: Final = 6
+_PLURALS: Final = {Layer.FEATS: "sets of features", Layer.LEMMA: "lemmas", Layer.GLOSS: "glosses"}
 
 
 class ImportDialog(FormDialog):
@@ -44,14 +44,14 @@ class ImportDialog(FormDialog):
         parent: QWidget,
         worker: Worker,
         paths: Sequence[Path],
-        column: Layer,
-        tagset: Tagset,
+        tagsets: Mapping[Layer, Tagset],
         *,
         verb: str = "Import",
         direction: Direction = Direction.AUTOMATIC,
     ) -> None:
         super().__init__(parent, f"Import {listed([path.name for path in paths], 3)}", verb)
-        self._worker, self._paths, self._column, self._tagset = worker, paths, column, tagset
+        self._worker, self._paths = worker, paths
+        self._layers, self._tagsets = tuple(tagsets), tagsets
         self.direction = direction
         self._reading: Task[list[Document]] | None = None
         self._documents: list[Document] = []
@@ -84,10 +84,10 @@ class ImportDialog(FormDialog):
         self._read()
 
     def imported(self) -> Import:
-        return Import(self._documents, self._column, self.existing_tags.value())
+        return Import(self._documents, self._layers, self.existing_tags.value())
 
-    def tagset(self) -> Tagset:
-        return self._tagset
+    def tagsets(self) -> Mapping[Layer, Tagset]:
+        return self._tagsets
 
     def done(self, result: int) -> None:
         self._stop_reading()
@@ -103,7 +103,7 @@ class ImportDialog(FormDialog):
         self.go.setEnabled(False)
         self.preview.present([])
         try:
-            options = self.options.read_options(self._column)
+            options = self.options.read_options(column_for(self._layers))
         except UserError as error:
             self._fail(error)
             return
@@ -139,22 +139,20 @@ class ImportDialog(FormDialog):
     def _on_read(self) -> None:
         """For a subclass to adapt its fields to what was read."""
 
-    def _found(self) -> Counter[str]:
-        return tag_counts(self._documents, self._column)
-
     def _present(self) -> None:
         if not self._documents:
             return
-        imported, found = self.imported(), self._found()
-        shows_tags = imported.existing_tags is not ExistingTags.IGNORE
+        imported, tagsets = self.imported(), self.tagsets()
+        counts = {layer: len(tag_counts(imported.documents, layer)) for layer in imported.layers}
+        found = [layer for layer, n in counts.items() if n]
         self.form.setRowVisible(self.existing_tags, bool(found))
-        sentences = (sentence for document in self._documents for sentence in document.sentences)
-        self.preview.present(sentences, imported.column if shows_tags else None, self.direction)
+        shown = [] if imported.existing_tags is ExistingTags.IGNORE else found
+        self.preview.present(imported.documents, shown, self.direction)
         files = f"{len(self._documents):,} files, " if len(self._documents) > 1 else ""
-        tags = f"{len(found):,} different {imported.column} tags" if found else "no tags"
-        self.summary.setText(f"{files}{imported.size()}, {tags}.")
-        tagset = self.tagset()
-        self._warn([*tagset.warnings, *imported.warnings(tagset)])
+        tags = ", ".join(f"{counts[n]:,} different {_PLURALS.get(n, f'{n} tags')}" for n in found)
+        self.summary.setText(f"{files}{imported.size()}, {tags or 'no tags'}.")
+        of_tagsets = (warning for tagset in tagsets.values() for warning in tagset.warnings)
+        self._warn([*of_tagsets, *imported.warnings(tagsets)])
 
     def _warn(self, warnings: Sequence[str]) -> None:
         self.warning.setText("\n".join(f"⚠ {warning}" for warning in warnings))
@@ -165,15 +163,16 @@ class NewProjectDialog(ImportDialog):
     def __init__(
         self, parent: QWidget, worker: Worker, paths: Sequence[Path], annotator: str
     ) -> None:
-        super().__init__(parent, worker, paths, Layer.UPOS, Tagset(), verb="Create project")
+        super().__init__(parent, worker, paths, {Layer.UPOS: Tagset()}, verb="Create project")
         self.setWindowTitle(f"New project from {listed([path.name for path in paths], 3)}")
-        self.tag_column = Choice(
-            {Layer.UPOS: "UPOS: universal tags", Layer.XPOS: "XPOS: the language's own tags"}
+        self.tag_column = Choice[Layer | None](
+            {
+                Layer.UPOS: "UPOS: universal tags",
+                Layer.XPOS: "XPOS: the language's own tags",
+                None: "Several layers, such as features and lemmas",
+            }
         )
-        built_in: dict[Tagset | None, str] = {
-            load_tagset(name): title for name, title in BUILT_IN.items()
-        }
-        self.tagsets = Choice({None: AUTOMATIC, **built_in})
+        self.layer_boxes, self.tagset_field = LayerBoxes(), TagsetField(paths[0].parent)
         self.location, first = LocationField(), paths[0]
         folder = None if is_nltk_name(first) else first.resolve().parent
         stem = Path(first.name.removeprefix(PREFIX).removesuffix(".gz")).stem
@@ -183,8 +182,11 @@ class NewProjectDialog(ImportDialog):
         if (namesake := self.location.path().with_stem(stem)).is_file():
             self._offer(namesake)
         self._may_switch_column = True
+        self.layer_boxes.tick(self._layers)
         self.form.insertRow(0, "Tag &column", self.tag_column)
-        self.form.addRow("Tagset", _with_button(self.tagsets, "From a file…", self._load_tagset))
+        self.form.insertRow(1, "", self.layer_boxes)
+        self.form.setRowVisible(self.layer_boxes, False)
+        self.form.addRow("Tagset", self.tagset_field)
         self.listing = plain_label(quiet=True, wrap=True)
         self.form.addRow("", self.listing)
         self.directions = Choice(DIRECTIONS)
@@ -196,10 +198,15 @@ class NewProjectDialog(ImportDialog):
         self.form.addRow("", RecordedNote(IN_BRIEF))
         self.setTabOrder(self.options.tokenizer, self.tag_column)
         self.tag_column.currentIndexChanged.connect(self._choose_column)
-        self.tagsets.currentIndexChanged.connect(self._present)
+        self.layer_boxes.changed.connect(self._choose_column)
+        self.tagset_field.choice.currentIndexChanged.connect(self._present)
+        self.tagset_field.loaded.connect(self._suit_column_to_tagset)
+        self.tagset_field.failed.connect(lambda fault: self._warn([fault]))
 
-    def tagset(self) -> Tagset:
-        return self.tagsets.value() or tagset_for(self._found())[1]
+    def tagsets(self) -> Mapping[Layer, Tagset]:
+        given = self.tagset_field.choice.value()
+        chosen = choose_tagsets(self.imported(), ("", given) if given else None)
+        return {layer: tagset for layer, (_, tagset) in chosen.items()}
 
     def accept(self) -> None:
         if fault := self.location.fault() or fault_of_name(self.annotator.text()):
@@ -212,17 +219,33 @@ class NewProjectDialog(ImportDialog):
         self._present()
 
     def _choose_column(self) -> None:
-        self._column, self._may_switch_column = self.tag_column.value(), False
-        self._read()  # Most formats put their tags in whichever column is chosen.
+        before, self._may_switch_column = column_for(self._layers), False
+        if only := self.tag_column.value():
+            self.layer_boxes.tick([only])
+        self._layers = self.layer_boxes.layers()
+        self.form.setRowVisible(self.layer_boxes, only is None)
+        if column_for(self._layers) is before:
+            self._present()
+        else:
+            self._read()  # Most formats put their tags in whichever column is chosen.
 
     def _on_read(self) -> None:
-        is_empty = not self._found() and tag_counts(self._documents, self._column.other)
-        if is_empty and self._may_switch_column:
-            self.tag_column.select(self._column.other)
+        found = layers_found(self._documents) if self._may_switch_column else ()
+        if found and not any(layer.has_tagset for layer in found):
+            found = (Layer.UPOS, *found)
+        if len(found) > 1:
+            self.layer_boxes.tick(found)
+            self.tag_column.select(None)
+        elif found == (Layer.XPOS,):
+            self.tag_column.select(Layer.XPOS)
 
     def _present(self) -> None:
-        self.tagsets.setItemText(0, f"{AUTOMATIC}: {tagset_for(self._found())[0]}")
-        self.listing.setText(listed(self.tagset().names, _TAGS_LISTED))
+        suitable, tagsets = choose_tagsets(self.imported()), self.tagsets()
+        titles = " and ".join(title for title, _ in suitable.values())
+        self.tagset_field.choice.setItemText(0, f"{AUTOMATIC}: {titles}")
+        self.listing.setText("\n".join(listed(its.names, _TAGS_LISTED) for its in tagsets.values()))
+        for field in (self.tagset_field, self.listing):
+            self.form.setRowVisible(field, bool(tagsets))
         super()._present()
 
     def _offer(self, project: Path) -> None:
@@ -238,22 +261,11 @@ class NewProjectDialog(ImportDialog):
         remark.setFont(scaled(self.font(), 1, bold=True))
         self.body.insertLayout(0, _with_button(remark, "&Go on with that one", go_on))
 
-    def _load_tagset(self) -> None:
-        title = "Tagset: a list of tags, or CSV with description, example and key"
-        if name := QFileDialog.getOpenFileName(self, title, str(self._paths[0].parent))[0]:
-            try:
-                tagset = load_tagset(name)
-            except UserError as error:
-                self._warn([str(error)])
-            else:
-                self.tagsets.add(tagset, f"{Path(name).name} ({len(tagset):,} tags)")
-                self.tagsets.select(tagset)
-                if (
-                    self._may_switch_column
-                    and not self._found()
-                    and load_tagset("upos").lacks(tagset)
-                ):
-                    self.tag_column.select(Layer.XPOS)
+    def _suit_column_to_tagset(self) -> None:
+        is_untagged = not tag_counts(self._documents, Layer.UPOS)
+        is_universal = not load_tagset("upos").lacks(self.tagset_field.choice.value() or ())
+        if self._may_switch_column and is_untagged and not is_universal:
+            self.tag_column.select(Layer.XPOS)
 
 
 def _with_button(field: QWidget, text: str, on_click: Callable[[], None]) -> QHBoxLayout:

@@ -1,6 +1,6 @@
 """The first sentences of a file, a word to a cell, so that one can see how it was split."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Final
 
@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from annotator_app.corpus.direction import Direction
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import Sentence
+from annotator_app.corpus.reading import Document
 from annotator_app.gui.common.script import layout_direction, visible
+from annotator_app.gui.common.value_text import in_brief
 
 _N_SENTENCES: Final = 40
 _N_WORDS: Final = 60
@@ -32,21 +33,27 @@ class ImportPreview(QTableWidget):
 
     def present(
         self,
-        sentences: Iterable[Sentence],
-        column: Layer | None = None,
+        documents: Iterable[Document],
+        layers: Sequence[Layer] = (),
         direction: Direction = Direction.AUTOMATIC,
     ) -> None:
-        """With a column, its tags go under the words."""
-        shown = list(islice(sentences, _N_SENTENCES))
+        """Their tags in these layers go under the words."""
+        every = (
+            row
+            for document in documents
+            for row in zip(document.sentences, *map(document.values, layers), strict=True)
+        )
+        rows = list(islice(every, _N_SENTENCES))
+        shown = [row[0] for row in rows]
         self.clear()
         self.setRowCount(len(shown))
         self.setColumnCount(min(max((len(s.words) for s in shown), default=0), _N_WORDS))
         words = (word for sentence in shown for word in sentence.words)
         self.setLayoutDirection(layout_direction(direction.is_right_to_left(words)))
-        for row, sentence in enumerate(shown):
+        for row, (sentence, *values) in enumerate(rows):
             for place, word in enumerate(map(visible, sentence.words[:_N_WORDS])):
-                tag = column and sentence.tags(column)[place]
-                item = QTableWidgetItem(f"{word}\n{tag}" if tag else word)
+                tags = (in_brief(n, its[place] or "") for n, its in zip(layers, values, strict=True))
+                item = QTableWidgetItem("\n".join([word, *tags]).rstrip("\n"))
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.setItem(row, place, item)
         self.resizeColumnsToContents()

@@ -5,14 +5,16 @@ from typing import Final
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import composed
 from annotator_app.errors import UserError
 from annotator_app.gui.common.script import layout_direction
 from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.gui.common.widgets import Choice
-from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
+from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context, widened
 from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.concordance import Match, Order, Query, search
@@ -50,7 +52,7 @@ class _SearchBox(QLineEdit):
 
 class ConcordancePane(Pane):
     def __init__(self, session: Session, change: Change) -> None:
-        super().__init__("Concordance", _COLUMNS, session, change)
+        super().__init__("Concordance", widened(_COLUMNS, session), session, change)
         self._text, self._hits, self._query = (
             session.corpus.tagged_text(),
             np.empty(0, np.int64),
@@ -61,7 +63,15 @@ class ConcordancePane(Pane):
         self.tag, self.no_suggestions = Choice[str | None]({}), QCheckBox("&No suggestions")
         self._add_field("&Word", self.word, 1)
         self._add_field("&Match", self.match)
-        self._add_field("&Tag", self.tag)
+        self._add_layer_field()
+        self.value = QLineEdit(placeholderText="Any")
+        self._tag_field = QStackedWidget()
+        self._tag_field.setSizePolicy(self.tag.sizePolicy())
+        for field in (self.tag, self.value):
+            self._tag_field.addWidget(field)
+        self._add_field("&Tag", self._tag_field)
+        self.value.returnPressed.connect(self._search_and_show)
+        self.layer.activated.connect(self.value.clear)
         self._add_field("&Sort by", self.order)
         self._fields.addWidget(self.no_suggestions)
         self._add_button("&Retag the selected…", self._retag)
@@ -72,19 +82,24 @@ class ConcordancePane(Pane):
             choice.currentIndexChanged.connect(self._search)
         self.setFocusProxy(self.word)
 
-    def look_up(self, word: str) -> None:
+    def look_up(self, word: str, layer: Layer) -> None:
         """Afresh, with no other condition."""
+        self.value.clear()
         self.word.setText(word)
         self.word.selectAll()
-        with QSignalBlocker(self.match), QSignalBlocker(self.tag):
+        with QSignalBlocker(self.match), QSignalBlocker(self.tag), QSignalBlocker(self.layer):
+            self.layer.select(layer)
             self.tag.setCurrentIndex(0)
             if self.match.value() is Match.PATTERN:
                 self.match.select(Match.ANY_CASE)
 
     def refresh(self) -> None:
-        self._text = self._session.corpus.tagged_text()
+        self._text = self._session.corpus.tagged_text(layer := self.layer.value())
         self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
-        self.tag.offer({None: "Any", **{name: composed(name) for name in self._text.tagset}})
+        names = self._text.tagset.names if layer.has_tagset else ()
+        self.tag.offer({None: "Any", **{name: composed(name) for name in names}})
+        self._tag_field.setCurrentWidget(field := self.tag if layer.has_tagset else self.value)
+        self._tag_field.setFocusProxy(field)
         self._search()
 
     def _search(self) -> None:
@@ -92,7 +107,7 @@ class ConcordancePane(Pane):
         self._query = Query(
             self.word.text(),
             self.match.value(),
-            self.tag.value(),
+            self.tag.value() if self._text.layer.has_tagset else self.value.text().strip() or None,
             self.no_suggestions.isChecked(),
             self.order.value(),
         )
@@ -119,7 +134,7 @@ class ConcordancePane(Pane):
 
     def _row(self, row: int) -> Row:
         text, word = self._text, int(self._hits[row])
-        tag = text.tag(word) or ""
+        tag = in_brief(text.layer, text.tag(word) or "")
         origin = "Confirmed" if text.tags[word] != NO_TAG else "Suggestion" if tag else ""
         return Row([*in_context(text, word), tag, origin], text.right_to_left)
 

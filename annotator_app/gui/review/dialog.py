@@ -5,6 +5,7 @@ from enum import IntEnum
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.common.keys import Command, Keymap
 from annotator_app.gui.common.undoable_dialog import UndoableDialog
 from annotator_app.gui.common.worker import Worker
@@ -50,7 +51,7 @@ class ReviewDialog(UndoableDialog):
         if not (current and current.is_under_review):
             self.slips.forget_if_old()
             if current and tab is Tab.CONCORDANCE:
-                self.concordance.look_up(current.sentence.words[current.cursor])
+                self.concordance.look_up(current.sentence.words[current.cursor], current.layer)
         self.remark.clear()
         if self.tabs.currentIndex() == tab:
             self.refresh()
@@ -58,6 +59,12 @@ class ReviewDialog(UndoableDialog):
         self.run(self.session.timer.touch)
         self.slips.stop()
         return self._chosen
+
+    @property
+    def layer(self) -> Layer | None:
+        """That which the list on show is about."""
+        pane = self._panes[self.tabs.currentIndex()]
+        return None if pane is self.sentences else pane.layer.value()
 
     def refresh(self) -> None:
         self._panes[self.tabs.currentIndex()].refresh()

@@ -7,10 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.common.script import running
 from annotator_app.gui.common.undoable_dialog import Change
-from annotator_app.gui.common.widgets import button, plain_label
-from annotator_app.gui.editing.tag_pickers import find_tag
+from annotator_app.gui.common.widgets import Choice, button, plain_label
+from annotator_app.gui.editing.value_dialog import ask_for_value
 from annotator_app.gui.review.table import Column, Kind, ReviewTable
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.tagged_text import TaggedText
@@ -41,6 +42,8 @@ class Pane(QWidget):
         layout.addLayout(self._foot)
         self._foot.addWidget(self.count, 1)
         self._foot.addWidget(button("&Open  (Enter)", self._open))
+        self.layer = Choice({layer: layer.heading for layer in session.layers})
+        self.layer.currentIndexChanged.connect(self.refresh)
         self.table.opened.connect(self._open)
         QShortcut(QKeySequence.StandardKey.SelectAll, self).activated.connect(self._select_all)
 
@@ -58,6 +61,10 @@ class Pane(QWidget):
         self._fields.addWidget(field, stretch)
         self._fields.addSpacing(8)
 
+    def _add_layer_field(self) -> None:
+        if self.layer.count() > 1:
+            self._add_field("La&yer", self.layer)
+
     def _add_button(self, text: str, make: Callable[[list[int]], str | None]) -> QPushButton:
         """`make` is given the selected rows."""
 
@@ -69,9 +76,13 @@ class Pane(QWidget):
 
     def _retag_places(self, places: Sequence[Place]) -> str | None:
         extent = counted(len(places), "word")
-        if (tag := find_tag(self, f"Retag {extent} as", self._session.tagset)) is None:
+        layer = self.layer.value()
+        if (tag := ask_for_value(self, f"Retag {extent} as", self._session, layer)) is None:
             return None
-        self._session.edits.retag_words(dict.fromkeys(places, tag))
+        if layer is Layer.FEATS:
+            self._session.edits.amend_features(places, tag)
+            return f"Set “{tag}” in {extent}."
+        self._session.edits.retag_words(dict.fromkeys(places, tag), layer)
         return f"Tagged {extent} as {tag}."
 
     def _select_all(self) -> None:
@@ -88,3 +99,10 @@ def in_context(text: TaggedText, word: int) -> list[str]:
     """The cells of `IN_CONTEXT`."""
     before, itself, after = text.line(word, _REACH)
     return [running(words, text.right_to_left) for words in (before, [itself], after)]
+
+
+def widened(columns: Sequence[Column], session: Session) -> list[Column]:
+    """Features take more room than a tag."""
+    if Layer.FEATS not in session.layers:
+        return list(columns)
+    return [c._replace(characters=26) if c.kind is Kind.TAG else c for c in columns]

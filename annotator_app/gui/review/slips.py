@@ -9,9 +9,10 @@ from annotator_app.errors import UserError
 from annotator_app.gui.common.script import layout_direction
 from annotator_app.gui.common.tasks import Task, TaskBar
 from annotator_app.gui.common.undoable_dialog import Change
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.gui.common.widgets import button, plain_label
 from annotator_app.gui.common.worker import Worker
-from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context
+from annotator_app.gui.review.pane import IN_CONTEXT, Pane, in_context, widened
 from annotator_app.gui.review.table import Column, Kind, Row
 from annotator_app.project.records import Mark
 from annotator_app.session.editing.batch_edits import Place
@@ -35,7 +36,7 @@ class SlipsPane(Pane):
     """What was found is kept, and shown as far as it is still unsettled."""
 
     def __init__(self, session: Session, change: Change, worker: Worker) -> None:
-        super().__init__("Likely slips", _COLUMNS, session, change)
+        super().__init__("Likely slips", widened(_COLUMNS, session), session, change)
         self._worker, self._text = worker, session.corpus.tagged_text()
         self._found: list[Slip] | None = None
         self._revision = 0
@@ -43,6 +44,7 @@ class SlipsPane(Pane):
         self.task: Task[list[Slip]] | None = None
         self._bar = TaskBar()
         self._bar.hide()
+        self._add_layer_field()
         self._fields.addWidget(plain_label(_ABOUT, quiet=True, wrap=True), 1)
         self._fields.addWidget(self._bar)
         self._fields.addWidget(button("&Look again", self._look))
@@ -52,9 +54,9 @@ class SlipsPane(Pane):
         self.setFocusProxy(self.table)
 
     def refresh(self) -> None:
-        old, self._text = self._text, self._session.corpus.tagged_text()
+        old, self._text = self._text, self._session.corpus.tagged_text(self.layer.value())
         self.table.setLayoutDirection(layout_direction(self._text.right_to_left))
-        if old.text is not self._text.text:  # Words may have moved.
+        if old.text is not self._text.text or old.layer is not self._text.layer:
             self.stop()
             self._found = None
         if self._found is None and self.task is None:
@@ -102,7 +104,8 @@ class SlipsPane(Pane):
         model = f"Model {slip.chance:.0%}" if slip.chance else ""
         context = f"Same context {slip.n_otherwise:,}×" if slip.n_otherwise else ""
         why = "; ".join(filter(None, (model, context)))
-        cells = [*in_context(self._text, slip.word), slip.tag, slip.likelier, why]
+        tags = (in_brief(self._text.layer, tag) for tag in (slip.tag, slip.likelier))
+        cells = [*in_context(self._text, slip.word), *tags, why]
         return Row(cells, self._text.right_to_left)
 
     def _place(self, row: int) -> Place:
@@ -113,7 +116,8 @@ class SlipsPane(Pane):
 
     def _take(self, rows: list[int]) -> str:
         tags = (self.slips[row].likelier for row in rows)
-        self._session.edits.retag_words(dict(zip(self._places(rows), tags, strict=True)))
+        by_place = dict(zip(self._places(rows), tags, strict=True))
+        self._session.edits.retag_words(by_place, self._text.layer)
         return f"Retagged {counted(len(rows), 'word')}."
 
     def _retag(self, rows: list[int]) -> str | None:

@@ -22,7 +22,9 @@ from annotator_app.gui.exporting.export_dialog import ExportDialog
 from annotator_app.gui.exporting.timings_dialog import TimingsDialog
 from annotator_app.gui.help.manual import ManualDialog, about_box
 from annotator_app.gui.help.recorded_dialog import RecordedDialog
+from annotator_app.gui.settings.layers_dialog import LayersDialog
 from annotator_app.gui.shell.workspace import Workspace
+from annotator_app.project.layers import change_layers
 from annotator_app.project.timings.exporting import Kind, export_timings, read_overview
 from annotator_app.project.timings.timesheet import Pay, Unit
 from annotator_app.session.learning.autotagging import export, save_model
@@ -59,6 +61,28 @@ class MenuActions:
         with self._workspace.off_the_clock():
             if paths := choose_files(self._window, "Add text", self._preferences):
                 self._workspace.import_corpora(paths)
+
+    def edit_layers(self) -> None:
+        with self._workspace.off_the_clock():
+            session = self._workspace.session
+            dialog = LayersDialog(
+                self._window,
+                session.path.parent,
+                session.layers,
+                session.settings.shown_layers,
+                is_hand_out=session.status.is_hand_out,
+            )
+            if not dialog.ask():
+                return
+            layers, tagsets, now = dialog.layers(), dialog.tagsets(), session.clock.now()
+            session.change_settings(replace(session.settings, shown_layers=dialog.shown()))
+            if layers != session.layers:
+                change = self._workspace.file.run(
+                    "Changing the layers", lambda s, p: change_layers(s, layers, tagsets, now, p)
+                )
+                self._workspace.reload()
+                self._workspace.news.emit(change.summary())
+        self._workspace.settings_changed.emit()
 
     def export_corpus(self) -> None:
         with self._workspace.off_the_clock():

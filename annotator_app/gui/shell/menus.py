@@ -103,6 +103,8 @@ class Menus(QObject):
 
     def _add_project_menu(self, menu: QMenu, actions: MenuActions) -> None:
         dashboard = DashboardActions(self._window, self._workspace, self._preferences)
+        self._add_for_project(menu, "&Layers…", actions.edit_layers)
+        menu.addSeparator()
         self._add_for_project(menu, "&Dashboard…", dashboard.show_dashboard, "Ctrl+Shift+D")
         self._add_for_project(menu, "Write &report…", dashboard.write_report)
         self._add_for_project(menu, "&Timing log and timesheets…", actions.export_timings)

@@ -81,9 +81,9 @@ class Workspace(QObject):
                 return
             dialog = NewProjectDialog(self._window, self._clerk, paths, self._name.usual)
             if dialog.ask():
-                path, imported, tagset = dialog.location.path(), dialog.imported(), dialog.tagset()
+                path, imported, tagsets = dialog.location.path(), dialog.imported(), dialog.tagsets()
                 self._name.change(dialog.annotator.text())
-                create = partial(create_project, path, imported, tagset, direction=dialog.direction)
+                create = partial(create_project, path, imported, tagsets, direction=dialog.direction)
                 self.run("Creating the project", create)
                 self.open_project(path)
             elif dialog.earlier:
@@ -101,13 +101,11 @@ class Workspace(QObject):
     def import_corpora(self, paths: Sequence[Path]) -> None:
         with self.off_the_clock():
             session = self.session
-            column, tagset = session.settings.column, session.tagset
             dialog = ImportDialog(
                 self._window,
                 self._clerk,
                 paths,
-                column,
-                tagset,
+                session.tagsets,
                 direction=session.settings.direction,
             )
             if not dialog.ask():

@@ -13,12 +13,13 @@ from annotator_app.gui.common.keys import Keymap
 from annotator_app.gui.common.script import layout_direction, running, visible
 from annotator_app.gui.common.theme import colours
 from annotator_app.gui.common.undoable_dialog import UndoableDialog
+from annotator_app.gui.common.value_text import in_brief
 from annotator_app.gui.common.widgets import button, menu_text, plain_label, scaled
-from annotator_app.gui.editing.tag_pickers import find_tag
+from annotator_app.gui.editing.value_dialog import ask_for_value
 from annotator_app.gui.review.table import Column, Kind, ReviewTable, Row
 from annotator_app.gui.team.grid import Grid
 from annotator_app.project.records import Subject
-from annotator_app.project.team.disputes import KINDS, Dispute, Version
+from annotator_app.project.team.disputes import Dispute, Version
 from annotator_app.session.session import Session
 
 _MOST_VERSIONS: Final = 9
@@ -76,7 +77,7 @@ class AdjudicationDialog(UndoableDialog):
         self.tabs.setTabText(1, f"&Decided ({len(decided):,})")
         rows = [[d.sentence_number, d.kind, d.matter, ", ".join(d.authors)] for d in self._disputes]
         self.open_list.present(len(rows), lambda n: self._row(*rows[n]), keep_place=True)
-        made = [[d.sentence_number, KINDS[Subject(d.subject)], *d[2:-1], d.when] for d in decided]
+        made = [[d.sentence_number, d.kind, *d[2:-1], d.when] for d in decided]
         self.decided_list.present(len(made), lambda n: self._row(*made[n]), keep_place=False)
         reopened = (n for n, dispute in enumerate(self._disputes) if dispute.name not in before)
         if (first := next(reopened, None)) is not None:
@@ -104,8 +105,9 @@ class AdjudicationDialog(UndoableDialog):
         for n, choice in enumerate(self.choices):
             choice.setVisible(n < len(versions))
         for n, (choice, version) in enumerate(zip(self.choices, versions, strict=False), 1):
-            cut = "…" * (len(version.title) > _LONGEST_TITLE)
-            choice.setText(menu_text(f"\u200e{n}   {version.title[:_LONGEST_TITLE]}{cut}"))
+            title = in_brief(dispute.layer, version.title) if dispute and dispute.layer else version.title
+            cut = "…" * (len(title) > _LONGEST_TITLE)
+            choice.setText(menu_text(f"\u200e{n}   {title[:_LONGEST_TITLE]}{cut}"))
         self.other.setText(_OTHER.get(dispute.subject, "") if dispute else "")
         self.other.setVisible(bool(self.other.text()))
         self.versions.setVisible(dispute is not None)
@@ -134,7 +136,8 @@ class AdjudicationDialog(UndoableDialog):
 
     def _choose_other(self) -> str | None:
         dispute, session = self._dispute, self.session
-        if dispute and (tag := find_tag(self, "Find a tag", session.tagset)):
+        layer = dispute and dispute.layer
+        if dispute and layer and (tag := ask_for_value(self, "Find a tag", session, layer)):
             return self._decide(dispute, session.disputes.other_version(dispute, tag))
         return None
 

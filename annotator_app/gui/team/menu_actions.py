@@ -12,7 +12,7 @@ from annotator_app.gui.team.adjudication import AdjudicationDialog
 from annotator_app.gui.team.agreement import AgreementDialog
 from annotator_app.gui.team.hand_out import HandOutDialog, SharesDialog
 from annotator_app.project.records import WorkKind
-from annotator_app.project.team.agreement import NO_OVERLAP, Agreement, independent_readings
+from annotator_app.project.team.agreement import NO_OVERLAP, agreement_by_layer
 from annotator_app.project.team.merging import Merged, merge
 from annotator_app.session.team.handing_out import hand_out
 
@@ -66,10 +66,8 @@ class TeamActions:
 
     def show_agreement(self) -> None:
         with self._workspace.off_the_clock():
-            found = self._workspace.file.run(
-                "Comparing", lambda store, _: Agreement.of(independent_readings(store))
-            )
-            if found.pairs:
+            every = self._workspace.file.run("Comparing", lambda s, _: agreement_by_layer(s))
+            if found := {layer: its for layer, its in every.items() if its.pairs}:
                 AgreementDialog(self._window, found).ask()
             else:
                 self._tell(NO_OVERLAP).exec()

@@ -99,6 +99,10 @@ def krippendorffs_alpha(words: Iterable[Readings]) -> float | None:
     return 1 - observed / (differing / (totals.total() - 1))
 
 
+def agreement_by_layer(store: Store) -> dict[Layer, Agreement]:
+    return {layer: Agreement.of(independent_readings(store, layer)) for layer in store.layers()}
+
+
 def independent_readings(store: Store, layer: Layer) -> list[Readings]:
     """Of each word that has two or more.
 

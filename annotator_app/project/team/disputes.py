@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Final, NamedTuple
 
 from annotator_app.corpus.layers import Layer
-from annotator_app.project.records import Subject, Topic
+from annotator_app.project.records import Subject, Topic, topic_named
 from annotator_app.project.storage.database import Database
 from annotator_app.project.store import Store
 from annotator_app.project.team import claims, passages, texts
@@ -78,6 +78,11 @@ class Decided(NamedTuple):
     outcome: str
     decided_by: str
     decided_at: str
+
+    @property
+    def kind(self) -> str:
+        topic = topic_named(self.subject)
+        return topic.heading if isinstance(topic, Layer) else KINDS[topic]
 
     @property
     def when(self) -> str:

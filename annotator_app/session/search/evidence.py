@@ -4,6 +4,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.search.tagged_text import Line, TaggedText
 from annotator_app.session.search.usage import Words
@@ -29,6 +30,7 @@ class Evidence(NamedTuple):
     listed: list[str]
     """Its tags in the lexicon."""
     right_to_left: bool
+    layer: Layer
 
 
 class EvidenceFinder:
@@ -55,7 +57,7 @@ class EvidenceFinder:
         dictionary = text.project.lexicon.dictionaries[text.row]
         listed = [text.tagset.names[tag] for tag in dictionary.tags_of(word)]
         right_to_left = self._state.settings.direction.is_right_to_left(sentence.sentence.words)
-        return Evidence(word, len(words), uses, listed, right_to_left)
+        return Evidence(word, len(words), uses, listed, right_to_left, sentence.layer)
 
 
 def _examples(text: TaggedText, words: Words) -> list[Line]:

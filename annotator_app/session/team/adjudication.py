@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.team.adjudication import decision_event, other_version
 from annotator_app.project.team.comparing import Comparison, comparison
 from annotator_app.project.team.disputes import Decided, Dispute, Version, decisions, open_disputes
@@ -22,6 +23,10 @@ class Adjudication:
         return comparison(self._state.store, dispute, all_open)
 
     def other_version(self, dispute: Dispute, tag: str) -> Version:
+        """Features may be given as they are typed, to change those of the first version."""
+        if dispute.layer is Layer.FEATS:
+            index = self._state.usage.features()
+            tag = next(iter(index.complete(tag, dispute.versions[0].title, None)), tag)
         return other_version(self._state.store, dispute, tag)
 
     def decide(self, dispute: Dispute, version: Version) -> None:
