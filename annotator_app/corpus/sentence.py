@@ -8,11 +8,38 @@ from typing import Final, NamedTuple
 from annotator_app.corpus.layers import Layer
 
 Tags = tuple[str | None, ...]
+"""Of a sentence in one layer. Features, lemmas and glosses count as tags too."""
+LayerTags = Mapping[Layer, Tags]
+Analysis = tuple[str | None, ...]
+"""Of one word: its tag in each layer."""
 
 
 def overlaid(own: Tags, others: Tags) -> Tags:
     """Each word's own tag, and the other where it has none."""
     return tuple(tag or other for tag, other in zip(own, others, strict=True))
+
+
+def overlaid_layers(own: LayerTags, others: LayerTags) -> LayerTags:
+    return {layer: overlaid(tags, others[layer]) for layer, tags in own.items()}
+
+
+def first_of(layers: LayerTags) -> Tags:
+    return next(iter(layers.values()))
+
+
+def has_any(layers: LayerTags) -> bool:
+    return any(map(any, layers.values()))
+
+
+def gaps_in(layers: LayerTags) -> list[tuple[int, Layer]]:
+    """Each word and layer that has no tag, in reading order."""
+    analyses = enumerate(zip(*layers.values(), strict=True))
+    return [
+        (word, layer)
+        for word, analysis in analyses
+        for layer, tag in zip(layers, analysis, strict=True)
+        if tag is None
+    ]
 
 
 class Remarks(NamedTuple):
