@@ -11,7 +11,10 @@ WORDS_IN_A_FILE: Final = 20_000_000
 WORDS_IN_A_SENTENCE: Final = 10_000
 CHARACTERS_IN_A_WORD: Final = 5_000
 CHARACTERS_IN_A_TAG: Final = 500
+"""And in a word's features. A lemma or a gloss may be as long as a word."""
 TAGS: Final = 5_000
+POSITIONS: Final = 30
+"""The named categories of a positional tagset."""
 COLUMNS: Final = 200
 NESTING: Final = 1_000
 

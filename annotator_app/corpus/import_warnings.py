@@ -16,8 +16,9 @@ _UNSPACED_SCRIPT: Final = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u
 
 
 def require_tags(document: Document, column: Layer) -> None:
-    if not document.tag_counts[column]:
-        other = f" Try --column {column.other}." if document.tag_counts[column.other] else ""
+    if not document.counts(column):
+        has_other = column.has_tagset and document.tag_counts[column.other]
+        other = f" Try --column {column.other}." if has_other else ""
         raise UserError(f"{document.name} has no {column} tags.{other}")
 
 
@@ -25,7 +26,8 @@ def warnings_about(documents: Sequence[Document], column: Layer) -> Iterator[str
     """What was guessed or left out, or was read as asked but is probably not what was meant."""
     for document in documents:
         yield from document.notes
-        if not document.tag_counts[column] and document.tag_counts[column.other]:
+        counts = document.tag_counts
+        if column.has_tagset and not counts[column] and counts[column.other]:
             yield (
                 f"{document.name} has tags in its {column.other} column, "
                 f"but none in {column}, the one to annotate."

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Final
 
 from annotator_app import limits
 from annotator_app.corpus import nltk_data
-from annotator_app.corpus.formats.conllu_layers import written_values
+from annotator_app.corpus.feats import split_tag
 from annotator_app.corpus.formats.detection import detect_format
 from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.layer_values import values_in, with_features_apart
 from annotator_app.corpus.layers import NONE, TAG_LAYERS, Layer
 from annotator_app.corpus.sentence import Sentence, Tags
 from annotator_app.errors import Progress, UserError, no_progress, shares
@@ -23,6 +25,7 @@ from annotator_app.files.unpacking import read_bytes
 from annotator_app.wording import counted, listed
 
 _NLTK: Final = "nltk"
+_STRAY_SHARE: Final = 0.01
 
 
 @dataclass(frozen=True)
@@ -61,19 +64,23 @@ class Document:
         }
 
     def values(self, layer: Layer) -> Sequence[Tags]:
-        """For each sentence. `_` is `NONE` where the word has evidently been annotated."""
+        """For each sentence, tidied. `_` is `NONE` where the word has evidently been annotated.
+
+        They are worked out once, so there is no harm in asking again.
+        """
+        if layer not in self._values:
+            self._values[layer] = values_in(self.sentences, layer)
+        return self._values[layer]
+
+    def counts(self, layer: Layer) -> Counter[str]:
+        """Of the values of any layer."""
         if layer.has_tagset:
-            return [sentence.tags(layer) for sentence in self.sentences]
-        written = [written_values(sentence.conllu, layer) for sentence in self.sentences]
-        if not any(map(any, written)):
-            return written
-        return [
-            tuple(
-                value or (NONE if upos or xpos or any(values) else None)
-                for value, upos, xpos in zip(values, sentence.upos, sentence.xpos, strict=True)
-            )
-            for sentence, values in zip(self.sentences, written, strict=True)
-        ]
+            return self.tag_counts[layer]
+        return Counter(filter(None, chain.from_iterable(self.values(layer))))
+
+    @cached_property
+    def _values(self) -> dict[Layer, Sequence[Tags]]:
+        return {}
 
 
 def read_documents(
@@ -162,7 +169,7 @@ def _document(source: Source, file_format: str, read: Iterable[Sentence]) -> Doc
     for sentence in read:
         sentences.append(_sharing_strings(sentence, strings))
         n_words += len(sentence.words)
-        tags.update(sentence.tags(source.options.column))
+        tags.update(sentence.tags(source.options.tag_layer))
         if n_words > limits.WORDS_IN_A_FILE:
             most = f"{limits.WORDS_IN_A_FILE:,} words"
             raise UserError(f"{source.path} has more than {most}, which is the limit.")
@@ -191,9 +198,7 @@ def _sharing_strings(sentence: Sentence, strings: dict[Any, Any]) -> Sentence:
         tuple(map(strings.setdefault, column, column))
         for column in (sentence.words, sentence.upos, sentence.xpos)
     )
-    return Sentence(
-        sentence.name, words, upos, xpos, sentence.conllu, sentence.has_own_name, sentence.remarks
-    )
+    return replace(sentence, words=words, upos=upos, xpos=xpos)
 
 
 def read_document(path: Path, column: Layer, progress: Progress = no_progress) -> Document:
@@ -213,5 +218,46 @@ def joined(documents: Sequence[Document], name: str) -> Document:
 def tag_counts(documents: Sequence[Document], column: Layer) -> Counter[str]:
     counts: Counter[str] = Counter()
     for document in documents:
-        counts.update(document.tag_counts[column])
+        counts.update(document.counts(column))
     return counts
+
+
+def layers_found(documents: Sequence[Document]) -> tuple[Layer, ...]:
+    """Those that any of the files has, in the order of `Layer`.
+
+    Features count if `split_combined` would find them. A stray value here and there does not.
+    """
+
+    def is_in(document: Document, layer: Layer) -> bool:
+        if layer is Layer.FEATS and _combined_in(document, TAG_LAYERS):
+            return True
+        n_values = sum(n for value, n in document.counts(layer).items() if value != NONE)
+        n_tags = max(document.tag_counts[each].total() for each in TAG_LAYERS)
+        return n_values > (0 if layer.has_tagset else _STRAY_SHARE * n_tags)
+
+    return tuple(layer for layer in Layer if any(is_in(each, layer) for each in documents))
+
+
+def split_combined(documents: Sequence[Document], layers: Sequence[Layer]) -> list[Document]:
+    """With `NOUN|Case=Nom` as a tag and its features, if both are among `layers`.
+
+    A file that has features of its own stays as it is.
+    """
+
+    def split(document: Document) -> Document:
+        if not (Layer.FEATS in layers and (combined := _combined_in(document, layers))):
+            return document
+        sentences = [with_features_apart(sentence, combined) for sentence in document.sentences]
+        note = f"{document.name} has features in its tags, and they were split off."
+        return replace(document, sentences=sentences, notes=[*document.notes, note])
+
+    return list(map(split, documents))
+
+
+def _combined_in(document: Document, layers: Sequence[Layer]) -> list[Layer]:
+    found = [
+        layer
+        for layer in layers
+        if layer.has_tagset and any(split_tag(tag)[1] for tag in document.tag_counts[layer])
+    ]
+    return [] if found and document.counts(Layer.FEATS) else found

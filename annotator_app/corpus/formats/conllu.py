@@ -11,6 +11,8 @@ from operator import itemgetter
 from typing import Final, TextIO
 
 from annotator_app import limits
+from annotator_app.corpus.formats.conllu_layers import GLOSS, with_field
+from annotator_app.corpus.formats.conllu_layers import with_layers as with_layers
 from annotator_app.corpus.formats.conllu_parser import (
     COMMENT,
     DECLARATION,
@@ -19,7 +21,6 @@ from annotator_app.corpus.formats.conllu_parser import (
     STANDARD,
     Fields,
     cells_of,
-    edit_rows,
     fields_of,
     is_word,
     metadata_of,
@@ -41,6 +42,7 @@ _PREDICTED: Final = "# tags = predicted"
 _PREDICTED_LINE: Final = re.compile(rf"(?:^|(?<={BOM})){_PREDICTED}\r?\n", re.MULTILINE)
 _STATUS_LINE: Final = re.compile(rf"^# tag_status = (?:{'|'.join(Provenance)})\r?\n", re.MULTILINE)
 _ONLY_SPACING: Final = re.compile(r"_|Spaces?After=[^|]*")
+_SPACING: Final = "the spacing between words"
 _OTHER_COMMENT: Final = re.compile(r"^#(?! *(?:sent_id|text|tags|tag_status) *=)", re.MULTILINE)
 
 
@@ -51,12 +53,14 @@ class Word:
     upos: str | None
     xpos: str | None
     gloss: str | None = None
+    feats: str | None = None
     is_spaced: bool = True
 
     @property
     def misc(self) -> str:
         spacing = "" if self.is_spaced else "SpaceAfter=No"
-        return f"Gloss={self.gloss}|{spacing}".rstrip("|") if self.gloss else spacing or NOTHING
+        gloss = "" if self.gloss in (None, NOTHING) else f"{GLOSS}{self.gloss}"
+        return f"{gloss}|{spacing}".strip("|") or NOTHING
 
 
 def detect(sample: Sample) -> bool:
@@ -72,7 +76,10 @@ def read(source: Source) -> Iterator[Sentence]:
     fields, declared = fields_of(text), DECLARATION.match(text)
     if fields[:1] != ("ID",) or "FORM" not in fields:
         raise source.error(1, "the columns must begin with ID, and have FORM")
-    if lacks_column := source.options.column.name not in fields:
+    if (
+        lacks_column := source.options.column.has_tagset
+        and source.options.column.name not in fields
+    ):
         source.note(f"has no {source.options.column.name} column, so one is added")
     form = fields.index("FORM")
     for number, (start, own) in enumerate(split_sentences(text), 1):
@@ -87,7 +94,7 @@ def read(source: Source) -> Iterator[Sentence]:
             tuple(map(itemgetter(form), words)),
             _tags(words, fields, Layer.UPOS),
             _tags(words, fields, Layer.XPOS),
-            _with_field(own, source.options.column.name) if lacks_column else own,
+            with_field(own, source.options.column.name) if lacks_column else own,
             has_own_name=bool(name),
         )
 
@@ -133,13 +140,6 @@ def _checked_words(source: Source, fields: Fields, start: int, stop: int) -> lis
     return words
 
 
-def _with_field(source: str, name: str) -> str:
-    declared = DECLARATION.match(source)
-    assert declared is not None
-    head, rest = source[: declared.end(1)].rstrip(), source[declared.end(1) :]
-    return f"{head} {name}" + edit_rows(rest, lambda cells: [*cells, NOTHING])
-
-
 def running_text(source: str) -> str:
     """The sentence as a reader would see it."""
     form = fields_of(source).index("FORM")
@@ -156,7 +156,7 @@ def compose(
     lines += [f"# translation = {translation}"] * bool(translation)
     lines += (
         f"{number}\t{word.form}\t{word.lemma or '_'}\t{word.upos or '_'}\t{word.xpos or '_'}"
-        f"\t_\t_\t_\t_\t{word.misc}"
+        f"\t{word.feats or '_'}\t_\t_\t_\t{word.misc}"
         for number, word in enumerate(words, 1)
     )
     forms, upos, xpos = zip(*((word.form, word.upos, word.xpos) for word in words), strict=True)
@@ -169,28 +169,26 @@ def renamed(source: str, old: str, new: str) -> str:
 
 def retagged(source: str, column: Layer, tags: Tags, *, clear_others: bool = False) -> str:
     """`source` with the tags in their column. A word with None keeps what it has there."""
-    remaining, at = iter(tags), fields_of(source).index(column.name)
-
-    def retag(cells: list[str]) -> list[str]:
-        if is_word(cells):
-            cells[at] = next(remaining) or (NOTHING if clear_others else cells[at])
-        return cells
-
-    return edit_rows(source, retag)
+    return with_layers(source, {column: tags}, clear_others)
 
 
-def extras(source: str, column: Layer) -> set[str]:
-    """The names of all that it holds besides its id, its words and their tags in `column`."""
-    rows = rows_of(source)
-    columns = zip(fields_of(source), zip(*rows, strict=False), strict=False)
-    found = {name for name, values in columns if set(values) != {NOTHING}}
-    if "MISC" in found and all(_ONLY_SPACING.fullmatch(row[-1].strip()) for row in rows):
-        found ^= {"MISC", "the spacing between words"}
+def extras(source: str, layers: Layer | Iterable[Layer]) -> set[str]:
+    """The names of all that it holds besides its id, its words and their values in `layers`."""
+    own = {layers.name} if isinstance(layers, Layer) else {layer.name for layer in layers}
+    rows, fields = rows_of(source), fields_of(source)
+    columns = dict(zip(fields, zip(*rows, strict=False), strict=False))
+    found = {name for name, values in columns.items() if set(values) != {NOTHING}} - {"MISC"}
+    for misc in set(columns.get("MISC", ())) - {NOTHING}:
+        for part in misc.strip().split("|"):
+            if not ("GLOSS" in own and part.startswith(GLOSS)):
+                found.add(_SPACING if _ONLY_SPACING.fullmatch(part) else "MISC")
+    if "MISC" in found:
+        found.discard(_SPACING)
     if not all(map(is_word, rows)):
         found.add("multiword tokens or empty nodes")
     if _OTHER_COMMENT.search(source):
         found.add("comments")
-    return found - {"ID", "FORM", column.name}
+    return found - {"ID", "FORM", *own}
 
 
 def is_predicted(source: str) -> bool:

@@ -7,7 +7,7 @@ in UPOS that are not universal. Nothing is mended: text goes out as it came in.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Final
 
@@ -48,10 +48,10 @@ class Fault(StrEnum):
 
 
 class Validation:
-    """Of all the sentences of an export, whose tags are in `column`."""
+    """Of all the sentences of an export, from a project that annotates `layers`."""
 
-    def __init__(self, column: Layer) -> None:
-        self._column = column
+    def __init__(self, layers: Layer | Iterable[Layer]) -> None:
+        self._layers = (layers,) if isinstance(layers, Layer) else tuple(layers)
         self._upos: Counter[str] = Counter()
         self._counts: Counter[Fault] = Counter()
         self._first: dict[Fault, str] = {}
@@ -73,12 +73,14 @@ class Validation:
     def warnings(self) -> Iterator[str]:
         known = {NOTHING, *load_tagset("upos")}
         if strays := [f"{tag} ({n:,})" for tag, n in self._upos.most_common() if tag not in known]:
-            way_out = (
-                "Rename or merge them in Edit ▸ Tagset. Or, to have them in XPOS, write JSON Lines "
-                "and make a project of that with --column xpos --existing-tags confirmed."
-                if self._column is Layer.UPOS
-                else "The source file has them there, so that is where to correct them."
-            )
+            way_out = "The source file has them there, so that is where to correct them."
+            if Layer.UPOS in self._layers:
+                way_out = "Rename or merge them in Edit ▸ Tagset."
+            if self._layers == (Layer.UPOS,):
+                way_out += (
+                    " Or, to have them in XPOS, write JSON Lines "
+                    "and make a project of that with --column xpos --existing-tags confirmed."
+                )
             yield (
                 "The UPOS column has tags that are not universal, which the UD validator refuses: "
                 f"{listed(strays, _LISTED_TAGS)}. {way_out}"

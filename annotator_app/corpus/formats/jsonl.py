@@ -9,13 +9,14 @@ from typing import Any, Final, TextIO
 from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.sentence import NO_REMARKS, Provenance, Remarks, Sentence, TaggedSentence
 
 _OBJECT: Final = re.compile(r"\[?\s*\{\s*\"")
 # JSON allows these unescaped, but many readers of lines break at them.
 _LINE_BREAKS: Final = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _KEYS: Final = frozenset(
-    ("id", "words", "tags", "status", "tag_status", "translation", *Remarks._fields)
+    ("id", "words", "tags", "layers", "status", "tag_status", "translation", *Remarks._fields)
 )
 
 
@@ -35,8 +36,18 @@ def read(source: Source) -> Iterator[Sentence]:
             raise source.error(number, '"words" must be a list of one string or more')
         if tags is not None and not (_is_list_of(tags, str | None) and len(tags) == len(words)):
             raise source.error(number, '"tags" must have a string or null for each word')
-        for word, tag in zip(words, tags or [None] * len(words), strict=True):
-            builder.add(number, word, tag)
+        layers, unknown = _layers(source, number, record, len(words))
+        others |= unknown
+        if tags is not None and len(layers) == 1 and next(iter(layers)).has_tagset:
+            layers = {}  # The tags of a project with one tagset may go into either column.
+        if layers and tags is not None:
+            if tags not in layers.values():
+                misfits.setdefault('"tags" are not those of any of its "layers"', number)
+            tags = None
+        builder.exact = layers.keys()
+        for n, word in enumerate(words):
+            values = {layer: values[n] for layer, values in layers.items()}
+            builder.add(number, word, tags[n] if tags else None, values)
         builder.name = None if record.get("id") is None else str(record["id"])
         if isinstance(translation := record.get("translation"), str):
             builder.translate(translation)
@@ -51,6 +62,24 @@ def read(source: Source) -> Iterator[Sentence]:
         source.note(f"has values that are left out, first in line {number}: {fault}")
     if others:
         source.note(f"has keys that are not imported: {', '.join(map(ascii, sorted(others)[:10]))}")
+
+
+def _layers(
+    source: Source, number: int, record: dict[str, Any], n_words: int
+) -> tuple[dict[Layer, list[str | None]], set[str]]:
+    """And the keys among them that name no layer. Other programs use "layers" too."""
+    given = record.get("layers")
+    if not isinstance(given, dict):
+        return {}, set() if given is None else {"layers"}
+    layers, unknown = {}, set()
+    for name, values in given.items():
+        if name.lower() not in tuple(Layer):
+            unknown.add(f"layers.{name}")
+        elif _is_list_of(values, str | None) and len(values) == n_words:
+            layers[Layer(name.lower())] = values
+        elif values is not None:
+            raise source.error(number, f'"{name}" must have a string or null for each word')
+    return layers, unknown
 
 
 def _remarks(record: dict[str, Any], n_words: int) -> tuple[Remarks, list[str]]:
@@ -98,6 +127,8 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
             "status": sentence.status,
             "tag_status": sentence.tag_status,
         }
+        if sentence.layers:
+            record["layers"] = dict(sentence.layers)
         for key, value, nothing in zip(Remarks._fields, sentence.remarks, NO_REMARKS, strict=True):
             if value != nothing:
                 record[key] = value

@@ -25,6 +25,7 @@ class Role(StrEnum):
     TAG = "tag"
     UPOS = "upos"
     XPOS = "xpos"
+    FEATS = "feats"
     LEMMA = "lemma"
     GLOSS = "gloss"
     TRANSLATION = "translation"
@@ -52,7 +53,12 @@ class ReadOptions:
     roles: tuple[Role, ...] | None = None
     tokenizer: Tokenizer | None = None
     column: Layer = Layer.UPOS
-    """Where tags go that the file does not call UPOS or XPOS."""
+    """Where tags go that the file does not call UPOS or XPOS. See `layers.column_for`."""
+
+    @property
+    def tag_layer(self) -> Layer:
+        """Where parts of speech go, even if they are not being annotated."""
+        return self.column if self.column.has_tagset else Layer.UPOS
 
 
 def parse_separator(text: str) -> str:

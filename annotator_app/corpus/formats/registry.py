@@ -1,6 +1,6 @@
 """The formats: a row for each, which says how it is detected, read and written."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from annotator_app.corpus.formats import conllu, jsonl, penn, plain_text, word_t
 from annotator_app.corpus.formats.sample import Sample
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import delimited, table_detection, xlsx
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.errors import UserError
 
@@ -37,6 +38,7 @@ class Writer(NamedTuple):
     keeps_everything: bool = False
     """Whether it carries a CoNLL-U source's other columns and comments."""
     lacks: tuple[str, ...] = ()
+    has_one_layer: bool = False
 
 
 class Format(NamedTuple):
@@ -89,7 +91,14 @@ FORMATS: Final[Mapping[str, Format]] = {
         "word/TAG text",
         word_tag.read,
         {Clue.TAGS: word_tag.detect},
-        Writer("word/TAG text", ".txt", word_tag.write, place=6, lacks=word_tag.LACKS),
+        Writer(
+            "word/TAG text",
+            ".txt",
+            word_tag.write,
+            place=6,
+            lacks=word_tag.LACKS,
+            has_one_layer=True,
+        ),
     ),
     "mrg": Format(
         "Penn bracketed trees",
@@ -129,3 +138,9 @@ def writer_for(path: Path, file_format: str | None = None) -> Writer:
             return writer
     choices = " or ".join(writer.suffix for writer in WRITERS.values())
     raise UserError(f"Cannot write {path}: a corpus is written as {choices}.")
+
+
+def layers_lost(file_format: Writer | str, layers: Sequence[Layer]) -> tuple[Layer, ...]:
+    """Those of a project's layers that a writer, or the format of that name, cannot hold."""
+    writer = WRITERS[file_format] if isinstance(file_format, str) else file_format
+    return tuple(layers[1:]) if writer.has_one_layer else ()

@@ -1,19 +1,28 @@
 """Sentences from the words of any format but CoNLL-U."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Final
 from unicodedata import normalize
 
 from annotator_app import limits
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import Sentence
+from annotator_app.corpus.layers import NONE, Layer, fault_of_value, tidied
+from annotator_app.corpus.sentence import LayerTags, Sentence
 from annotator_app.corpus.tags.tagset import fault_of_new_tag
 
 _NOT_IN_A_FIELD: Final = re.compile("[\t\n\r\0\ud800-\udfff]")
-_NO_TAG: Final = (None, "", "_")
+_NO_TAG: Final = (None, "", NONE)
+_LAYERS: Final = tuple(Layer)
+
+
+@dataclass(frozen=True, slots=True)
+class ExactSentence(Sentence):
+    """From a file that tells "has none" from "not annotated", as its CoNLL-U cannot."""
+
+    exact: LayerTags = field(default_factory=dict)
 
 
 class SentenceBuilder:
@@ -22,6 +31,8 @@ class SentenceBuilder:
     Attributes:
         name: The id of the sentence under way, if the file gives one.
         is_predicted: Whether the file says that a model wrote some of its tags.
+        tag_layer: Where the tags go that the file gives no layer for.
+        exact: The layers in which the file has `_` only for a word that has none.
     """
 
     def __init__(self, source: Source) -> None:
@@ -31,6 +42,9 @@ class SentenceBuilder:
         self._spellings: dict[str, str | None] = {}
         self._translation: list[str] = []
         self._n_sentences = 0
+        self._noted: set[Layer] = set()
+        self.tag_layer = source.options.tag_layer
+        self.exact: Collection[Layer] = ()
         self.name: str | None = None
         self.is_predicted = False
 
@@ -42,17 +56,11 @@ class SentenceBuilder:
         line: int,
         word: str,
         tag: str | None = None,
-        *,
-        upos: str | None = None,
-        xpos: str | None = None,
-        lemma: str | None = None,
-        gloss: str | None = None,
+        values: Mapping[Layer, str | None] = {},
     ) -> None:
-        """`tag` goes to the column that the options name."""
-        if self._source.options.column is Layer.UPOS:
-            upos = upos or tag
-        else:
-            xpos = xpos or tag
+        """`tag` goes to `tag_layer`, unless the word has one of its `values` there."""
+        given = {**values, self.tag_layer: values.get(self.tag_layer) or tag}
+        upos, xpos, feats, lemma, gloss = map(given.get, _LAYERS)
         if fault := limits.fault_of_size(len(self._words) + 1, word, upos, xpos):
             raise self._source.error(line, fault)
         if not word.strip(" "):
@@ -60,9 +68,16 @@ class SentenceBuilder:
         if _NOT_IN_A_FIELD.search(word) or (lemma and _NOT_IN_A_FIELD.search(lemma)):
             fault = f"a word cannot hold a tab or a line break, as {word[:30]!r} or its lemma does"
             raise self._source.error(line, fault)
-        tags = self._tag(upos, line), self._tag(xpos, line)
-        gloss = gloss and _on_one_line(gloss).replace("|", "/")  # A bar divides MISC.
-        self._words.append(conllu.Word(word, lemma, *tags, gloss))
+        self._words.append(
+            conllu.Word(
+                word,
+                self._value(Layer.LEMMA, lemma, line) if lemma else None,
+                self._tag(upos, line),
+                self._tag(xpos, line),
+                self._value(Layer.GLOSS, gloss, line) if gloss else None,
+                self._value(Layer.FEATS, feats, line) if feats else None,
+            )
+        )
 
     def translate(self, text: str | None) -> None:
         """Add to the sentence's translation, unless this only says it again."""
@@ -88,9 +103,34 @@ class SentenceBuilder:
             has_own_name=bool(given),
             is_predicted=self.is_predicted,
         )
+        if exact := {
+            layer: tuple(getattr(word, layer) for word in self._words)
+            for layer in self.exact
+            if not layer.has_tagset
+        }:
+            sentence = ExactSentence(
+                name,
+                sentence.words,
+                sentence.upos,
+                sentence.xpos,
+                sentence.conllu,
+                sentence.has_own_name,
+                exact=exact,
+            )
         self._translation = []
         self._words, self.name, self.is_predicted = [], None, False
         yield sentence
+
+    def _value(self, layer: Layer, text: str, line: int) -> str | None:
+        if len(text) > limits.CHARACTERS_IN_A_WORD:
+            raise self._source.error(line, fault_of_value(layer, text) or "")
+        value = tidied(layer, _on_one_line(text))
+        if value and layer not in self._noted and (fault := fault_of_value(layer, value)):
+            self._noted.add(layer)
+            if layer is Layer.GLOSS and "|" in value:
+                fault = "| has become /, because it divides CoNLL-U's MISC column"
+            self._source.note(f"has an odd value under {layer.heading}, in line {line}: {fault}")
+        return (value.replace("|", "/") if layer is Layer.GLOSS else value) or None
 
     def _tag(self, tag: str | None, line: int) -> str | None:
         if tag not in self._known_tags:

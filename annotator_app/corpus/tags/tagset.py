@@ -9,6 +9,17 @@ from unicodedata import normalize
 
 from annotator_app import limits
 from annotator_app.corpus.formats.tables.formulas import as_cells
+from annotator_app.corpus.tags.categories import (
+    FILLER,
+    Categories,
+    as_rows,
+    described,
+    from_json,
+    is_category,
+    is_well_formed,
+    parse_categories,
+    to_json,
+)
 from annotator_app.corpus.tags.tag_files import (
     TITLE_ROWS,
     Row,
@@ -21,7 +32,11 @@ from annotator_app.errors import UserError
 from annotator_app.files.atomic_write import replacing
 from annotator_app.files.text_encoding import BOM, line_error
 
-BUILT_IN: Final[Mapping[str, str]] = {"upos": "Universal POS", "penn": "Penn Treebank"}
+BUILT_IN: Final[Mapping[str, str]] = {
+    "upos": "Universal POS",
+    "penn": "Penn Treebank",
+    "perseus": "Perseus",
+}
 _HEADINGS: Final = {
     "name": ("tag", "name", "label", "pos"),
     "description": ("description", "meaning", "definition"),
@@ -58,7 +73,10 @@ class Tag(NamedTuple):
 class Tagset:
     """Case-sensitive tags. A tag keeps its index as others are added."""
 
-    def __init__(self, tags: Iterable[Tag] = (), warnings: Sequence[str] = ()) -> None:
+    def __init__(
+        self, tags: Iterable[Tag] = (), warnings: Sequence[str] = (), categories: Categories = ()
+    ) -> None:
+        self.categories = categories  # Of a positional tagset, one for each position.
         self.warnings = warnings  # About the file that it was just read from.
         self.tags: Mapping[str, Tag] = {tag.name: tag for tag in tags}
         self.names = tuple(self.tags)
@@ -81,6 +99,22 @@ class Tagset:
     def __contains__(self, name: object) -> bool:
         return name in self.index
 
+    def allows(self, name: str) -> bool:
+        """Whether it is listed, or is a combination of the categories' values that may join."""
+        return name in self.index or is_well_formed(name, self.categories)
+
+    def explanation(self, name: str) -> str:
+        """Its own, or else the names of its values."""
+        own = self.tags[name].explanation if name in self.tags else ""
+        return own or described(name, self.categories)
+
+    def categories_json(self) -> str | None:
+        """None if it has no categories."""
+        return to_json(self.categories)
+
+    def with_categories_json(self, text: str | None) -> "Tagset":
+        return Tagset(self.tags.values(), self.warnings, from_json(text)) if text else self
+
     def lacks(self, names: Iterable[str]) -> list[str]:
         return sorted(set(names) - set(self.names))
 
@@ -98,15 +132,19 @@ class Tagset:
 
         def order(tag: Tag) -> tuple[bool, ...]:
             name, whole = folded(tag.name), "".join(terms)
-            words = f" {folded(tag.explanation)}"
+            words = f" {folded(self.explanation(tag.name))}"
             return (
                 composed(tag.name) != composed(query.strip()),
                 name != whole,
+                name.replace(FILLER, "") != whole,
                 not name.startswith(whole),
                 not all(term in name or f" {term}" in words for term in terms),
             )
 
-        texts = ((tag, folded(f"{tag.name} {tag.explanation}")) for tag in self.tags.values())
+        texts = (
+            (tag, folded(f"{name} {name.replace(FILLER, '')} {self.explanation(name)}"))
+            for name, tag in self.tags.items()
+        )
         found = (tag for tag, text in texts if all(term in text for term in terms))
         return [tag.name for tag in sorted(found, key=order)]
 
@@ -136,12 +174,12 @@ def load_tagset(name_or_path: str) -> Tagset:
     path = Path(name_or_path)
     if name_or_path.lower() in BUILT_IN:
         resource = files("resources") / "tagsets" / f"{name_or_path.lower()}.tsv"
-        return Tagset(_parse(resource.read_text("utf-8"), path))
+        return _parse(resource.read_text("utf-8"), path, [])
     if not path.exists():
-        names = " and ".join(BUILT_IN)
+        names = ", ".join(BUILT_IN)
         raise UserError(f"There is no tagset file {path}. The built-in tagsets are {names}.")
     text, warnings = read_text(path)
-    return Tagset(_parse(text, path), warnings)
+    return _parse(text, path, warnings)
 
 
 def save_tagset(tagset: Tagset, path: Path) -> None:
@@ -149,14 +187,16 @@ def save_tagset(tagset: Tagset, path: Path) -> None:
         out.write(BOM)  # Or Excel would not read it as UTF-8.
         writer = csv.writer(out)
         writer.writerow(headings[0] for headings in _HEADINGS.values())
-        writer.writerows(map(as_cells, tagset.tags.values()))
+        writer.writerows(map(as_cells, [*as_rows(tagset.categories), *tagset.tags.values()]))
 
 
-def _parse(text: str, path: Path) -> Iterable[Tag]:
+def _parse(text: str, path: Path, warnings: Sequence[str]) -> Tagset:
     # Tags such as n,sg and n,pl have commas too, but they share their beginnings and lack spaces.
     firsts = first_cells_if_csv(text)
     as_csv = is_csv(path) or (bool(firsts) and (" " in text or len(set(firsts)) == len(firsts)))
-    header, rows = _table(list(rows_of(text, path, as_csv=as_csv)), as_csv)
+    every_row = list(rows_of(text, path, as_csv=as_csv))
+    categories = parse_categories([row for row in every_row if is_category(row[1])], path)
+    header, rows = _table([row for row in every_row if not is_category(row[1])], as_csv)
     fields = header or Tag._fields[: None if as_csv else 2]
     tags: dict[str, Tag] = {}
     by_key: dict[str, str] = {}
@@ -171,11 +211,11 @@ def _parse(text: str, path: Path) -> Iterable[Tag]:
             raise line_error(path, line, fault)
         tags[tag.name] = tag
         by_key |= {tag.key: tag.name} if tag.key else {}
-    if not tags:
+    if not (tags or categories):
         raise UserError(f"{path} holds no tags.")
     if fault := limits.fault_of_tagset(len(tags)):
         raise UserError(f"{path}: {fault}.")
-    return tags.values()
+    return Tagset(tags.values(), warnings, categories)
 
 
 def _table(rows: Sequence[Row], as_csv: bool) -> tuple[list[str] | None, Sequence[Row]]:
@@ -219,4 +259,6 @@ def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:
     for name, title in BUILT_IN.items():
         if not (tagset := load_tagset(name)).lacks(found):
             return title, tagset
+        if all(map(tagset.allows, found)):
+            return title, Tagset(map(Tag, sorted(found)), categories=tagset.categories)
     return "the tags found", Tagset.of(found)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator_app.corpus.tags.categories import described
 from annotator_app.corpus.tags.tag_parts import structure_of
 from annotator_app.corpus.tags.tagset import Tag, Tagset, composed
 from annotator_app.gui.common.form_dialog import FormDialog
@@ -57,7 +58,8 @@ class TagList(QTreeWidget):
             for_tags(scaled(self.font(), 1, bold=True)),
         )
         items = [QTreeWidgetItem(list(self.tagset.tags[name])) for name in names]
-        for item in items:
+        for name, item in zip(names, items, strict=True):
+            item.setText(1, item.text(1) or described(name, self.tagset.categories))
             item.setFont(0, font)
         self.clear()
         self.addTopLevelItems(items)
@@ -91,19 +93,22 @@ def find_tag(parent: QWidget, title: str, tagset: Tagset, query: str = "") -> st
 
 
 class PartsDialog(FormDialog):
-    """A combination that the tagset lacks can be added, but never by Enter alone."""
+    """A combination that the tagset does not allow can be added, but never by Enter alone."""
 
     def __init__(self, parent: QWidget, tagset: Tagset, tag: str) -> None:
         super().__init__(parent, f"Change a part of {tag}", "Use")
-        self._tagset, self._structure = tagset, structure_of(tagset.names)
+        self._tagset, self._structure = tagset, structure_of(tagset.names, tagset.categories)
         self._own = self._structure.split(tag)
         self.slots: dict[str, Choice[str]] = {}
         for slot, values in self._structure.values().items():
-            titles = {value: composed(value) for value in values}
+            meanings = {value: self._structure.meaning_of(slot, value) for value in values}
+            titles = {v: composed(f"{v}  {meaning}".strip()) for v, meaning in meanings.items()}
             choice = self.slots[slot] = Choice({"": "- none", **titles})
             choice.select(self._own.get(slot, ""))
             choice.currentIndexChanged.connect(self._check)
-            self.form.addRow(f"Part &{slot}" if slot.isdecimal() else menu_text(slot), choice)
+            name = menu_text(self._structure.name_of(slot))
+            numbered = f"&{slot}  {name}" if name else f"Part &{slot}"
+            self.form.addRow(numbered if slot.isdecimal() else name, choice)
         self.outcome, self.remark = plain_label(), plain_label(quiet=True, wrap=True)
         self.outcome.setFont(for_tags(scaled(self.font(), 1.5, bold=True)))
         self.form.addRow("Tag", self.outcome)
@@ -119,9 +124,10 @@ class PartsDialog(FormDialog):
 
     def _check(self) -> None:
         name = self.tag()
-        known, fault = self._tagset.tags.get(name), self._tagset.fault_of(Tag(name))
+        fault = self._tagset.fault_of(Tag(name))
+        is_allowed = name in self._tagset or (self._tagset.allows(name) and not fault)
         self.outcome.setText(name)
-        remark = fault or "the tagset has no such tag"
-        self.remark.setText(known.explanation if known else sentence_case(remark))
-        self.go.setEnabled(known is not None)
-        self.add.setEnabled(fault is None)
+        remark = sentence_case(fault or "the tagset has no such tag")
+        self.remark.setText(self._tagset.explanation(name) if is_allowed else remark)
+        self.go.setEnabled(is_allowed)
+        self.add.setEnabled(not (fault or is_allowed))

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Final, NamedTuple, Self
 
+from annotator_app.corpus.feats import parse_features
 from annotator_app.corpus.formats.read_options import Role
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.tags.tagset import BUILT_IN, load_tagset
@@ -15,10 +16,13 @@ from annotator_app.wording import counted
 _NAMES: Final = {
     Role.WORD: "word words form wordform wort mot palabra parola palavra слово token tokens text",
     Role.TAG: "pos postag partofspeech wordclass wortart tag tags étiquette etiqueta label",
-    Role.UPOS: "upos upostag",
+    Role.UPOS: "upos upostag universalpos udpos",
     Role.XPOS: "xpos xpostag",
-    Role.LEMMA: "lemma lemme lema",
-    Role.GLOSS: "gloss glosse glosa",
+    Role.FEATS: "feats features feat ufeats morphologicalfeatures morphfeatures "
+    "merkmale traits rasgos",
+    Role.LEMMA: "lemma lemmas lemmata lemme lema лемма lexeme headword baseform citationform "
+    "dictionaryform grundform",
+    Role.GLOSS: "gloss glosses glosse glose glosa глосса wordgloss englishgloss glossen",
     Role.TRANSLATION: "translation freetranslation übersetzung traduction traducción",
     Role.SENTENCE: "sentence sent sentenceno sentencenumber sentno satz",
     Role.SENTENCE_ID: "sentenceid sentid",
@@ -66,7 +70,7 @@ def is_markup(line: str) -> bool:
 
 def is_header(cells: Sequence[str]) -> bool:
     """One such name could be a word. Two could not be a word and its tag."""
-    return len({_role_named(cell) for cell in cells} - {Role.SKIP}) > 1
+    return len({role_named(cell) for cell in cells} - {Role.SKIP}) > 1
 
 
 def find_layout(source: Source, rows: Sequence[Row]) -> TableLayout:
@@ -93,14 +97,14 @@ def find_layout(source: Source, rows: Sequence[Row]) -> TableLayout:
 
 
 def names_words(cells: Sequence[str]) -> bool:
-    return is_header(cells) and Role.WORD in map(_role_named, cells)
+    return is_header(cells) and Role.WORD in map(role_named, cells)
 
 
 def _plain_name(cell: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cell[:40]).casefold()))
 
 
-def _role_named(cell: str) -> Role:
+def role_named(cell: str) -> Role:
     return _ROLE_OF_NAME.get(_plain_name(cell), Role.SKIP)
 
 
@@ -111,7 +115,7 @@ def _find_header(source: Source, rows: Sequence[Row], filled: Sequence[int]) -> 
         found = [n for n in found if len(rows[n].cells) <= len(rows[filled[-1]].cells) + 1]
     return min(
         found,
-        key=lambda n: sum(_role_named(cell) is Role.SKIP for cell in rows[n].cells if cell),
+        key=lambda n: sum(role_named(cell) is Role.SKIP for cell in rows[n].cells if cell),
         default=None,
     )
 
@@ -151,10 +155,10 @@ def _has_own_header(source: Source, data: Sequence[list[str]]) -> bool:
     names = dict(zip(roles, first, strict=False))
     name, tags = names.get(Role.TAG, ""), list(filter(None, columns.get(Role.TAG, ())))
     if not tags:
-        is_unlike = [_role_named(cell) for cell in first if cell] == [Role.WORD]
+        is_unlike = [role_named(cell) for cell in first if cell] == [Role.WORD]
     else:
         is_new = bool(name) and {name, name.upper()}.isdisjoint([*tags, *_usual_tags()])
-        has_known_name = any(_role_named(cell) is not Role.SKIP for cell in first)
+        has_known_name = any(role_named(cell) is not Role.SKIP for cell in first)
         is_only_small = name != name.upper() and all(tag == tag.upper() for tag in tags)
         is_unlike = is_new and (is_only_small or (has_known_name and len(name) > 3))
     numbering = (names.get(role, "") for role in (Role.SENTENCE, Role.INDEX))
@@ -181,22 +185,25 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
     free = [
         at for at, role in enumerate(roles) if role is Role.SKIP and set(columns[at]) - {"", "_"}
     ]
+    if Role.FEATS not in roles and (found := [at for at in free if are_features(columns[at])]):
+        roles[found[0]] = Role.FEATS
+        free.remove(found[0])
     free = [at for at in free if at >= len(header) or not _NO_TAGS.match(_plain_name(header[at]))]
     if Role.WORD not in roles and free:
         while len(free) > 1 and (kind := _numbering(columns[free[0]])) and kind not in roles:
-            if len(free) == 2 and _are_usual_tags(columns[free[1]]):
+            if len(free) == 2 and are_usual_tags(columns[free[1]]):
                 break  # These numbers are words.
             roles[free.pop(0)] = kind
         is_reversed = len(free) > 1 and _are_tags_of(columns[free[0]], columns[free[-1]])
         roles[free.pop(-1 if is_reversed else 0)] = Role.WORD
     if Role.WORD in roles:
         words = columns[roles.index(Role.WORD)]
-        lemmas = [at for at in free if _are_lemmas_of(columns[at], words)]
+        lemmas = [at for at in free if are_lemmas_of(columns[at], words)]
         if lemmas and not header:
             roles[lemmas[0]] = Role.LEMMA
         tags = [at for at in free if at not in lemmas and not _are_no_tags(columns[at])]
         if tags and not _TAG_ROLES & set(roles):
-            roles[next((at for at in tags if _are_usual_tags(columns[at])), tags[0])] = Role.TAG
+            roles[next((at for at in tags if are_usual_tags(columns[at])), tags[0])] = Role.TAG
         elif not header and roles[-1] is Role.WORD:
             roles.append(Role.TAG)  # In case the tags begin further down.
     return tuple(roles)
@@ -217,23 +224,28 @@ def _usual_tags() -> frozenset[str]:
     return frozenset(tag for name in BUILT_IN for tag in load_tagset(name))
 
 
-def _are_usual_tags(cells: Sequence[str]) -> bool:
+def are_usual_tags(cells: Sequence[str]) -> bool:
     known = [cell in _usual_tags() for cell in cells if cell[:1].isalpha()]
     return sum(known) > 0.8 * len(known)
 
 
 def _are_tags_of(tags: Sequence[str], words: Sequence[str]) -> bool:
-    if _are_usual_tags(tags) != _are_usual_tags(words):
-        return _are_usual_tags(tags)
+    if are_usual_tags(tags) != are_usual_tags(words):
+        return are_usual_tags(tags)
     return 3 * len(set(tags)) < len(set(words))
 
 
-def _are_lemmas_of(cells: Sequence[str], words: Sequence[str]) -> bool:
+def are_features(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell not in ("", "_", "-")]
+    return 2 * sum(bool(parse_features(cell)) for cell in filled) > len(filled)
+
+
+def are_lemmas_of(cells: Sequence[str], words: Sequence[str]) -> bool:
     pairs = [
         (a[:2].lower(), b[:2].lower()) for a, b in zip(cells, words, strict=True) if a.isalpha()
     ]
     is_alike = sum(a == b for a, b in pairs) > 0.5 * len(pairs)
-    return is_alike and not _are_usual_tags(cells) and not all(cell.isupper() for cell in cells)
+    return is_alike and not are_usual_tags(cells) and not all(cell.isupper() for cell in cells)
 
 
 def _are_no_tags(cells: Sequence[str]) -> bool:

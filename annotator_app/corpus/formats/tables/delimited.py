@@ -154,6 +154,7 @@ def write_tsv(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
 
 def _write(sentences: Iterable[TaggedSentence], out: TextIO, separator: str, end: str) -> None:
     writer = csv.writer(out, delimiter=separator, lineterminator=end)
-    writer.writerow(word_table.HEADER)
-    for rows in word_table.rows_by_sentence(sentences):
+    header, groups = word_table.as_table(sentences)
+    writer.writerow(header)
+    for rows in groups:
         writer.writerows(map(as_cells, rows))

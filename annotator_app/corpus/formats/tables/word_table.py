@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, starmap
 from typing import Final
 from unicodedata import normalize
 
@@ -14,6 +14,7 @@ from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables.columns import Row, TableLayout, find_layout
 from annotator_app.corpus.formats.tables.formulas import from_cell
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.segmenting import SENTENCE_END
 from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence
 from annotator_app.wording import counted
@@ -31,11 +32,28 @@ _RANGE: Final = re.compile(r"[0-9]+-[0-9]+")
 _CLOSER: Final = regex.compile(r"[\p{Pe}\p{Pf}]+|''")
 
 
-def rows_by_sentence(sentences: Iterable[TaggedSentence]) -> Iterator[list[list[str | int]]]:
-    """Under `HEADER`. Ids may clash, so the sentences are numbered too."""
-    for number, sentence in enumerate(sentences, 1):
-        words = zip(sentence.words, sentence.tags, sentence.tag_status, strict=True)
-        yield [[number, sentence.name, word, tag or "", str(status)] for word, tag, status in words]
+def as_table(
+    sentences: Iterable[TaggedSentence],
+) -> tuple[list[str], Iterator[list[list[str | int]]]]:
+    """The header, and the rows of each sentence. Ids may clash, so sentences are numbered too.
+
+    Each layer has a column after those of `HEADER`, unless there is only one layer of tags.
+    """
+    rest = iter(sentences)
+    first = list(islice(rest, 1))
+    layers = [layer for sentence in first for layer in sentence.layers]
+    if len(layers) == 1 and layers[0].has_tagset:
+        layers = []
+
+    def rows(number: int, sentence: TaggedSentence) -> list[list[str | int]]:
+        columns = (sentence.layers[layer] for layer in layers)
+        words = zip(sentence.words, sentence.tags, sentence.tag_status, *columns, strict=True)
+        return [
+            [number, sentence.name, word, tag or "", str(status), *(v or "" for v in values)]
+            for word, tag, status, *values in words
+        ]
+
+    return [*HEADER, *map(str, layers)], starmap(rows, enumerate(chain(first, rest), 1))
 
 
 def read(source: Source, tables: Iterable[Iterator[Row]], *, is_strict: bool) -> Iterator[Sentence]:
@@ -65,6 +83,14 @@ class _Table:
         self._source, self._builder = source, builder
         _, self._header, roles = layout
         self._places = {role: at for at, role in enumerate(roles) if role is not Role.SKIP}
+        self._layers = {layer: Role(layer) for layer in Layer if Role(layer) in roles}
+        names = [name.casefold() for name in self._header or ()]
+        self._is_export = names[: len(HEADER)] == HEADER and set(names[len(HEADER) :]) <= set(Layer)
+        # In an export of several layers, the tag is the first of them over again.
+        is_layered = self._is_export and len(names) > len(HEADER) and not source.options.roles
+        self._repeated = Role(names[len(HEADER)]) if is_layered else None
+        self._first_difference = 0
+        builder.exact = self._layers.keys() if is_layered else ()
         data = [row for row in sample if row.cells]
         self._check_words(data)
         self._tags = {self._cells(row).get(Role.TAG) for row in data}
@@ -73,7 +99,7 @@ class _Table:
         usual_width = len(self._header or ()) or max(widths[len(widths) * 3 // 4], n_used)
         self._width = max(usual_width, 2) if is_strict and not source.options.roles else None
         # Only our own CSV is known to put an apostrophe before what would run as a formula.
-        self._is_ours = self._header == HEADER and source.options.separator is not None
+        self._is_ours = self._is_export and source.options.separator is not None
         self._keys = [role for role in (Role.SENTENCE, Role.SENTENCE_ID) if role in self._places]
         indices = [self._cells(row).get(Role.INDEX, "") for row in data]
         is_counted = 2 * sum(map(str.isdecimal, indices)) > len(indices)
@@ -109,6 +135,11 @@ class _Table:
             self._source.note(f"has {counted(n_ranges, 'row')} for multiword tokens, left out")
         if n_guessed_ends:
             self._source.note("does not mark its sentences, so they were split at punctuation")
+        if self._first_difference:
+            self._source.note(
+                f"has a tag that differs from its {self._repeated} column, first in line "
+                f"{self._first_difference}. The {self._repeated} column is the one that is read"
+            )
         if self._unread:
             listed = ", ".join(
                 f"{at + 1} (“{text[:20]}”)" for at, text in sorted(self._unread.items())
@@ -120,7 +151,7 @@ class _Table:
             raise self._source.error(data[0].line, "no column holds the words. Name the columns")
         words = [self._cells(row).get(Role.WORD, "") for row in data]
         n_phrases = sum(word.count(" ") > 2 and not word.startswith(UNREADABLE) for word in words)
-        if 2 * n_phrases > len(words) and self._header != HEADER:
+        if 2 * n_phrases > len(words) and not self._is_export:
             fault = "rows hold whole sentences, but a table must have a word to a row"
             raise self._source.error(data[0].line, f"{fault}. Save that column as plain text")
 
@@ -201,15 +232,13 @@ class _Table:
 
     def _add(self, line: int, cells: dict[Role, str]) -> None:
         builder, cell = self._builder, cells.get
-        builder.add(
-            line,
-            cell(Role.WORD, ""),
-            cell(Role.TAG),
-            upos=cell(Role.UPOS),
-            xpos=cell(Role.XPOS),
-            lemma=cell(Role.LEMMA),
-            gloss=cell(Role.GLOSS),
-        )
+        tag = cell(Role.TAG)
+        if self._repeated:
+            if (tag or "") != cell(self._repeated, ""):
+                self._first_difference = self._first_difference or line
+            tag = None
+        values = {layer: cell(role) for layer, role in self._layers.items()}
+        builder.add(line, cell(Role.WORD, ""), tag, values)
         builder.translate(cell(Role.TRANSLATION))
         builder.name = builder.name or cell(Role.SENTENCE_ID)
         builder.is_predicted |= cell(Role.STATUS) == Provenance.PREDICTED

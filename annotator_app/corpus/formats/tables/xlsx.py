@@ -77,8 +77,9 @@ def _rows(source: Source, sheet: Iterable[list[str]]) -> Iterator[Row]:
 
 
 def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
-    widths = dict.fromkeys(range(1, 5), 22)
-    write_sheets("Words", word_table.HEADER, word_table.rows_by_sentence(sentences), out, widths)
+    header, groups = word_table.as_table(sentences)
+    widths = {n: 60 if name == "feats" else 22 for n, name in enumerate(header) if n}
+    write_sheets("Words", header, groups, out, widths)
 
 
 def write_sheets(

@@ -1,0 +1,76 @@
+"""What a file's sentences have in each layer.
+
+CoNLL-U and most tables write the same for a word that has no features as for one that nobody has
+given any. Which is meant shows only in the words and sentences around it.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import Final
+
+from annotator_app.corpus.feats import split_tag
+from annotator_app.corpus.formats.conllu_layers import with_layers, written_values
+from annotator_app.corpus.formats.sentence_builder import ExactSentence
+from annotator_app.corpus.layers import NONE, Layer
+from annotator_app.corpus.sentence import Sentence, Tags, overlaid
+
+_TOO_UNLIKELY: Final = 1e-4
+"""For a sentence to have been annotated and yet to have no features at all."""
+
+
+def values_in(sentences: Sequence[Sentence], layer: Layer) -> list[Tags]:
+    if layer.has_tagset:
+        return [sentence.tags(layer) for sentence in sentences]
+    strings: dict[str | None, str | None] = {}  # Or repeated values would take most of the memory.
+    columns = (written_values(sentence.conllu, layer) for sentence in sentences)
+    written = [tuple(map(strings.setdefault, column, column)) for column in columns]
+    is_done = list(map(any, written))
+    if layer is Layer.FEATS and any(is_done):
+        is_done = _could_have_features(sentences, written)
+    return [
+        sentence.exact[layer]
+        if isinstance(sentence, ExactSentence) and layer in sentence.exact
+        else _with_nones(values, sentence)
+        if done
+        else values
+        for sentence, values, done in zip(sentences, written, is_done, strict=True)
+    ]
+
+
+def _with_nones(values: Tags, sentence: Sentence) -> Tags:
+    """In a sentence that is partly tagged, the other words have not been reached."""
+    if None not in values:
+        return values
+    tags = overlaid(sentence.upos, sentence.xpos)
+    has_tags = any(tags)
+    return overlaid(values, tuple([NONE if tag or not has_tags else None for tag in tags]))
+
+
+def _could_have_features(sentences: Sequence[Sentence], written: Sequence[Tags]) -> list[bool]:
+    """For each sentence. "Yes!" has none by right, but one full of nouns and verbs does not."""
+    tagged = [overlaid(sentence.upos, sentence.xpos) for sentence in sentences]
+    n_words, n_bare = Counter[str | None](), Counter[str | None]()
+    for tags, values in zip(tagged, written, strict=True):
+        if any(values):
+            n_words.update(tags)
+            n_bare.update(tag for tag, value in zip(tags, values, strict=True) if not value)
+    return [
+        any(values)
+        or (any(tags) and prod((n_bare[t] + 1) / (n_words[t] + 1) for t in tags) > _TOO_UNLIKELY)
+        for tags, values in zip(tagged, written, strict=True)
+    ]
+
+
+def with_features_apart(sentence: Sentence, layers: Sequence[Layer]) -> Sentence:
+    """With tags such as `NOUN|Case=Nom` split, in those layers of tags."""
+    tags = {Layer.UPOS: sentence.upos, Layer.XPOS: sentence.xpos}
+    feats: Tags = (None,) * len(sentence.words)
+    for layer in layers:
+        pairs = [split_tag(tag) if tag else (None, None) for tag in tags[layer]]
+        tags[layer] = tuple(tag for tag, _ in pairs)
+        feats = overlaid(feats, tuple(its_feats for _, its_feats in pairs))
+    changes = {layer: tags[layer] for layer in layers} | {Layer.FEATS: feats}
+    source = with_layers(sentence.conllu, changes)
+    return replace(sentence, upos=tags[Layer.UPOS], xpos=tags[Layer.XPOS], conllu=source)
