@@ -1,6 +1,6 @@
 """The tagger's accuracy today, and at earlier hours, for which it is trained again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
@@ -12,6 +12,7 @@ from annotator_app.analytics.estimate import Estimate, Numbers
 from annotator_app.analytics.gold import GoldTest
 from annotator_app.analytics.rest import Rest
 from annotator_app.analytics.sample import FEWEST_DRAWN, Sample
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, shares
 from annotator_app.project.log.reader import LoggedVisit, LoggedWork
 from annotator_app.session.learning.encoded_project import EncodedProject
@@ -45,6 +46,9 @@ class Accuracy:
     rest: Rest
     errors: Estimate | None
     words_known: int
+    """Each counts once for each layer."""
+    layers: Mapping[Layer, Point]
+    """Today."""
 
     @property
     def today(self) -> Point:
@@ -56,6 +60,7 @@ class Accuracy:
         project: EncodedProject,
         work: Sequence[LoggedWork],
         sample: Sample,
+        layer_samples: Mapping[Layer, Sample],
         gold: GoldTest | None,
         seed: int,
         progress: Progress,
@@ -76,21 +81,31 @@ class Accuracy:
             is_confirmed[list(project.confirmed)] = True
             if len(later := np.flatnonzero(confirmed_at > hours)):
                 tags, is_confirmed[later] = tags.copy(), False
-                tags[text.word_indices(later)] = NO_TAG
+                tags[:, text.word_indices(later)] = NO_TAG
             model = project.train(tags, seed, share)
             rest = Rest.of(project, originals, is_confirmed, tags, model)
             known, errors, on_gold = int(np.count_nonzero(tags != NO_TAG)), None, None
             if gold and len(gold.text):
                 real, expected = gold.errors(model)
                 on_gold = gold.accuracy(real)
-                if len(real) >= FEWEST_DRAWN:
-                    witness = Sample(real, expected, np.full(len(real), float(known)))
+                if on_gold and len(gold.text) >= FEWEST_DRAWN:
+                    sizes = np.full(len(gold.text), float(known))
+                    witness = Sample(real.sum(axis=0), expected.sum(axis=0), sizes)
                     errors = witness.errors_among(rest.expected_errors, known, _OTHER_TEXT)
             if len(sample) >= FEWEST_DRAWN:
                 errors = sample.errors_among(rest.expected_errors, known)
             on_pool = errors.times(1 / rest.n_untagged) if errors and rest.n_untagged else None
             curve.append(Point(min(hours, now), on_pool and on_pool.complement(), on_gold))
-        return cls(curve, rest, errors, known)
+        layers = {}
+        for row, (layer, its) in enumerate(layer_samples.items()):
+            n_known = max(int(np.count_nonzero(tags[row] != NO_TAG)), 1)
+            n_left, on_pool = int(rest.layer_untagged[row]), None
+            if len(its) >= FEWEST_DRAWN and n_left:
+                wrong = its.errors_among(n_left * float(rest.layer_error_rates[row]), n_known)
+                on_pool = wrong.times(1 / n_left).complement()
+            on_gold = gold.accuracy(real, slice(row, row + 1)) if gold and len(gold.text) else None
+            layers[layer] = Point(now, on_pool, on_gold)
+        return cls(curve, rest, errors, known, layers)
 
 
 def _hours_when_confirmed(

@@ -1,13 +1,14 @@
 """The time that was spent, and what came of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 import numpy as np
 
 from annotator_app.analytics.estimate import Numbers
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.log.reader import LoggedWork, TaggedVisit
 from annotator_app.project.records import Opening
 
@@ -39,7 +40,7 @@ class Effort:
     Attributes:
         sentences, words: Those confirmed. An annotator's second confirm of one adds nothing.
         suggested: The words among them that came with a tag.
-        corrections: Of such tags.
+        corrections: Of such tags, in all layers.
         overhead: All hours, over those of each confirmed sentence's longest visit.
     """
 
@@ -53,10 +54,12 @@ class Effort:
     overhead: float
     pairs: Sequence[Pair]
     stretches: Sequence[Stretch]
+    layer_corrections: Mapping[Layer, int]
 
     @classmethod
     def of(cls, work: Sequence[LoggedWork]) -> Self:
         pairs: Counter[tuple[str, str]] = Counter()
+        by_layer: Counter[Layer] = Counter()
         longest: dict[tuple[str, int], float] = {}
         confirmed: set[tuple[str, int]] = set()
         rows = np.zeros((len(work), 5))
@@ -64,7 +67,9 @@ class Effort:
         for row, visit in zip(rows, work, strict=True):
             if not isinstance(visit, TaggedVisit):
                 continue
-            pairs.update(changes := _corrections(visit))
+            changes = _corrections(visit)
+            pairs.update(change[1:] for change in changes)
+            by_layer.update(change[0] for change in changes)
             row[1], key = len(changes), (visit.annotator, visit.sentence_id)
             longest[key] = max(longest.get(key, 0), visit.seconds / HOUR)
             if visit.confirms and key not in confirmed:
@@ -82,6 +87,7 @@ class Effort:
             overhead=hours / direct if direct else 1,
             pairs=[Pair(*pair, times) for pair, times in pairs.most_common(_N_PAIRS)],
             stretches=_stretches(rows),
+            layer_corrections=by_layer,
         )
 
     @property
@@ -97,11 +103,15 @@ def _is_other(work: LoggedWork) -> bool:
     return not isinstance(work, TaggedVisit) or work.opening is Opening.REVIEW
 
 
-def _corrections(visit: TaggedVisit) -> list[tuple[str, str]]:
+def _corrections(visit: TaggedVisit) -> list[tuple[Layer, str, str]]:
     if not visit.corrections:
         return []
-    tags = zip(visit.shown_tags, visit.final_tags, strict=True)
-    return [(shown, final) for shown, final in tags if shown and final and shown != final]
+    return [
+        (layer, shown, final)
+        for layer, tags in visit.final_layers.items()
+        for shown, final in zip(visit.shown_layers[layer], tags, strict=True)
+        if shown and final and shown != final
+    ]
 
 
 def _stretches(rows: Numbers) -> list[Stretch]:

@@ -9,37 +9,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.analytics.estimate import Estimate, Numbers, Z, ratio_of_sums
-from annotator_app.corpus.reading import Document
+from annotator_app.corpus.reading import Document, split_combined
 from annotator_app.errors import UserError
 from annotator_app.project.gold_file import GoldFile, replace_gold_file
 from annotator_app.project.store import Store
-from annotator_app.session.learning.encoded_project import EncodedProject, encode, encode_project
+from annotator_app.session.learning.encoded_project import EncodedProject, encode_project
 from annotator_app.wording import counted, listed
-from tagger import NO_TAG, Model, Text
+from tagger import NO_TAG, LayeredModel, Text
 
 
 def attach(store: Store, document: Document) -> list[str]:
     """In place of any other. Returns warnings."""
-    column = store.settings().column
-    if not document.tag_counts[column]:
-        other = document.tag_counts[column.other]
-        hint = f" It has {column.other} tags, but this project annotates {column}." * bool(other)
-        raise UserError(f"{document.name} has no {column} tags to test against.{hint}")
-    sentences = [s for s in document.sentences if any(s.tags(column))]
+    (document,), own = split_combined([document], store.layers()), store.layers()
+    if not (layers := [layer for layer in own if document.counts(layer)]):
+        other = len(own) == 1 and own[0].has_tagset and document.tag_counts[own[0].other]
+        hint = f" It has {own[0].other} tags, but this project annotates {own[0]}." * bool(other)
+        raise UserError(f"{document.name} has no {' or '.join(own)} tags to test against.{hint}")
+    rows = zip(document.sentences, *map(document.values, layers), strict=True)
+    sentences, *tags = zip(*(row for row in rows if any(map(any, row[1:]))), strict=True)
     gold = GoldFile(
-        document.name, [s.words for s in sentences], [s.tags(column) for s in sentences]
+        document.name, [s.words for s in sentences], dict(zip(layers, tags, strict=True))
     )
     project, warnings = encode_project(store), list(document.notes)
-    counts = document.tag_counts[column]
-    foreign = Counter({tag: n for tag, n in counts.items() if tag not in project.tagset})
-    if len(foreign) == len(counts):
-        raise UserError(f"{document.name} has no tag in common with this project's tagset.")
-    if foreign:
-        names = listed([tag for tag, _ in foreign.most_common()])
-        warnings.append(
-            f"{document.name} has tags that the project lacks ({names}). "
-            f"That makes errors of {counted(foreign.total(), 'word')}."
-        )
+    if lacking := [layer for layer in own if layer not in layers]:
+        warnings.append(f"{document.name} has nothing in {listed(lacking)} to test against.")
+    for layer in (layer for layer in layers if layer.has_tagset):
+        counts, tagset = document.tag_counts[layer], project.tagsets[layer]
+        foreign = Counter({tag: n for tag, n in counts.items() if tag not in tagset})
+        if len(foreign) == len(counts):
+            raise UserError(f"{document.name} has no tag in common with this project's tagset.")
+        if foreign:
+            names = listed([tag for tag, _ in foreign.most_common()])
+            warnings.append(
+                f"{document.name} has tags that the project lacks ({names}). "
+                f"That makes errors of {counted(foreign.total(), 'word')}."
+            )
     if n_shared := int(_occur_in(Text.from_sentences(gold.words), project.text).sum()):
         warnings.append(
             f"The pool also holds {n_shared:,} of its {counted(len(sentences), 'sentence')}. "
@@ -55,29 +59,40 @@ class GoldTest:
 
     name: str
     text: Text
-    tags: NDArray[np.int32]
+    tags: NDArray[np.object_]
+    """Their names. It has a row for each of the project's layers, as has the next."""
     is_scored: NDArray[np.bool_]
     n_left_out: int
 
     @classmethod
     def of(cls, gold: GoldFile, project: EncodedProject) -> Self:
         everything = Text.from_sentences(gold.words)
-        learnt = project.text.select(project.text.sentences_with(project.tags != NO_TAG))
+        learnt = project.text.select(
+            project.text.sentences_with((project.tags != NO_TAG).any(axis=0))
+        )
         kept = np.flatnonzero(~_occur_in(everything, learnt))
-        names = list(chain.from_iterable(gold.tags[s] for s in kept.tolist()))
-        is_scored = np.array([name is not None for name in names], np.bool_)
-        text, tags = everything.select(kept), encode(names, project.tagset)
-        return cls(gold.name, text, tags, is_scored, len(everything) - len(kept))
+        text = everything.select(kept)
+        tags = np.full((len(project.tagsets), text.n_words), None)
+        for row, layer in zip(tags, project.tagsets, strict=True):
+            if layer in gold.layers:
+                row[:] = list(chain.from_iterable(gold.layers[layer][s] for s in kept.tolist()))
+        return cls(gold.name, text, tags, tags.astype(np.bool_), len(everything) - len(kept))
 
-    def errors(self, model: Model) -> tuple[Numbers, Numbers]:
-        """By sentence, the real ones and those that the model expects."""
+    def errors(self, model: LayeredModel) -> tuple[Numbers, Numbers]:
+        """By layer and sentence, the real ones and those that the model expects."""
         decoding, total = model.decode(self.text), self.text.sum_by_sentence
-        wrong = self.is_scored & (decoding.tags != self.tags)
-        return total(wrong), total(self.is_scored * (1 - decoding.confidence))
+        wrong = self.is_scored & (np.array(decoding.values, np.object_) != self.tags)
+        doubt = self.is_scored * (1 - decoding.confidence)
+        return np.array(list(map(total, wrong))), np.array(list(map(total, doubt)))
 
-    def accuracy(self, errors: Numbers) -> Estimate:
-        """Wilson's interval, for as many independent words as these clustered ones are worth."""
-        words = self.text.sum_by_sentence(self.is_scored)
+    def accuracy(self, errors: Numbers, rows: slice = slice(None)) -> Estimate | None:
+        """In some layers: Wilson's interval, for as many independent words as these are worth."""
+        words, errors = (
+            self.text.sum_by_sentence(self.is_scored[rows].sum(axis=0)),
+            errors[rows].sum(axis=0),
+        )
+        if not words.any():
+            return None
         rate, error = ratio_of_sums(errors, words)
         n = min(rate * (1 - rate) / error**2, words.sum()) if error else words.sum()
         centre = (n * rate + Z**2 / 2) / (n + Z**2)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator_app.analytics.estimate import Numbers
-from annotator_app.session.learning.encoded_project import EncodedProject
-from tagger import NO_TAG, Model
+from annotator_app.session.learning.encoded_project import EncodedProject, decode
+from tagger import NO_TAG, LayeredModel
 
 _SAMPLED_WORDS: Final = 100_000
 
@@ -21,14 +21,14 @@ class Rest:
         scale: How many distinct sentences each entry stands for.
         copies: How often it is among those to be checked.
         has_twin: Whether a copy is confirmed, so that it will come filled in.
-        untagged: Its words that nobody has tagged.
+        untagged: Its words that nobody has tagged. These counts have a word once for each layer.
         imported: Those of them that have an imported suggestion.
         expected: The errors that the model expects among the untagged.
+        layer_untagged, layer_error_rates: For each layer, of all the rest.
     """
 
     n_sentences: int
     n_words: int
-    n_untagged: int
     scale: float
     copies: Numbers
     has_twin: NDArray[np.bool_]
@@ -36,6 +36,8 @@ class Rest:
     untagged: Numbers
     imported: Numbers
     expected: Numbers
+    layer_untagged: NDArray[np.int64]
+    layer_error_rates: Numbers
 
     @classmethod
     def of(
@@ -44,7 +46,7 @@ class Rest:
         originals: NDArray[np.int64],
         is_confirmed: NDArray[np.bool_],
         tags: NDArray[np.int32],
-        model: Model,
+        model: LayeredModel,
     ) -> Self:
         """`originals` has each sentence's first copy, and `tags` what the model has learnt from."""
         text, is_open = project.text, ~is_confirmed
@@ -56,21 +58,28 @@ class Rest:
         kept = order[: np.searchsorted(np.cumsum(lengths[order]), _SAMPLED_WORDS) + 1]
         chosen = sentences[firsts[kept]]
         words, sample = text.word_indices(chosen), text.select(chosen)
-        is_untagged, total = tags[words] == NO_TAG, sample.sum_by_sentence
+        is_untagged, total = tags[:, words] == NO_TAG, sample.sum_by_sentence
+        known = list(map(decode, tags[:, words], project.tagsets.values()))
+        doubt = is_untagged * (1 - model.decode(sample, known).confidence)
         n_words = int(text.lengths[sentences].sum())
-        n_tagged = np.count_nonzero(is_open[text.sentences_of(np.flatnonzero(tags != NO_TAG))])
+        n_tagged = [is_open[text.sentences_of(np.flatnonzero(row != NO_TAG))].sum() for row in tags]
         return cls(
             n_sentences=len(sentences),
             n_words=n_words,
-            n_untagged=n_words - int(n_tagged),
             scale=n_words / max(int(copies[kept] @ sample.lengths), 1),
             copies=copies[kept].astype(np.float64),
             has_twin=np.isin(originals[chosen], originals[is_confirmed]),
             lengths=sample.lengths.astype(np.float64),
-            untagged=total(is_untagged),
-            imported=total(is_untagged & (project.imported[words] != NO_TAG)),
-            expected=total(is_untagged * (1 - model.decode(sample, tags[words]).confidence)),
+            untagged=total(is_untagged.sum(axis=0)),
+            imported=total((is_untagged & (project.imported[:, words] != NO_TAG)).sum(axis=0)),
+            expected=total(doubt.sum(axis=0)),
+            layer_untagged=n_words - np.array(n_tagged, np.int64),
+            layer_error_rates=doubt.sum(axis=1) / np.maximum(is_untagged.sum(axis=1), 1),
         )
+
+    @property
+    def n_untagged(self) -> int:
+        return int(self.layer_untagged.sum())
 
     @property
     def expected_errors(self) -> float:

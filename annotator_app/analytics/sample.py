@@ -1,16 +1,18 @@
 """The sentences that were drawn at random, and what they say of the model's confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Final, Self
 
 import numpy as np
 
 from annotator_app.analytics.estimate import Estimate, Numbers
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.sentence import Tags
 from annotator_app.project.log.reader import TaggedVisit
 from annotator_app.project.records import Reason
 from annotator_app.session.learning.encoded_project import EncodedProject, decode
+from tagger import NO_TAG
 
 FEWEST_DRAWN: Final = 5
 
@@ -29,7 +31,9 @@ def is_drawn(visit: TaggedVisit) -> bool:
     by_chance = visit.reason is Reason.RANDOM or (
         visit.strategy == "random" and visit.reason is Reason.UNRANKED
     )
-    return by_chance and any(visit.model_tags)
+    return by_chance and any(
+        tag is not None for tags in visit.model_layers.values() for tag in tags
+    )
 
 
 def disagreements(model_tags: Tags, tags: Tags) -> int:
@@ -42,7 +46,7 @@ class Sample:
 
     Attributes:
         errors, expected: Of a model that had not seen it.
-        words_known: How many words that model had learnt from.
+        words_known: How many tags that model had learnt from.
         n_unfinished: Those that were drawn but skipped or left, and are not in the arrays.
     """
 
@@ -52,15 +56,17 @@ class Sample:
     n_unfinished: int = 0
 
     @classmethod
-    def of(cls, visits: Sequence[TaggedVisit], project: EncodedProject) -> Self:
-        """The tags of each draw against today's, however and whenever it was finished."""
+    def of(
+        cls, visits: Sequence[TaggedVisit], project: EncodedProject, layers: Collection[Layer]
+    ) -> Self:
+        """The tags of each draw in some layers against today's, however it was finished."""
         index_of = {project.sentence_ids[index]: index for index in project.confirmed}
         excluded = {project.sentence_ids[index] for index in project.excluded}
         draws: dict[int, tuple[TaggedVisit, int]] = {}
         lengths: dict[int, int] = {}
         n_words = 0
         for visit in visits:
-            if is_drawn(visit):
+            if is_drawn(visit) and all(layer in visit.model_layers for layer in layers):
                 draws.setdefault(visit.sentence_id, (visit, n_words))
             if visit.confirms and visit.sentence_id not in lengths:
                 lengths[visit.sentence_id] = visit.length
@@ -68,10 +74,14 @@ class Sample:
         unlogged, rows = max(len(project.tagged) - n_words, 0), []
         for sentence_id in filter(index_of.__contains__, draws):
             draw, before = draws[sentence_id]
-            tags = decode(project.tags[project.text.span(index_of[sentence_id])], project.tagset)
-            if len(tags) == len(draw.model_tags) and None not in tags:  # Else it was repaired.
-                wrong = disagreements(draw.model_tags, tags)
-                rows.append((wrong, draw.model_expected_errors, max(unlogged + before, 1)))
+            span = project.tags[:, project.text.span(index_of[sentence_id])]
+            if span.shape[1] == draw.length and NO_TAG not in span:  # Else it was repaired.
+                tags = dict(
+                    zip(project.tagsets, map(decode, span, project.tagsets.values()), strict=True)
+                )
+                wrong = sum(disagreements(draw.model_layers[n], tags[n]) for n in layers)
+                foreseen = sum(draw.layer_expected_errors[n] for n in layers)
+                rows.append((wrong, foreseen, max(unlogged + before, 1) * len(layers)))
         errors, expected, known = np.array(rows, np.float64).reshape(-1, 3).T
         return cls(errors, expected, known, len(draws.keys() - index_of.keys() - excluded))
 

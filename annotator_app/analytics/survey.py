@@ -15,6 +15,7 @@ from annotator_app.analytics.estimate import Estimate
 from annotator_app.analytics.forecast import Forecast, Manner, Pace
 from annotator_app.analytics.gold import GoldTest
 from annotator_app.analytics.sample import FEWEST_DRAWN, Sample, is_drawn
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, no_progress, part_of, shares
 from annotator_app.project.gold_file import gold_file
 from annotator_app.project.log.reader import LoggedWork, TaggedVisit, read_work
@@ -65,6 +66,7 @@ class Survey:
 
     name: str
     settings: Settings
+    layers: Sequence[Layer]
     n_sentences: int
     n_words: int
     n_confirmed: int
@@ -107,7 +109,7 @@ class Survey:
     def corpus_accuracy(self) -> Estimate | None:
         """If the rest is auto-tagged today, with a person's tags taken as right."""
         errors = self.accuracy.errors if self.accuracy else None
-        return errors.times(1 / self.n_words).complement() if errors else None
+        return errors.times(1 / (self.n_words * len(self.layers))).complement() if errors else None
 
 
 def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.HISTORY) -> Survey:
@@ -116,6 +118,7 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
     logged = read_work(store, part_of(progress, 0, 0.05))
     visits = _visits_in(logged)
     project = encode_project(store, part_of(progress, 0.05, 0.1))
+    layers = list(project.tagsets)
     own: dict[str, list[LoggedWork]] = {}
     for each in logged:
         own.setdefault(each.annotator, []).append(each)
@@ -123,21 +126,29 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
     costs = {
         name: found
         for name, _ in shares(sorted(own), part_of(progress, 0.1, 0.2))
-        if (found := Costs.of(own[name], with_history=with_history))
+        if (found := Costs.of(own[name], layers, with_history=with_history))
     }
 
     def pace(names: Sequence[str]) -> Pace | None:
         return Pace.of([(efforts[name], costs[name]) for name in names if name in costs])
 
-    sample, attached = Sample.of(visits, project), gold_file(store)
+    sample, attached = Sample.of(visits, project, layers), gold_file(store)
     gold, accuracy = GoldTest.of(attached, project) if attached else None, None
     has_rest = len(project.confirmed) + len(project.excluded) < len(project.text)
     has_data = len(sample) >= FEWEST_DRAWN or pace(list(own))
     has_use = gold or (has_data and (has_rest or with_history))
     if depth is not Depth.LOG and has_use and len(project.tagged):
         training = part_of(progress, 0.2, 1)
+        samples = {n: Sample.of(visits, project, [n]) for n in layers} if len(layers) > 1 else {}
         accuracy = Accuracy.of(
-            project, logged, sample, gold, settings.seed, training, with_history=with_history
+            project,
+            logged,
+            sample,
+            samples,
+            gold,
+            settings.seed,
+            training,
+            with_history=with_history,
         )
     n_words = project.text.n_words - int(project.text.lengths[list(project.excluded)].sum())
     plan = Plan.of(settings)
@@ -146,7 +157,7 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
     def work(names: Sequence[str], theirs: Sequence[LoggedWork], effort: Effort) -> Work:
         forecast = None
         if accuracy and accuracy.rest.n_sentences and (speed := pace(names)):
-            forecast = Forecast.of(accuracy, speed, manner, n_words)
+            forecast = Forecast.of(accuracy, speed, manner, n_words * len(layers))
         their_costs = {name: costs[name] for name in names if name in costs}
         return Work(effort, their_costs, Anchoring.of(_visits_in(theirs)), forecast)
 
@@ -156,6 +167,7 @@ def survey(store: Store, progress: Progress = no_progress, depth: Depth = Depth.
     return Survey(
         name=store.path.stem,
         settings=settings,
+        layers=layers,
         n_sentences=len(project.text) - len(project.excluded),
         n_words=n_words,
         n_confirmed=len(project.confirmed),
@@ -196,5 +208,6 @@ def _imported_error_rate(project: EncodedProject, visits: Sequence[TaggedVisit])
     if len(drawn := list(filter(is_drawn, checked))) >= FEWEST_DRAWN:
         checked = drawn
     words = project.text.word_indices([index_of[visit.sentence_id] for visit in checked])
-    words = words[project.imported[words] != NO_TAG]
-    return float(np.mean(project.imported[words] != project.tags[words])) if len(words) else None
+    imported, tags = project.imported[:, words], project.tags[:, words]
+    is_wrong = (imported != tags)[imported != NO_TAG]
+    return float(is_wrong.mean()) if len(is_wrong) else None

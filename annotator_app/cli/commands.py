@@ -3,6 +3,7 @@
 Any command that needs numpy or Qt imports them when it is run, so that the others start at once.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -11,14 +12,14 @@ import typer
 from annotator_app import DISTRIBUTION
 from annotator_app.annotator_names import checked_name
 from annotator_app.cli import options, reporting, self_test, tagging, teams, timing
+from annotator_app.cli.layers import layers_command, load_tagset_for
 from annotator_app.cli.locking import changing
 from annotator_app.cli.research import commands as research
 from annotator_app.cli.terminal import progress_bar, warn
 from annotator_app.corpus.formats.registry import WRITERS
 from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.nltk_data import is_nltk_name
-from annotator_app.corpus.reading import tag_counts
-from annotator_app.corpus.tags.tagset import BUILT_IN, Tagset, load_tagset, tagset_for
+from annotator_app.corpus.tags.tagset import Tagset
 from annotator_app.errors import file_errors
 from annotator_app.gui.shell.requirements import system_libraries
 from annotator_app.project.exporting import Only, Unconfirmed
@@ -26,6 +27,7 @@ from annotator_app.project.importing import (
     ExistingTags,
     Import,
     add_documents,
+    choose_tagsets,
     create_project,
 )
 from annotator_app.project.storage.new_file import refuse_existing
@@ -116,11 +118,9 @@ def _open(
 def _new(
     project: options.Project,
     files: _Files,
-    column: options.TagColumn = Layer.UPOS,
-    tagset: Annotated[
-        str | None,
-        typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given."),
-    ] = None,
+    column: options.TagColumn = None,
+    layers: options.Layers = None,
+    tagset: options.TagsetName = None,
     existing_tags: _ExistingTags = ExistingTags.SUGGESTIONS,
     file_format: options.Format = None,
     encoding: options.Encoding = None,
@@ -136,18 +136,22 @@ def _new(
       roi-annotator new work.roi story.txt
       roi-annotator new work.roi texts/ --tagset my-tags.tsv
       roi-annotator new work.roi corpus.conllu --column xpos
+      roi-annotator new work.roi corpus.conllu --layers upos,feats,lemma
       roi-annotator new work.roi words.csv --columns word,tag --no-header
     """
     refuse_existing(project)
-    read_options = options.read_options(column, separator, header, columns, tokenizer)
+    chosen = options.chosen_layers(layers, column) or (Layer.UPOS,)
+    given = (tagset, load_tagset_for(tagset, chosen)) if tagset else None
+    read_options = options.read_options(chosen, separator, header, columns, tokenizer)
     documents = options.read(files, file_format, encoding, read_options)
-    imported = Import(documents, column, existing_tags)
-    found = tag_counts(documents, column)
-    title, tags = (tagset, load_tagset(tagset)) if tagset else tagset_for(found)
+    imported = Import(documents, chosen, existing_tags)
+    titled = choose_tagsets(imported, given)
+    tagsets = {layer: tags for layer, (_, tags) in titled.items()}
     with progress_bar("Importing") as progress:
-        create_project(project, imported, tags, progress)
-    _report(imported, tags)
-    print(f"Created {project}. Tagset: {title}.")
+        create_project(project, imported, tagsets, progress)
+    _report(imported, tagsets)
+    titles = (f" for {n}" * (len(titled) > 1) + f": {title}." for n, (title, _) in titled.items())
+    print(" Tagset".join([f"Created {project}.", *titles]))
 
 
 @app.command("add")
@@ -170,19 +174,24 @@ def _add(
       roi-annotator add work.roi checked.conllu --existing-tags confirmed
     """
     with changing(project, "add") as store:
-        read_options = options.read_options(
-            store.settings().column, separator, header, columns, tokenizer
-        )
+        layers = store.layers()
+        read_options = options.read_options(layers, separator, header, columns, tokenizer)
         documents = options.read(files, file_format, encoding, read_options)
-        imported, tagset = Import(documents, read_options.column, existing_tags), store.tagset()
+        imported = Import(documents, layers, existing_tags)
+        tagsets = {layer: store.tagset(layer) for layer in layers if layer.has_tagset}
         with progress_bar("Importing") as progress:
             add_documents(store, imported, progress)
-    _report(imported, tagset)
+    _report(imported, tagsets)
 
 
-def _report(imported: Import, tagset: Tagset) -> None:
-    warn([*tagset.warnings, *imported.warnings(tagset)])
+def _report(imported: Import, tagsets: Mapping[Layer, Tagset]) -> None:
+    warn(
+        [*(w for tagset in tagsets.values() for w in tagset.warnings), *imported.warnings(tagsets)]
+    )
     print(imported.summary())
+
+
+app.command("layers")(layers_command)
 
 
 @app.command("export")

@@ -16,14 +16,25 @@ from annotator_app.corpus.formats.read_options import (
     parse_separator,
 )
 from annotator_app.corpus.formats.registry import FORMATS
-from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.layers import Layer, column_for, parse_layers
 from annotator_app.corpus.reading import Document, read_documents
+from annotator_app.corpus.tags.tagset import BUILT_IN
+from annotator_app.errors import UserError
 from annotator_app.files.find_files import expand_wildcard
 
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file (.roi).")]
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-TagColumn = Annotated[Layer, typer.Option(help="The CoNLL-U column that holds the tags.")]
+TagColumn = Annotated[
+    Layer | None, typer.Option(help="The CoNLL-U column that holds the tags. upos if not given.")
+]
+Layers = Annotated[
+    str | None,
+    typer.Option(metavar="L,...", help=f"In place of --column, any of: {', '.join(Layer)}."),
+]
+TagsetName = Annotated[
+    str | None, typer.Option(help=f"{', '.join(BUILT_IN)}, or a file. Chosen to suit if not given.")
+]
 Format = Annotated[
     str | None, typer.Option("--format", help=f"{', '.join(FORMATS)}. Detected if not given.")
 ]
@@ -49,8 +60,18 @@ def expand_wildcards(paths: list[Path]) -> list[Path]:
     return [path for pattern in paths for path in expand_wildcard(pattern)]
 
 
+def chosen_layers(layers: str | None, column: Layer | None) -> tuple[Layer, ...]:
+    """Empty if neither option is given."""
+    if layers is None:
+        return (column,) if column else ()
+    chosen = parse_layers(layers)
+    if column and chosen != (column,):
+        raise UserError("Give --layers or --column, but not both. --column C is --layers C.")
+    return chosen
+
+
 def read_options(
-    column: Layer,
+    layers: Sequence[Layer],
     separator: str | None,
     header: bool | None,
     columns: str | None,
@@ -61,7 +82,7 @@ def read_options(
         header=header,
         roles=None if columns is None else parse_roles(columns),
         tokenizer=tokenizer,
-        column=column,
+        column=column_for(layers),
     )
 
 

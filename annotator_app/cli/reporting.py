@@ -103,9 +103,7 @@ def gold(
         if file:
             from annotator_app.analytics.gold import attach
 
-            read_options = options.read_options(
-                store.settings().column, separator, header, columns, None
-            )
+            read_options = options.read_options(store.layers(), separator, header, columns, None)
             documents = options.read([file], file_format, encoding, read_options)
             warn(attach(store, joined(documents, file.name)))
             print(f"Attached {file.name} as the test file{f', in place of {old}' if old else ''}.")

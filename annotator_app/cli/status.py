@@ -47,7 +47,7 @@ class Standing:
             survey=found,
             is_quick=is_quick,
             counts=store.counts(),
-            n_tags=len(store.tagset()),
+            n_tags=len(store.tagset(found.layers[0])),
             plan=Plan.of(found.settings),
             annotator=annotator,
             cost=fit_cost_model(timings),
@@ -61,7 +61,7 @@ class Standing:
         settings, names = self.survey.settings, [each.name for each in self.plan.strategies]
         return {
             **self.counts._asdict(),
-            "column": settings.column,
+            "column": self.survey.layers[0],
             "strategy": names[0],
             "annotator": self.annotator,
             "cost_model": asdict(self.cost),
@@ -100,7 +100,11 @@ class Standing:
 
     def _work(self) -> _Lines:
         plan, cost, effort = self.plan, self.cost, self.survey.everyone.effort
-        yield "Tags", f"{self.n_tags:,}, in the {self.survey.settings.column} column"
+        first, *others = layers = self.survey.layers
+        if others or not first.has_tagset:
+            yield "Layers", ", ".join(layers)
+        else:
+            yield "Tags", f"{self.n_tags:,}, in the {first} column"
         names = " and ".join(strategy.name for strategy in plan.strategies)
         yield "Order", f"a study of {names}" if plan.is_study else names
         terms = (

@@ -1,5 +1,6 @@
 """Commands that put a tagger to work on other text."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from annotator_app.files.atomic_write import check_replaceable
 from annotator_app.files.same_file import is_same_file
 from annotator_app.project.exporting import Export
 from annotator_app.project.store import Store
-from annotator_app.wording import counted
+from annotator_app.wording import counted, listed
 
 
 def tag(
@@ -47,22 +48,23 @@ def tag(
     from annotator_app.session.learning import model_files
     from annotator_app.session.learning.autotagging import Autotagger
 
-    def read(column: Layer) -> Document:
-        read_options = options.read_options(column, separator, header, columns, tokenizer)
-        return joined(options.read([file], file_format, encoding, read_options), file.name)
+    def read(layers: Sequence[Layer]) -> Document:
+        read_options = options.read_options(layers, separator, header, columns, tokenizer)
+        documents = options.read([file], file_format, encoding, read_options)
+        return joined(documents, file.name)
 
     if model_files.holds_project(model):
         with Store.open(model) as store:
-            document = read(store.settings().column)  # First, since training takes a while.
+            document = read(store.layers())  # First, since training takes a while.
             with progress_bar("Training") as progress:
                 tagger = Autotagger.trained(store, progress)
     else:
         tagger = Autotagger(*model_files.read(model))
-        document = read(tagger.column)
-    (written := Export(writer, tagger.column)).write(out, tagger.tag(document.sentences))
+        document = read(tagger.layers)
+    (written := Export(writer, tagger.layers)).write(out, tagger.tag(document.sentences))
     warn([*document.notes, *written.warnings()])
     extent = counted(len(document.sentences), "sentence")
-    print(f"Wrote {extent}, {tagger.column} predicted, to {out}.")
+    print(f"Wrote {extent}, {listed(tagger.layers)} predicted, to {out}.")
 
 
 def save_model(project: options.Project, out: options.Out) -> None:

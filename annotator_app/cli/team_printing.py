@@ -46,7 +46,12 @@ def _agreement_as_json(found: Agreement) -> dict[str, object]:
         }
         for pair in found.pairs
     ]
-    return {"words": found.n_words, "agreement": found.agreement, "alpha": found.alpha, "pairs": pairs}
+    return {
+        "words": found.n_words,
+        "agreement": found.agreement,
+        "alpha": found.alpha,
+        "pairs": pairs,
+    }
 
 
 def print_decisions(store: Store, *, as_json: bool) -> None:

@@ -22,6 +22,7 @@ class Glossing(NamedTuple):
     glosses: list[str]
     """For each word its gloss, or else its transliteration, or nothing."""
     multiwords: list[Multiword]
+    transliterations: list[str]
 
     @classmethod
     def of(cls, source: str) -> Self:
@@ -29,11 +30,10 @@ class Glossing(NamedTuple):
         words = tree.words
         glosses = [word.attribute("Gloss") or word.cells.get("GLOSS", "_") for word in words]
         glosses = ["" if gloss == "_" else gloss for gloss in glosses]
-        if not any(glosses):
-            glosses = [word.attribute("Translit") or "" for word in words]
+        transliterations = [word.attribute("Translit") or "" for word in words]
         return cls(
             [text for key, text in tree.all_metadata() if text and TRANSLATION_KEY.fullmatch(key)],
-            glosses,
+            glosses if any(glosses) else transliterations,
             [
                 Multiword(
                     row.form, range(first := words.index(row.words[0]), first + len(row.words))
@@ -41,4 +41,5 @@ class Glossing(NamedTuple):
                 for row in tree.rows
                 if row.words
             ],
+            transliterations,
         )

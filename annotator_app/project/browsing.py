@@ -7,7 +7,9 @@ from typing import NamedTuple
 from annotator_app.project.records import Mark, Status
 from annotator_app.project.store import Store
 
-_SET_BY_A_PERSON = "tag_change JOIN annotation USING (word_id, layer) JOIN live_word w ON w.id = word_id"
+_SET_BY_A_PERSON = (
+    "tag_change JOIN annotation USING (word_id, layer) JOIN live_word w ON w.id = word_id"
+)
 
 
 class Attention(Enum):

@@ -11,10 +11,18 @@ from pathlib import Path
 
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.conllu_validation import Validation
-from annotator_app.corpus.formats.registry import Writer
+from annotator_app.corpus.formats.registry import Writer, layers_lost
 from annotator_app.corpus.formats.source import stem_of
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import LayerTags, Provenance, Remarks, TaggedSentence, first_of, has_any, overlaid_layers
+from annotator_app.corpus.sentence import (
+    LayerTags,
+    Provenance,
+    Remarks,
+    TaggedSentence,
+    first_of,
+    has_any,
+    overlaid_layers,
+)
 from annotator_app.errors import Progress, UserError, file_errors, no_progress, part_of
 from annotator_app.files.atomic_write import check_replaceable, replacing, scratch_folder
 from annotator_app.files.digests import digest_of
@@ -72,7 +80,8 @@ class Export:
         return counted(counts.total(), "sentence") + (f" ({parts})" if parts else "")
 
     def warnings(self) -> list[str]:
-        lost = "; ".join([*self.writer.lacks, *sorted(self._extras)])
+        layers = [f"the layer {layer}" for layer in layers_lost(self.writer, self.layers)]
+        lost = "; ".join([*self.writer.lacks, *sorted(self._extras), *layers])
         lacking = f"{self.writer.title} leaves out: {lost}. CoNLL-U can hold it all."
         undecided = (
             f"The project has {counted(self.n_disputes, 'open dispute')}. "

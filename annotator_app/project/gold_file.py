@@ -24,7 +24,9 @@ def gold_file(store: Store) -> GoldFile | None:
     stored, layers = json.loads(rows[0][1]), {}
     for layer in (layer for layer in store.layers() if layer in stored["layers"]):
         names = TagNames(store, layer)
-        layers[layer] = [names.today(tags, stored["after_event"]) for tags in stored["layers"][layer]]
+        layers[layer] = [
+            names.today(tags, stored["after_event"]) for tags in stored["layers"][layer]
+        ]
     return GoldFile(rows[0][0], stored["words"], layers)
 
 
@@ -39,7 +41,9 @@ def replace_gold_file(store: Store, gold: GoldFile | None) -> None:
         store.database.execute("DELETE FROM gold")
         if gold:
             last = store.database.value("SELECT coalesce(max(id), 0) FROM event")
-            sentences = json.dumps({"words": gold.words, "layers": gold.layers, "after_event": last})
+            sentences = json.dumps(
+                {"words": gold.words, "layers": gold.layers, "after_event": last}
+            )
             name = gold.name.encode(errors="replace").decode()  # A file's need not be Unicode.
             store.database.execute(
                 "INSERT INTO gold (name, sentences) VALUES (?, ?)", (name, sentences)

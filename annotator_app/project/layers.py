@@ -61,12 +61,12 @@ def change_layers(
     Args:
         tagsets: For new layers. One that has none here gets one that suits the imported files.
     """
+    if tuple(layers) == store.layers():
+        return LayerChange(layers, 0, 0)
     if owner := store.handed_to():
         raise UserError(f"{store.path} is {owner}'s hand-out. Change the project's own layers.")
     if not layers:
         raise UserError("A project needs at least one layer.")
-    if tuple(layers) == store.layers():
-        return LayerChange(layers, 0, 0)
     back_up(store.path, now, part_of(progress, 0, 0.3), store.recovery)
     with store.transaction():
         change = _change(store, layers, tagsets, part_of(progress, 0.3, 1))
@@ -103,7 +103,9 @@ def import_layers(
         existing_tags = ExistingTags(store.database.value(query, (source.digest,)))
         for layer in layers:
             id_of = take_in_tags(store, layer, [document], existing_tags)
-            columns = TagColumns.of(document.sentences, document.values(layer), id_of, existing_tags)
+            columns = TagColumns.of(
+                document.sentences, document.values(layer), id_of, existing_tags
+            )
             columns.insert(store, layer, word_ids)
     return _set_status(
         store,

@@ -89,7 +89,12 @@ class Editor:
             fallback: What the same key gives on a Latin layout. It counts if `text` means nothing.
         """
         is_text = self._current.layer.is_free_text and not fallback.isdecimal()
-        if fallback and not is_text and not self._means_something(text) and self._means_something(fallback):
+        if (
+            fallback
+            and not is_text
+            and not self._means_something(text)
+            and self._means_something(fallback)
+        ):
             text = fallback
         if self.typed is None and (tag := self._keys.get(composed(text))):
             self.choose(tag)
@@ -128,7 +133,9 @@ class Editor:
         self.session.set_tag(tag)
         self.cancel()
         current = self._current
-        rows = (layer for layer in self.session.layers if current.is_doubtful(current.cursor, layer))
+        rows = (
+            layer for layer in self.session.layers if current.is_doubtful(current.cursor, layer)
+        )
         if layer := next(rows, None):
             current.layer = layer
         else:

@@ -97,7 +97,9 @@ class OpenSentence:
         """Whether it came with no suggestions, though the model had some."""
         prediction = self.prediction
         is_drawn = prediction.reason is Reason.RANDOM or prediction.opening is Opening.REOPENED
-        return is_drawn and has_any(prediction.model_tags or {}) and not has_any(self.proposal.layers)
+        return (
+            is_drawn and has_any(prediction.model_tags or {}) and not has_any(self.proposal.layers)
+        )
 
     def is_doubtful(self, word: int, layer: Layer) -> bool:
         is_unsure = self.proposal.doubtful[layer][word] and self.is_untouched(word, layer)

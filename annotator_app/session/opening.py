@@ -120,7 +120,9 @@ class Opener:
     def proposal(self, sentence: StoredSentence, tags: LayerTags | None = None) -> Proposal:
         if self._hides_suggestions(sentence):
             return blank(sentence)
-        return propose(self.loop, self.usage, sentence, self._known_to_loop(tags) or self._imported(sentence))
+        return propose(
+            self.loop, self.usage, sentence, self._known_to_loop(tags) or self._imported(sentence)
+        )
 
     def withholds(self, visit: OpenSentence) -> bool:
         """Whether the model's tags are to be kept from the annotator."""
@@ -133,7 +135,12 @@ class Opener:
             return
         word, layers = visit.cursor, visit.sentence.layers
         last = len(visit) if self.settings.redecode and self.loop.model else word + 1
-        free = {(n, layer) for n in range(word, last) for layer in layers if visit.is_untouched(n, layer)}
+        free = {
+            (n, layer)
+            for n in range(word, last)
+            for layer in layers
+            if visit.is_untouched(n, layer)
+        }
         if len(layers) == 1:
             free.discard(visit.slot)
         if not (words := {n: n for n, _ in free}):
@@ -145,7 +152,9 @@ class Opener:
         suggestions = self._imported(visit.sentence)
         if suggestions and len(layers) > 1:
             suggestions = _consistent_with(visit.sentence, word, suggestions)
-        fresh = propose(self.loop, self.usage, replace(visit.sentence, layers=fixed), suggestions, words)
+        fresh = propose(
+            self.loop, self.usage, replace(visit.sentence, layers=fixed), suggestions, words
+        )
         kept = set(visit.slots()) - free
         visit.update(visit.sentence, visit.proposal.amended(fresh, words, kept))
 
@@ -231,7 +240,9 @@ class Opener:
     ) -> OpenSentence:
         cost_model = self.loop.cost_model(self.annotator)
         errors = {
-            layer: sum(1 - p for own, p in zip(tags, proposal.confidence[layer], strict=True) if not own)
+            layer: sum(
+                1 - p for own, p in zip(tags, proposal.confidence[layer], strict=True) if not own
+            )
             for layer, tags in sentence.layers.items()
         }
         gammas = dict(zip(errors, cost_model.gammas_for(len(errors)), strict=True))

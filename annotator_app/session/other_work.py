@@ -19,4 +19,10 @@ class OtherWorkTimer:
     def stretch(self, cost_model: CostModel) -> OtherWork:
         """As it would be logged if it ended now."""
         time = self.stopwatch.time_since(self._started_at)
-        return OtherWork(kind=self._kind, time=time, alpha=cost_model.alpha, beta=cost_model.beta, gamma=cost_model.gamma)
+        return OtherWork(
+            kind=self._kind,
+            time=time,
+            alpha=cost_model.alpha,
+            beta=cost_model.beta,
+            gamma=cost_model.gamma,
+        )

@@ -35,7 +35,9 @@ def model_alone(
     tags, errors = {}, {}
     for layer, values, confidence in zip(known, decoding.values, decoding.confidence, strict=True):
         is_open = [own is None for own in known[layer]]
-        tags[layer] = tuple((tag or "") if it else None for tag, it in zip(values, is_open, strict=True))
+        tags[layer] = tuple(
+            (tag or "") if it else None for tag, it in zip(values, is_open, strict=True)
+        )
         errors[layer] = float((1 - confidence[is_open]).sum())
     return tags, errors
 

@@ -121,7 +121,9 @@ class SessionState:
             copy.catch_up_with(self.store)
             Journal(copy, self.annotator).record(self.unsaved, draft)
 
-    def end_visit(self, action: Action, tags: dict[tuple[int, Layer], str], statuses: dict[int, Status]) -> None:
+    def end_visit(
+        self, action: Action, tags: dict[tuple[int, Layer], str], statuses: dict[int, Status]
+    ) -> None:
         """With a confirm, a skip or an exclusion, in one transaction."""
         self._record([replace(self._ending(action), tags=tags, statuses=statuses)], None)
         self._ended.appendleft(self.open_sentence)

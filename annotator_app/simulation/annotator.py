@@ -1,5 +1,7 @@
 """The simulated annotator, who knows the gold tags and never errs."""
 
+from collections.abc import Iterable
+from operator import ne
 from typing import Final
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.session.session import Session
 from annotator_app.simulation.gold import Gold
-from annotator_app.simulation.timing import TimingModel
+from annotator_app.simulation.timing import TimingModel, effort_of_a_correction
 
 _LUCK_STREAM: Final = 2015
 
@@ -18,35 +20,52 @@ class SimulatedAnnotator:
 
     def __init__(self, gold: Gold, timing: TimingModel, seed: int) -> None:
         self._gold, self._timing = gold, timing
+        self._weights = np.array(list(map(effort_of_a_correction, gold.layers)))
         self._luck = np.random.default_rng([seed, _LUCK_STREAM]).random(len(gold))
 
     def effort(
-        self, sentences: NDArray[np.int64], shown: NDArray[np.int32], tagset: Tagset
+        self, sentences: NDArray[np.int64], shown: NDArray[np.int32], tagsets: Iterable[Tagset]
     ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """The corrections and the seconds for each sentence, given all their words' shown tags."""
-        text = self._gold.text
-        gold = self._gold.encoded(tagset)[text.word_indices(sentences)]
-        corrections = text.select(sentences).sum_by_sentence(shown != gold).astype(np.int64)
-        lengths = text.lengths[sentences]
-        return corrections, self._timing.seconds(lengths, corrections, self._luck[sentences])
+        gold, text = self._gold, self._gold.text.select(sentences)
+        words = gold.text.word_indices(sentences)
+        corrections = np.array(
+            [
+                text.sum_by_sentence(tags != gold.encoded(tagset, layer)[words])
+                for layer, tagset, tags in zip(
+                    gold.layers, tagsets, np.atleast_2d(shown), strict=True
+                )
+            ],
+            np.int64,
+        )
+        seconds = self._timing.seconds(
+            text.lengths, self._weights @ corrections, self._luck[sentences]
+        )
+        return corrections.sum(axis=0), seconds
 
     def read(self, session: Session) -> tuple[int, int, float]:
         """The open sentence's index, and the corrections and the seconds that it will take."""
         assert session.current is not None
-        index = session.corpus.index_of(session.current.sentence.id)
-        gold = self._gold.tags[index]
-        corrections = sum(a != b for a, b in zip(session.current.tags, gold, strict=True))
-        seconds = self._timing.seconds(len(gold), corrections, self._luck[index])
-        return index, corrections, float(seconds)
+        index, shown = session.corpus.index_of(session.current.sentence.id), session.current.layers
+        corrections = [
+            sum(map(ne, shown[n], tags)) for n, tags in self._gold.sentence(index).items()
+        ]
+        seconds = self._timing.seconds(
+            len(session.current), self._weights @ corrections, self._luck[index]
+        )
+        return index, sum(corrections), float(seconds)
 
     def correct_and_confirm(self, session: Session) -> None:
+        """A word is mended in one go, so nothing is gained from its other layers following."""
         current = session.current
         assert current is not None
-        gold = self._gold.tags[session.corpus.index_of(current.sentence.id)]
-        for place, (shown, tag) in enumerate(zip(current.tags, gold, strict=True)):
-            if tag and shown != tag:
-                if tag not in session.tagset:
-                    session.tagset_edits.add_tag(Tag(tag))
+        gold = self._gold.sentence(session.corpus.index_of(current.sentence.id))
+        for place, analysis in enumerate(zip(*gold.values(), strict=True)):
+            if analysis != current.analysis(place):
+                tags = {layer: tag for layer, tag in zip(gold, analysis, strict=True) if tag}
+                for layer, tag in tags.items():
+                    if layer.has_tagset and tag not in session.tagsets[layer]:
+                        session.tagset_edits.of(layer).add_tag(Tag(tag))
                 current.cursor = place
-                session.set_tag(tag)
+                session.set_tags(tags)
         session.confirm()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,46 +12,63 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+import tagger
 from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Sentence, Tags
+from annotator_app.corpus.sentence import LayerTags, Sentence, Tags
 from annotator_app.corpus.tags.tagset import Tagset
-from annotator_app.session.learning.encoded_project import encode
-from tagger import NO_TAG, Model, Text
+from annotator_app.session.learning.encoded_project import encode, tagger_layer
+from tagger import NO_TAG, LayeredModel, Text
 
 
 @dataclass(frozen=True, eq=False)
 class Gold:
-    """Each field has an entry for each sentence. It is small to send to another process."""
+    """Each sequence has an entry for each sentence. It is small to send to another process."""
 
     names: Sequence[str]
     words: Sequence[tuple[str, ...]]
-    tags: Sequence[Tags]
+    layers: Mapping[Layer, Sequence[Tags]]
 
     @classmethod
-    def of(cls, sentences: Iterable[tuple[str, Sequence[str], Tags]]) -> Self:
-        names, words, tags = [], [], []
-        for name, its_words, its_tags in sentences:
+    def of(
+        cls,
+        sentences: Iterable[tuple[str, Sequence[str], *tuple[Tags, ...]]],
+        layers: Sequence[Layer] = (Layer.UPOS,),
+    ) -> Self:
+        """From each one's name, its words, and its tags in each layer."""
+        names, words, tags = [], [], {layer: list[Tags]() for layer in layers}
+        for name, its_words, *its_layers in sentences:
             names.append(name)
             words.append(tuple(map(sys.intern, its_words)))
-            tags.append(tuple(tag and sys.intern(tag) for tag in its_tags))
+            for column, its_tags in zip(tags.values(), its_layers, strict=True):
+                column.append(tuple(tag and sys.intern(tag) for tag in its_tags))
         return cls(names, words, tags)
 
     @classmethod
-    def of_document(cls, document: Document, column: Layer) -> Self:
-        return cls.of((s.name, s.words, s.tags(column)) for s in document.sentences)
+    def of_document(cls, document: Document, layers: Sequence[Layer]) -> Self:
+        rows = zip(document.sentences, *map(document.values, layers), strict=True)
+        return cls.of(((s.name, s.words, *tags) for s, *tags in rows), layers)
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
-        return type(self), (self.names, self.words, self.tags)  # Without what is cached.
+        return type(self), (self.names, self.words, self.layers)  # Without what is cached.
+
+    @property
+    def tags(self) -> Sequence[Tags]:
+        """Those of the first layer."""
+        return next(iter(self.layers.values()))
+
+    def sentence(self, index: int) -> LayerTags:
+        return {layer: tags[index] for layer, tags in self.layers.items()}
 
     def select(self, sentences: Iterable[int]) -> Self:
-        return self.of((self.names[s], self.words[s], self.tags[s]) for s in sentences)
+        rows = ((self.names[s], self.words[s], *self.sentence(s).values()) for s in sentences)
+        return self.of(rows, list(self.layers))
 
     def fully_tagged(self) -> Self:
-        return self.select(s for s, tags in enumerate(self.tags) if None not in tags)
+        return self.select(s for s in range(len(self)) if all(map(all, self.sentence(s).values())))
 
     def untagged(self) -> Document:
         """All of it that a project may see."""
@@ -63,26 +80,54 @@ class Gold:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps([self.names, self.words, self.tags]).encode()).hexdigest()
+        described = json.dumps([self.names, self.words, *self.layers.values()])
+        return hashlib.sha256(described.encode()).hexdigest()
 
     @cached_property
     def text(self) -> Text:
         return Text.from_sentences(self.words)
 
     @cached_property
+    def tagsets(self) -> Mapping[Layer, Tagset]:
+        return {n: Tagset.of(set(filter(None, chain(*tags)))) for n, tags in self.layers.items()}
+
+    @property
     def tagset(self) -> Tagset:
-        return Tagset.of({tag for tags in self.tags for tag in tags if tag})
-
-    def encoded(self, tagset: Tagset) -> NDArray[np.int32]:
-        """Each word's tag as an index into `tagset`, or NO_TAG if it has none there."""
-        translation = encode([*self.tagset, None], tagset)  # NO_TAG picks the last.
-        return translation[self._codes]
-
-    def accuracy_of(self, model: Model, tagset: Tagset) -> float:
-        """Over the words that have a gold tag. One that the model does not know is an error."""
-        right = model.decode(self.text).tags == self.encoded(tagset)
-        return float(right[self._codes != NO_TAG].mean())
+        return next(iter(self.tagsets.values()))
 
     @cached_property
-    def _codes(self) -> NDArray[np.int32]:
-        return encode(chain.from_iterable(self.tags), self.tagset)
+    def is_given(self) -> NDArray[np.bool_]:
+        """By layer and word, as is what `matches` gives."""
+        return np.stack([codes != NO_TAG for codes in self._codes.values()])
+
+    def encoded(self, tagset: Tagset, layer: Layer | None = None) -> NDArray[np.int32]:
+        """Each word's tag as an index into `tagset`, or NO_TAG if it has none there."""
+        layer = layer or next(iter(self.layers))
+        translation = encode([*self.tagsets[layer], None], tagset)  # NO_TAG picks the last.
+        return translation[self._codes[layer]]
+
+    def known_of(
+        self, sentences: Sequence[int], further_tags: Mapping[Layer, Iterable[str]] = {}
+    ) -> tuple[list[tagger.Layer], NDArray[np.int32]]:
+        """What a tagger can learn from, once those sentences are done: its layers and its tags."""
+        tags, layers = np.full(self.is_given.shape, NO_TAG, np.int32), []
+        words = self.text.word_indices(sentences)
+        for row, (layer, met) in zip(tags, self.select(sentences).tagsets.items(), strict=True):
+            tagset = Tagset.of({*further_tags.get(layer, ()), *met})
+            row[words] = self.encoded(tagset, layer)[words]
+            layers.append(tagger_layer(layer, tagset.names))
+        return layers, tags
+
+    def matches(self, values: Sequence[Sequence[str | None]]) -> NDArray[np.bool_]:
+        rows = zip(values, self.tagsets.values(), self._codes.values(), strict=True)
+        is_same = np.stack([encode(row, tagset) == codes for row, tagset, codes in rows])
+        return np.logical_and(is_same, self.is_given)
+
+    def accuracy_of(self, model: LayeredModel) -> float:
+        """Of whole analyses, over the words that have one."""
+        right = self.matches(model.decode(self.text).values).all(axis=0)
+        return float(right[self.is_given.all(axis=0)].mean())
+
+    @cached_property
+    def _codes(self) -> Mapping[Layer, NDArray[np.int32]]:
+        return {n: encode(chain(*tags), self.tagsets[n]) for n, tags in self.layers.items()}

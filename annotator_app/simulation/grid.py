@@ -35,6 +35,8 @@ class Experiment:
         """What all its runs have in common."""
         sources = {"pool_sha256": self.pool.digest, "test_sha256": self.test.digest}
         design = asdict(self.design)
+        if not all(layer.has_tagset for layer in self.pool.layers) or len(self.pool.layers) > 1:
+            design["layers"] = list(self.pool.layers)
         if not self.design.random_share:  # So that runs from before this option are still found.
             del design["random_share"]
         return {"version": version(DISTRIBUTION), **sources, **design}

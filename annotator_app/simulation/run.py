@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from annotator_app.corpus.tags.tagset import Tag, Tagset
 from annotator_app.errors import UserError
-from annotator_app.project.importing import Import, add_documents
+from annotator_app.project.importing import Import, add_documents, layer_for_tagset
 from annotator_app.project.records import Settings
 from annotator_app.project.store import Store
 from annotator_app.session.session import Session
@@ -21,8 +21,8 @@ from annotator_app.simulation.gold import Gold
 from annotator_app.simulation.output.results import Point, Result, Served
 from annotator_app.simulation.timing import TIMING_MODELS
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner, ranking_seconds
-from selection import COSTS, Pool, Snapshot, Strategy, learn
-from tagger import NO_TAG, Model
+from selection import COSTS, Strategy
+from tagger import LayeredModel, TrainingOptions, train_layers
 
 _SMALLEST_BATCH: Final = 5
 _BATCH_PERCENT: Final = 15
@@ -69,8 +69,12 @@ class Run:
         store.save_settings(
             Settings(strategy="random", seed=seed, idle_seconds=_NEVER_IDLE, random_share=0)
         )
-        store.add_tags(map(Tag, design.tagset))
-        add_documents(store, Import([pool.untagged()]))
+        given = Tagset(map(Tag, design.tagset))
+        taker = layer_for_tagset(given, list(pool.layers))
+        self._given = {taker: given} if taker else {}
+        for layer in pool.layers:
+            store.add_layer(layer, self._given.get(layer, Tagset()))
+        add_documents(store, Import([pool.untagged()], tuple(pool.layers)))
         state = SessionState.load(store, self._runner, self._clock, _NAME)
         self._store, self._loop, self._session = store, state.loop, Session(state)
         self._loop.on_change = self._insist_on_the_strategy
@@ -114,7 +118,7 @@ class Run:
         while True:
             size = self._prepare_batch()
             if self._loop.model:
-                yield self._point(len(self._served), self._loop.model, self._loop.tagset)
+                yield self._point(len(self._served), self._loop.model)
             if self._is_over:
                 return
             self._annotate(size)
@@ -163,25 +167,14 @@ class Run:
         yield self._retrained(len(self._order))
 
     def _retrained(self, size: int) -> Point:
-        text, done = self._pool.text, self._order[:size]
-        tagset = Tagset.of({*self._design.tagset, *self._pool.select(done).tagset})
-        tags, words = np.full(text.n_words, NO_TAG), text.word_indices(done)
-        tags[words] = self._pool.encoded(tagset)[words]
-        snapshot = Snapshot(
-            pool=Pool(text, tags),
-            n_tags=len(tagset),
-            tag_names=tagset.names,
-            strategy=Strategy("random"),
-            seed=self._seed,
-        )
-        model = learn(snapshot).model
-        assert model is not None
-        return self._point(size, model, tagset)
+        layers, tags = self._pool.known_of(self._order[:size], self._given)
+        options = TrainingOptions(seed=self._seed)
+        return self._point(size, train_layers(self._pool.text, tags, layers, options))
 
-    def _point(self, size: int, model: Model, tagset: Tagset) -> Point:
+    def _point(self, size: int, model: LayeredModel) -> Point:
         served = self._served[:size]
         tokens, seconds = sum(s.length for s in served), sum(s.seconds for s in served)
-        return Point(size, tokens, seconds, self._test.accuracy_of(model, tagset))
+        return Point(size, tokens, seconds, self._test.accuracy_of(model))
 
     def _catch_up(self) -> None:
         """Retrain and rank, with nobody paid meanwhile."""
@@ -195,7 +188,7 @@ class Run:
 
     def _serve(self, session: Session, *, pretag: bool = True, waited: float = 0.0) -> float:
         """Open the next sentence, and return how long it will take."""
-        session.advance(pretag=pretag and len(self._loop.tagset) > 0)
+        session.advance(pretag=pretag and any(self._loop.tagsets.values()))
         index, corrections, seconds = self._annotator.read(session)
         name, length = self._pool.names[index], len(self._pool.words[index])
         self._served.append(Served(name, length, corrections, seconds + waited, waited))
@@ -214,11 +207,11 @@ class Run:
     def _delay(self) -> float:
         tagged, all_words = self._confirmed_words, self._pool.text.n_words
         seconds = ranking_seconds(self._strategy.effort, tagged, all_words - tagged)
-        return self._design.slowdown * seconds
+        return self._design.slowdown * seconds * len(self._pool.layers)
 
     def _true_cost(
         self, sentences: NDArray[np.int64], shown: NDArray[np.int32]
     ) -> NDArray[np.float64]:
         if self._design.pay is Pay.WORD:
             return self._pool.text.lengths[sentences].astype(np.float64)
-        return self._annotator.effort(sentences, shown, self._loop.tagset)[1]
+        return self._annotator.effort(sentences, shown, self._loop.tagsets.values())[1]

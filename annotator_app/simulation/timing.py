@@ -8,7 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaincinv
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.simulation.design import Paper
+
+
+def effort_of_a_correction(layer: Layer) -> int:
+    """In the papers' corrections, which were of tags. That typing takes twice as long is assumed."""
+    return 2 if layer.is_free_text else 1
 
 
 @dataclass(frozen=True)

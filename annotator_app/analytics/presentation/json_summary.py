@@ -27,5 +27,14 @@ def summary(survey: Survey, terms: Terms) -> dict[str, object]:
         "random_sentences": len(survey.sample),
         "gold_file": survey.gold.name if survey.gold else None,
         **{key: estimate._asdict() if estimate else None for key, estimate in estimates.items()},
+        "layers": {
+            layer: {
+                "pool_accuracy": point and point.on_pool and point.on_pool._asdict(),
+                "gold_accuracy": point and point.on_gold and point.on_gold._asdict(),
+                "corrections": effort.layer_corrections.get(layer, 0),
+            }
+            for layer in survey.layers
+            for point in [survey.accuracy.layers.get(layer, today) if survey.accuracy else None]
+        },
         "hours_to_stop": sure.stop(rate, worth).hours if sure and rate and worth else None,
     }

@@ -1,10 +1,11 @@
 """How good the tagger is, and whether its suggestions sway the annotators."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from annotator_app.analytics.accuracy import Point
 from annotator_app.analytics.anchoring import Anchoring
+from annotator_app.analytics.estimate import Estimate
 from annotator_app.analytics.presentation.blocks import (
     Block,
     Charts,
@@ -12,12 +13,14 @@ from annotator_app.analytics.presentation.blocks import (
     Figures,
     Heading,
     Note,
+    Table,
 )
 from annotator_app.analytics.presentation.chart import Chart, Ink, Series
-from annotator_app.analytics.presentation.phrases import percent, span, whole
+from annotator_app.analytics.presentation.phrases import UNKNOWN, percent, span, whole
 from annotator_app.analytics.sample import FEWEST_DRAWN
 from annotator_app.analytics.sections.headlines import accuracy_figure, why_no_accuracy
 from annotator_app.analytics.survey import Survey, Work
+from annotator_app.corpus.layers import Layer
 from annotator_app.wording import counted
 
 
@@ -34,6 +37,8 @@ def accuracy_section(survey: Survey, work: Work) -> list[Block]:
             figures.append(accuracy_figure("Tagger on the test file", today.on_gold))
         if figures:
             blocks.append(Figures(figures))
+        if accuracy.layers:
+            blocks += _by_layer(accuracy.layers, work)
         if series := list(_curves(accuracy.curve)):
             title = "The tagger's accuracy, with its 95% interval"
             floor = min(min(*each.y, each.low[-1]) for each in series)
@@ -45,6 +50,19 @@ def accuracy_section(survey: Survey, work: Work) -> list[Block]:
     if work.anchoring.n_blind or survey.settings.blind_share:
         blocks += [Heading("Anchoring"), *_anchoring(work.anchoring)]
     return blocks
+
+
+def _by_layer(layers: Mapping[Layer, Point], work: Work) -> Iterator[Block]:
+    def cell(accuracy: Estimate | None) -> str:
+        return f"{percent(accuracy.value)} ({span(accuracy, percent)})" if accuracy else UNKNOWN
+
+    corrections = work.effort.layer_corrections
+    rows = [
+        (layer.heading, cell(today.on_pool), cell(today.on_gold), whole(corrections.get(layer, 0)))
+        for layer, today in layers.items()
+    ]
+    yield Table(("Layer", "Tagger on the rest", "On the test file", "Corrections"), rows)
+    yield Note("The other figures count a word once in each layer.")
 
 
 def _curves(curve: Sequence[Point]) -> Iterator[Series]:
@@ -65,8 +83,9 @@ def _basis(survey: Survey) -> Iterator[str]:
         yield why_no_accuracy(survey)
     else:
         drawn = f"{counted(len(sample), 'sentence')} drawn at random"
+        noun = "untagged word" if len(survey.layers) == 1 else "missing value"
         yield (
-            f"The estimate for the {counted(accuracy.rest.n_untagged, 'untagged word')} is the "
+            f"The estimate for the {counted(accuracy.rest.n_untagged, noun)} is the "
             f"model's own confidence, checked against "
             f"{drawn if len(sample) >= FEWEST_DRAWN else 'the test file'}. "
             "A person's tags are taken as right."

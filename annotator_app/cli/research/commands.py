@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 from annotator_app.cli import options
 from annotator_app.cli.research.estimator_listing import estimator_listing
 from annotator_app.cli.terminal import progress_bar, warn
-from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.layers import Layer, column_for
 from annotator_app.corpus.reading import read_document
 from annotator_app.corpus.tags.tagset import BUILT_IN, load_tagset
 from annotator_app.errors import UserError
@@ -43,7 +43,8 @@ class ListsEstimators(TyperCommand):
 def evaluate(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="A tagged corpus to train on.")],
     test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
-    column: options.TagColumn = Layer.UPOS,
+    column: options.TagColumn = None,
+    layers: options.Layers = None,
     sentences: Annotated[
         int | None, typer.Option(min=1, help="Train on this many, drawn with the seed.")
     ] = None,
@@ -56,13 +57,15 @@ def evaluate(
     Examples:
       roi-annotator evaluate train.conllu test.conllu
       roi-annotator evaluate train.conllu test.conllu --sentences 100 --json
+      roi-annotator evaluate train.conllu test.conllu --layers upos,feats,lemma
     """
+    chosen = options.chosen_layers(layers, column) or (Layer.UPOS,)
     with progress_bar("Training") as progress:
-        training, held_out = read_document(train, column), read_document(test, column)
+        training, held_out = (read_document(path, column_for(chosen)) for path in (train, test))
         warn([*training.notes, *held_out.notes])
         from annotator_app.cli.research import evaluate
 
-        result = evaluate.evaluate(training, held_out, column, sentences, seed, progress)
+        result = evaluate.evaluate(training, held_out, chosen, sentences, seed, progress)
     evaluate.report(result, as_json=as_json)
 
 
@@ -71,6 +74,7 @@ def simulate(
     test: Annotated[Path, typer.Argument(metavar="TEST", help="A tagged corpus to score on.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for tables and plots.")],
     column: _Column = None,
+    layers: options.Layers = None,
     strategy: Annotated[
         list[str] | None,
         typer.Option(
@@ -148,7 +152,8 @@ def simulate(
     from annotator_app.simulation.workers import Workers
 
     labels = strategy or ["random", "default"]
-    run_experiment(train, test, column, design, labels, seeds, Workers(jobs, scheduler), out)
+    chosen = options.chosen_layers(layers, column)
+    run_experiment(train, test, chosen, design, labels, seeds, Workers(jobs, scheduler), out)
 
 
 def diagnose(

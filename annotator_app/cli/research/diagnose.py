@@ -7,10 +7,10 @@ from typing import Final
 
 import numpy as np
 
-from annotator_app.cli.research.gold_files import column_for, read_pool, read_pool_and_test
+from annotator_app.cli.research.gold_files import layers_for, read_pool, read_pool_and_test
 from annotator_app.cli.research.simulate import percent, strategy_named
 from annotator_app.cli.terminal import print_table, progress_bar, warn
-from annotator_app.corpus.layers import Layer
+from annotator_app.corpus.layers import Layer, column_for
 from annotator_app.errors import UserError
 from annotator_app.simulation.design import Paper
 from annotator_app.simulation.diagnosis import TOP, Diagnosis, Examination
@@ -38,9 +38,11 @@ def examine(
     names = list(benefits or (BENEFITS.names_of(kind)[0] for kind in BENEFITS.values()))
     for name in names:
         strategy_named(f"{name}/ehc")
-    column = column_for([data, test or data], column)
+    layers = [column_for(layers_for([data, test or data], [column] if column else []))]
+    if not layers[0].has_tagset:
+        raise UserError(f"diagnose works on a layer of tags, upos or xpos, and not on {layers[0]}.")
     pool, held_out = (
-        read_pool_and_test(data, test, column) if test else _hold_out(read_pool(data, column))
+        read_pool_and_test(data, test, layers) if test else _hold_out(read_pool(data, layers))
     )
     fitting = sorted(set(sizes or [s for s in _SIZES if s + TOP <= len(pool)] or _SIZES[:1]))
     if (room := len(pool) - fitting[-1]) < TOP:

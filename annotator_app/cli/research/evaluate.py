@@ -2,27 +2,36 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from unicodedata import normalize
+from itertools import product
 
 import numpy as np
 
 from annotator_app.corpus.import_warnings import require_tags
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.reading import Document
-from annotator_app.corpus.sentence import Sentence
-from annotator_app.corpus.tags.tagset import Tagset
+from annotator_app.corpus.reading import Document, split_combined
 from annotator_app.errors import Progress, UserError
-from annotator_app.session.learning.encoded_project import encode
 from annotator_app.session.learning.learning_job import compile_kernels
-from tagger import Text, TrainingOptions, train
+from annotator_app.simulation.gold import Gold
+from annotator_app.wording import counted
+from tagger import NO_TAG, TrainingOptions, train_layers
+
+
+@dataclass(frozen=True)
+class LayerScore:
+    accuracy: float
+    errors: int
+    expected_errors: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Over the test words that have a gold tag. Times run from strings, and leave out compiling."""
+    """Over the test words that have a gold tag. Times run from strings, and leave out compiling.
+
+    The figures before `layers` are of the first layer.
+    """
 
     accuracy: float
     unknown_word_accuracy: float | None
@@ -32,60 +41,60 @@ class Evaluation:
     tag_seconds: float
     train_sentences: int
     test_words: int
+    layers: Mapping[Layer, LayerScore]
+    all_layers_accuracy: float | None
+    """Of whole analyses. None if no word has one."""
 
 
 def evaluate(
     training: Document,
     test: Document,
-    column: Layer,
+    layers: Sequence[Layer],
     n_sentences: int | None,
     seed: int,
     progress: Progress,
 ) -> Evaluation:
-    for document in (training, test):
-        require_tags(document, column)
-    drawn = _draw(training, column, n_sentences, seed)
-    # The rest of the training file is untagged pool text: not even its tagset is used.
-    pairs = [
-        (word, tag if number in drawn else None)
-        for number, sentence in enumerate(training.sentences)
-        for word, tag in zip(sentence.words, sentence.tags(column), strict=True)
-    ]
-    tagset = Tagset.of({tag for _, tag in pairs if tag})
-    compile_kernels()
+    training, test = split_combined([training, test], layers)
+    for document, layer in product((training, test), layers):
+        require_tags(document, layer)
+    pool, held_out = (Gold.of_document(document, layers) for document in (training, test))
+    drawn = _draw(pool, training.name, n_sentences, seed)
+    compile_kernels(tuple(layers))
 
     started = time.perf_counter()
-    tags = encode((tag for _, tag in pairs), tagset)
-    options = TrainingOptions(seed=seed)
+    # The rest of the training file is untagged pool text: not even its tagset is used.
+    tagger_layers, tags = pool.known_of(drawn)
     with ThreadPoolExecutor() as threads:
-        model = train(
-            _text(training.sentences),
-            tags,
-            len(tagset),
-            options,
-            progress=progress,
-            tag_names=tagset.names,
-            executor=threads,
+        options = TrainingOptions(seed=seed)
+        model = train_layers(
+            pool.text, tags, tagger_layers, options, progress=progress, executor=threads
         )
         trained = time.perf_counter()
-        decoding = model.decode(_text(test.sentences), executor=threads)
+        decoding = model.decode(held_out.text, executor=threads)
     tagged = time.perf_counter()
 
-    gold = [tag for sentence in test.sentences for tag in sentence.tags(column)]
-    scored = np.array([tag is not None for tag in gold])
-    right = decoding.tags == encode(gold, tagset)
-    seen = {normalize("NFC", word) for word, tag in pairs if tag}
-    words = (word for sentence in test.sentences for word in sentence.words)
-    unknown = scored & np.array([normalize("NFC", word) not in seen for word in words])
+    scored, right = held_out.is_given, held_out.matches(decoding.values)
+    scores = {
+        layer: LayerScore(
+            float(hits[at].mean()), int((~hits[at]).sum()), float((1 - sure[at]).sum())
+        )
+        for layer, at, hits, sure in zip(layers, scored, right, decoding.confidence, strict=True)
+    }
+    is_seen = (tags != NO_TAG).any(axis=0)
+    seen = {pool.text.forms[n] for n in np.unique(pool.text.types[is_seen]).tolist()}
+    is_new = np.array([form not in seen for form in held_out.text.forms])[held_out.text.types]
+    unknown, whole, first = scored[0] & is_new, scored.all(axis=0), scores[layers[0]]
     return Evaluation(
-        accuracy=float(right[scored].mean()),
-        unknown_word_accuracy=float(right[unknown].mean()) if unknown.any() else None,
-        expected_errors=float((1 - decoding.confidence[scored]).sum()),
-        errors=int((~right[scored]).sum()),
+        accuracy=first.accuracy,
+        unknown_word_accuracy=float(right[0, unknown].mean()) if unknown.any() else None,
+        expected_errors=first.expected_errors,
+        errors=first.errors,
         train_seconds=trained - started,
         tag_seconds=tagged - trained,
         train_sentences=len(drawn),
-        test_words=int(scored.sum()),
+        test_words=int(scored[0].sum()),
+        layers=scores,
+        all_layers_accuracy=float(right.all(axis=0)[whole].mean()) if whole.any() else None,
     )
 
 
@@ -93,20 +102,25 @@ def report(result: Evaluation, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(asdict(result)))
         return
-    unknown = result.unknown_word_accuracy
-    print(f"Accuracy        {result.accuracy:.2%} of {result.test_words:,} words")
-    print(f"Unknown words   {'none' if unknown is None else f'{unknown:.2%}'}")
-    print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
+    if len(result.layers) == 1:
+        unknown = result.unknown_word_accuracy
+        print(f"Accuracy        {result.accuracy:.2%} of {result.test_words:,} words")
+        print(f"Unknown words   {'none' if unknown is None else f'{unknown:.2%}'}")
+        print(f"Errors          {result.errors:,} ({result.expected_errors:,.0f} expected)")
+    else:
+        for layer, score in result.layers.items():
+            errors = f"{counted(score.errors, 'error')} ({score.expected_errors:,.0f} expected)"
+            print(f"{layer.heading:16}{score.accuracy:.2%}, {errors}")
+        if result.all_layers_accuracy is not None:
+            print(
+                f"All layers      {result.all_layers_accuracy:.2%} of {result.test_words:,} words"
+            )
     print(f"Training        {result.train_seconds:.2f} s for {result.train_sentences:,} sentences")
     print(f"Tagging         {result.tag_seconds:.2f} s")
 
 
-def _draw(training: Document, column: Layer, n_sentences: int | None, seed: int) -> set[int]:
-    tagged = [n for n, sentence in enumerate(training.sentences) if any(sentence.tags(column))]
+def _draw(pool: Gold, name: str, n_sentences: int | None, seed: int) -> list[int]:
+    tagged = pool.text.sentences_with(pool.is_given.any(axis=0))
     if n_sentences is not None and n_sentences > len(tagged):
-        raise UserError(f"{training.name} has only {len(tagged):,} tagged sentences.")
-    return set(np.random.default_rng(seed).permutation(tagged)[:n_sentences].tolist())
-
-
-def _text(sentences: Sequence[Sentence]) -> Text:
-    return Text.from_sentences(sentence.words for sentence in sentences)
+        raise UserError(f"{name} has only {len(tagged):,} tagged sentences.")
+    return sorted(np.random.default_rng(seed).permutation(tagged)[:n_sentences].tolist())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotator_app.cli.research.gold_files import column_for, read_pool_and_test
+from annotator_app.cli.research.gold_files import layers_for, read_pool_and_test
 from annotator_app.cli.terminal import print_table, progress_bar, warn
 from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
@@ -15,6 +15,7 @@ from annotator_app.simulation.grid import Experiment, Grid
 from annotator_app.simulation.output.measures import Estimate
 from annotator_app.simulation.output.summary import BASELINE, Standing, Summary
 from annotator_app.simulation.output.tables import write_tables
+from annotator_app.simulation.timing import TIMING_MODELS, effort_of_a_correction
 from annotator_app.simulation.workers import Workers
 from annotator_app.wording import counted
 from selection import Strategy
@@ -30,7 +31,7 @@ def strategy_named(name: str) -> Strategy:
 def run_experiment(
     train: Path,
     test: Path,
-    column: Layer | None,
+    layers: Sequence[Layer],
     design: Design,
     labels: Sequence[str],
     n_seeds: int,
@@ -38,8 +39,8 @@ def run_experiment(
     out: Path,
 ) -> None:
     strategies = {label: strategy_named(label) for label in labels}
-    column = column_for([train, test], column)
-    pool, held_out = read_pool_and_test(train, test, column)
+    layers = layers_for([train, test], layers)
+    pool, held_out = read_pool_and_test(train, test, layers)
     experiment = Experiment(pool, held_out, design, strategies, n_seeds)
     grid = Grid(experiment, out / "runs")
     if grid.n_done:
@@ -58,12 +59,16 @@ def run_experiment(
     names = {label: strategy.name for label, strategy in strategies.items()}
     measured = {"budget": summary.budget, "saving_hours": summary.saving_hours}
     with replacing(out / "experiment.json") as file:
-        asked = {"column": column, "strategies": names, "seeds": n_seeds}
+        asked = {"column": layers[0], "layers": layers, "strategies": names, "seeds": n_seeds}
         json.dump(experiment.setting() | asked | measured, file, indent=2)
     from annotator_app.simulation.output.plots import draw_plots
 
     draw_plots(out, summary, _describe(design, n_seeds))
     _print_summary(summary, _describe(design, n_seeds))
+    if len(layers) > 1 or not layers[0].has_tagset:
+        usual = TIMING_MODELS[design.timing].per_correction
+        times = ", ".join(f"{usual * effort_of_a_correction(n):.2f} s in {n}" for n in layers)
+        print(f"Accuracy is of whole analyses. A correction is assumed to take {times}.")
     print(f"Wrote the tables and plots to {out}.")
 
 

@@ -81,7 +81,11 @@ class ChoiceBar(QWidget):
         self._offers = [analysis for analysis, _ in sentence.alternatives]
         self.chips = [
             Chip(
-                [part for cell in zip(self._layers, analysis, shown, strict=True) for part in _parts(*cell)],
+                [
+                    part
+                    for cell in zip(self._layers, analysis, shown, strict=True)
+                    for part in _parts(*cell)
+                ],
                 "" if str(number) in keys else str(number),
                 f"{chance:.0%}" if chance >= 0.005 else "",
                 analysis == shown,
@@ -91,7 +95,9 @@ class ChoiceBar(QWidget):
 
     def _show_completions(self, editor: Editor, sentence: OpenSentence) -> None:
         completions, at, layer = editor.completions(), editor.highlighted, sentence.layer
-        widest = QFontMetricsF(self._tag_font).horizontalAdvance(max(completions, key=len, default=""))
+        widest = QFontMetricsF(self._tag_font).horizontalAdvance(
+            max(completions, key=len, default="")
+        )
         room = self.width() - self.fontMetrics().horizontalAdvance("Space") - 2 * _GAP
         size = min(max(int(room // (widest + 2 * _PADDING + _GAP)), 1), _N_COMPLETIONS)
         size = _N_ROWS**2 if self._is_grid else size
@@ -107,7 +113,9 @@ class ChoiceBar(QWidget):
         if self._is_grid:
             width, height = self.width() / _N_ROWS, self.height() / _N_ROWS
             places = (divmod(n, _N_ROWS) for n in range(len(self.chips)))
-            return [QRectF(x * width + 1, y * height + 1, width - _GAP, height - 3) for x, y in places]
+            return [
+                QRectF(x * width + 1, y * height + 1, width - _GAP, height - 3) for x, y in places
+            ]
         tags, small = QFontMetricsF(self._tag_font), QFontMetricsF(self.font())
         areas: list[QRectF] = []
         left = 1.0

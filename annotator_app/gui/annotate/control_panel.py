@@ -85,7 +85,9 @@ class ControlPanel(QWidget):
 
     def present(self, editor: Editor, sentence: OpenSentence | None) -> None:
         self.choices.present(editor, sentence)
-        self.guidance.setText(editor.message or (self._guidance(editor, sentence.layer) if sentence else ""))
+        self.guidance.setText(
+            editor.message or (self._guidance(editor, sentence.layer) if sentence else "")
+        )
         session = editor.session
         can_fill = sentence is not None and session.status.can_fill(sentence)
         standing = self._remark_on(session, sentence) if sentence else ""
@@ -131,7 +133,11 @@ class ControlPanel(QWidget):
         if layer is Layer.FEATS:
             how = f"Type values, as in acc pl. -case removes one, and {NONE} all."
             if tag is None:
-                return how if editor.typed is None else f"No value matches “{editor.typed}”. Write a new one as Name=Value."
+                return (
+                    how
+                    if editor.typed is None
+                    else f"No value matches “{editor.typed}”. Write a new one as Name=Value."
+                )
             return f"No features. {how}" if tag == NONE else tag
         if layer.is_free_text:
             edit = self._keymap.label(Command.BROWSE)

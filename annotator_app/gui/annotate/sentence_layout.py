@@ -45,7 +45,10 @@ class SentenceLayout:
 
     def first_cells(self) -> list[QRectF]:
         """Of each line."""
-        return [self.cells[next(run)] for _, run in groupby(range(len(self.cells)), self._lines.__getitem__)]
+        return [
+            self.cells[next(run)]
+            for _, run in groupby(range(len(self.cells)), self._lines.__getitem__)
+        ]
 
     def spans(self, words: range) -> list[QRectF]:
         """What some neighbours cover of each line that they are on."""

@@ -87,13 +87,21 @@ class SentenceView(QAbstractScrollArea):
     def present(self, editor: Editor, sentence: OpenSentence, preedit: str) -> None:
         """`preedit` is what an input method is composing."""
         session, layers = editor.session, editor.session.layers
-        old, self.cells = self.cells, [
-            {layer: Look.of(sentence, word, layer) for layer in layers}
-            for word in range(len(sentence))
-        ]
+        old, self.cells = (
+            self.cells,
+            [
+                {layer: Look.of(sentence, word, layer) for layer in layers}
+                for word in range(len(sentence))
+            ],
+        )
         direction, shown = session.settings.direction, session.settings.shown_layers
         if (sentence, direction, shown) != (self._sentence, self._direction, self._shown_layers):
-            self._sentence, self._direction, self._shown_layers, old = sentence, direction, shown, []
+            self._sentence, self._direction, self._shown_layers, old = (
+                sentence,
+                direction,
+                shown,
+                [],
+            )
             self.right_to_left = direction.is_right_to_left(sentence.sentence.words)
             self.glossing = Glossing.of(sentence.sentence.conllu)
             tagsets = {n: sorted(session.tagsets[n], key=len) for n in layers if n.has_tagset}
@@ -104,7 +112,9 @@ class SentenceView(QAbstractScrollArea):
         has_grown = self._widen([word for word, cell in enumerate(old) if cell != self.cells[word]])
         if preedit or editor.typed is not None:
             is_typo = not (preedit or editor.completions() or sentence.layer.is_free_text)
-            emphasis = Emphasis.COMPOSING if preedit else Emphasis.TYPO if is_typo else Emphasis.TYPING
+            emphasis = (
+                Emphasis.COMPOSING if preedit else Emphasis.TYPO if is_typo else Emphasis.TYPING
+            )
             look = Look(f"{editor.typed or ''}{preedit}", emphasis, False, has_cursor=True)
             self.cells[sentence.cursor][sentence.layer] = look
             if preedit or not sentence.layer.has_tagset:
@@ -127,7 +137,9 @@ class SentenceView(QAbstractScrollArea):
         assert self._sentence is not None
         words, (at, layer) = self._sentence.sentence.words, self._sentence.slot
         heading = f"{layer.heading} " * (len(self.cells[at]) > 1)
-        return f"{words[at]}, {heading}{self.cells[at][layer].spoken}, word {at + 1} of {len(words)}"
+        return (
+            f"{words[at]}, {heading}{self.cells[at][layer].spoken}, word {at + 1} of {len(words)}"
+        )
 
     def cell(self, word: int) -> QRectF:
         """Where a word is in the viewport."""
@@ -143,7 +155,9 @@ class SentenceView(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (word := self._word_at(event.position())) is not None:
-            self.word_clicked.emit(word, self._painter.layer_at(self.cell(word), event.position().y()))
+            self.word_clicked.emit(
+                word, self._painter.layer_at(self.cell(word), event.position().y())
+            )
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._word_at(QPointF(event.pos())) is not None:
@@ -179,7 +193,9 @@ class SentenceView(QAbstractScrollArea):
                     painter, palette, self.words.cells[word], word, self.cells[word]
                 )
             for first in self.words.first_cells() if self._painter.gutter else ():
-                if first.adjusted(-self._painter.gutter, 0, self._painter.gutter, 0).intersects(exposed):
+                if first.adjusted(-self._painter.gutter, 0, self._painter.gutter, 0).intersects(
+                    exposed
+                ):
                     self._painter.paint_headings(painter, palette, first)
 
     @property
@@ -208,7 +224,9 @@ class SentenceView(QAbstractScrollArea):
                 values = written_values(sentence.sentence.conllu, layer)
                 asides.append((layer.heading, [in_brief(layer, value or "") for value in values]))
         is_annotated = Layer.GLOSS in sentence.layers
-        asides.append(("", self.glossing.transliterations if is_annotated else self.glossing.glosses))
+        asides.append(
+            ("", self.glossing.transliterations if is_annotated else self.glossing.glosses)
+        )
         edited = [layer.heading for layer in sentence.layers]
         return [(heading, row) for heading, row in asides if any(row) and heading not in edited]
 
@@ -242,7 +260,10 @@ class SentenceView(QAbstractScrollArea):
         # Every sentence starts at the same height, so the eye knows where to go.
         self.passages = [above := self._passage(before, column)]
         gutter = self._painter.gutter
-        top = max(viewport.height() * (0.1 if gutter else 0.24), _MARGIN + above.area.height() + _CONTEXT_GAP)
+        top = max(
+            viewport.height() * (0.1 if gutter else 0.24),
+            _MARGIN + above.area.height() + _CONTEXT_GAP,
+        )
         above.area.moveBottom(top - _CONTEXT_GAP)
         self.words = SentenceLayout(
             self._widths,

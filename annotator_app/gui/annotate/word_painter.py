@@ -95,7 +95,11 @@ class WordPainter:
         self._word_font, self._small_font = font, scaled(font, 0.5)
         plain = scaled(QFont(QFont().family(), font.pointSize()), 0.5)
         self._heading_font = scaled(plain, 0.85)
-        fonts = {Layer.FEATS: plain, Layer.LEMMA: scaled(font, 0.58), Layer.GLOSS: scaled(font, 0.52)}
+        fonts = {
+            Layer.FEATS: plain,
+            Layer.LEMMA: scaled(font, 0.58),
+            Layer.GLOSS: scaled(font, 0.52),
+        }
         self._fonts = {layer: fonts.get(layer, for_tags(plain)) for layer in layers}
         self._marked_fonts = {n: scaled(its, 1, bold=True) for n, its in self._fonts.items()}
         self._metrics = {layer: QFontMetricsF(its) for layer, its in self._marked_fonts.items()}
@@ -122,7 +126,9 @@ class WordPainter:
 
     def room_for_word(self, word: int) -> float:
         most = _WIDEST_ASIDE * self._small_metrics.averageCharWidth()
-        asides = (min(self._small_metrics.horizontalAdvance(r[word]), most) for _, r in self._asides)
+        asides = (
+            min(self._small_metrics.horizontalAdvance(r[word]), most) for _, r in self._asides
+        )
         return max([self._word_metrics.horizontalAdvance(self._words[word]), *asides]) + 2 * PADDING
 
     def room_for_tag(self, layer: Layer, tag: str, is_unsure: bool = False) -> float:
@@ -137,7 +143,14 @@ class WordPainter:
 
     def layer_at(self, cell: QRectF, y: float) -> Layer | None:
         rows = enumerate(self._layers)
-        return next((layer for n, layer in rows if 0 <= y - cell.top() - self._edges[n] < self.row(cell, n).height()), None)
+        return next(
+            (
+                layer
+                for n, layer in rows
+                if 0 <= y - cell.top() - self._edges[n] < self.row(cell, n).height()
+            ),
+            None,
+        )
 
     def paint(
         self,
@@ -149,7 +162,9 @@ class WordPainter:
     ) -> None:
         has_rows = len(looks) > 1
         if any(look.has_cursor for look in looks.values()):
-            painter.setPen(QPen(palette.wash(palette.accent, 0.4), 1) if has_rows else QPen(palette.accent, 2))
+            painter.setPen(
+                QPen(palette.wash(palette.accent, 0.4), 1) if has_rows else QPen(palette.accent, 2)
+            )
             painter.setBrush(palette.wash(palette.accent, 0.08))
             painter.drawRoundedRect(cell, 8, 8)
         self._paint_word(painter, palette, cell, self._words[word])
@@ -160,7 +175,9 @@ class WordPainter:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(self.row(cell, n).adjusted(1, 0, -1, 0), 5, 5)
         for n, (_, texts) in enumerate(self._asides, len(looks)):
-            self._paint_small(painter, palette, self.row(cell, n), texts[word], in_right_to_left=False)
+            self._paint_small(
+                painter, palette, self.row(cell, n), texts[word], in_right_to_left=False
+            )
 
     def paint_headings(self, painter: QPainter, palette: Colours, first: QRectF) -> None:
         """Beside the first cell of a line."""

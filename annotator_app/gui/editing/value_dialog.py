@@ -29,7 +29,9 @@ class ValueDialog(FormDialog):
         if layer is Layer.FEATS:
             found = self._session.corpus.usage.features().complete(typed, None, None)
             is_valid = bool(typed and (found or typed.startswith("-")))
-            remark = f"Type values, as in acc pl. The others stay. -case removes one, and {NONE} all."
+            remark = (
+                f"Type values, as in acc pl. The others stay. -case removes one, and {NONE} all."
+            )
             remark = found[0] if is_valid and found and not typed.startswith("-") else remark
         else:
             fault = fault_of_value(layer, typed)

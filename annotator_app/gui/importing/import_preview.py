@@ -52,7 +52,9 @@ class ImportPreview(QTableWidget):
         self.setLayoutDirection(layout_direction(direction.is_right_to_left(words)))
         for row, (sentence, *values) in enumerate(rows):
             for place, word in enumerate(map(visible, sentence.words[:_N_WORDS])):
-                tags = (in_brief(n, its[place] or "") for n, its in zip(layers, values, strict=True))
+                tags = (
+                    in_brief(n, its[place] or "") for n, its in zip(layers, values, strict=True)
+                )
                 item = QTableWidgetItem("\n".join([word, *tags]).rstrip("\n"))
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.setItem(row, place, item)

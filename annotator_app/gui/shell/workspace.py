@@ -81,9 +81,15 @@ class Workspace(QObject):
                 return
             dialog = NewProjectDialog(self._window, self._clerk, paths, self._name.usual)
             if dialog.ask():
-                path, imported, tagsets = dialog.location.path(), dialog.imported(), dialog.tagsets()
+                path, imported, tagsets = (
+                    dialog.location.path(),
+                    dialog.imported(),
+                    dialog.tagsets(),
+                )
                 self._name.change(dialog.annotator.text())
-                create = partial(create_project, path, imported, tagsets, direction=dialog.direction)
+                create = partial(
+                    create_project, path, imported, tagsets, direction=dialog.direction
+                )
                 self.run("Creating the project", create)
                 self.open_project(path)
             elif dialog.earlier:

@@ -105,7 +105,11 @@ class AdjudicationDialog(UndoableDialog):
         for n, choice in enumerate(self.choices):
             choice.setVisible(n < len(versions))
         for n, (choice, version) in enumerate(zip(self.choices, versions, strict=False), 1):
-            title = in_brief(dispute.layer, version.title) if dispute and dispute.layer else version.title
+            title = (
+                in_brief(dispute.layer, version.title)
+                if dispute and dispute.layer
+                else version.title
+            )
             cut = "…" * (len(title) > _LONGEST_TITLE)
             choice.setText(menu_text(f"\u200e{n}   {title[:_LONGEST_TITLE]}{cut}"))
         self.other.setText(_OTHER.get(dispute.subject, "") if dispute else "")

@@ -41,9 +41,7 @@ def other_version(store: Store, dispute: Dispute, tag: str) -> Version:
 
 
 def decision_event(store: Store, dispute: Dispute, version: Version, at: datetime) -> Event:
-    decision = Decision(
-        *dispute.key, dispute.matter, dispute.summary, version.title
-    )
+    decision = Decision(*dispute.key, dispute.matter, dispute.summary, version.title)
     sentence_id = next(iter(dispute.sentence_ids), None) or store.first_sentence_id()
     event = Event(Action.ADJUDICATE, sentence_id, at, decision=decision)
     if dispute.subject is Subject.TAG:

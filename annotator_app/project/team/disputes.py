@@ -59,7 +59,9 @@ class Dispute:
 
     @property
     def kind(self) -> str:
-        return self.layer.heading if self.layer and self.is_in_further_layer else KINDS[self.subject]
+        return (
+            self.layer.heading if self.layer and self.is_in_further_layer else KINDS[self.subject]
+        )
 
     @property
     def authors(self) -> list[str]:
@@ -189,9 +191,7 @@ def _in_sentence(
     return Dispute(subject, row_id, matter, versions, [rows[0][0]], rows[0][1], layer)
 
 
-def _of_tag(
-    store: Store, tag_id: int, rivals: Sequence[Claim], names: dict[int, str]
-) -> Dispute:
+def _of_tag(store: Store, tag_id: int, rivals: Sequence[Claim], names: dict[int, str]) -> Dispute:
     def title(value: dict[str, Any] | None) -> str:
         if value and "name" in value:
             return " · ".join(filter(None, value.values()))

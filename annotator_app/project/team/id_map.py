@@ -72,7 +72,9 @@ class IdMap:
                 for layer, (imported, tag_id, credited) in theirs.items()
             }
 
-        words = [[self.word(n), form, *map(annotations, rest)] for n, form, *rest in sentence["words"]]
+        words = [
+            [self.word(n), form, *map(annotations, rest)] for n, form, *rest in sentence["words"]
+        ]
         return sentence | {"id": self.sentence(sentence["id"]), "words": words}
 
     def value(self, subject: str, value: Any) -> Any:

@@ -167,7 +167,9 @@ def _left_behind(ours: Store, theirs: Store) -> Iterator[str]:
         yield f"It trusts the imported tags of {listed(only_there)}, and the project does not."
 
 
-def _receipt(ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap, adopted: Sequence[Layer]) -> Receipt:
+def _receipt(
+    ours: Store, theirs: Store, arrivals: Arrivals, to: IdMap, adopted: Sequence[Layer]
+) -> Receipt:
     events, name_of = arrivals.events, dict(ours.database.rows("SELECT id, name FROM annotator"))
     undone = {event_id for (event_id,) in ours.database.rows("SELECT id FROM undone_event")}
     confirms = [e for e in events if e["kind"] == Action.CONFIRM and e["id"] not in undone]

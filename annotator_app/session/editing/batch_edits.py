@@ -44,7 +44,9 @@ class BatchEdits:
             shown = overlaid_layers(sentence.layers, sentence.imported)
             pos = shown[speech][place.word] if speech else None
             if not (found := complete(typed, shown[Layer.FEATS][place.word], pos)):
-                raise UserError(f"No feature matches “{typed[:40]}”. Write a new one as Name=Value.")
+                raise UserError(
+                    f"No feature matches “{typed[:40]}”. Write a new one as Name=Value."
+                )
             tags[place] = found[0]
         self.retag_words(tags, Layer.FEATS)
 

@@ -1,59 +1,76 @@
 """A project's tagger at work with nobody correcting it: for export, and on other text."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Self
 
 from annotator_app.corpus.formats import conllu
 from annotator_app.corpus.formats.registry import writer_for
 from annotator_app.corpus.layers import Layer
-from annotator_app.corpus.sentence import Provenance, Sentence, TaggedSentence, Tags, overlaid
-from annotator_app.corpus.tags.tagset import Tag, Tagset
+from annotator_app.corpus.sentence import (
+    LayerTags,
+    Provenance,
+    Sentence,
+    TaggedSentence,
+    first_of,
+    overlaid_layers,
+)
 from annotator_app.errors import Progress, UserError, no_progress, part_of
 from annotator_app.project import exporting
 from annotator_app.project.exporting import Export, Only, Unconfirmed
 from annotator_app.project.store import Store
 from annotator_app.project.team.disputes import open_disputes
 from annotator_app.session.learning import model_files
-from annotator_app.session.learning.encoded_project import decode, encode, encode_project
-from annotator_app.wording import counted
-from tagger import NO_TAG, Model, Text
+from annotator_app.session.learning.encoded_project import encode_project
+from annotator_app.wording import counted, listed
+from tagger import LayeredModel, Text
 
 
 class Autotagger:
-    """A model, and the column that its tags belong in."""
+    """A model, and the layers that its tags belong in."""
 
-    def __init__(self, model: Model, column: Layer) -> None:
-        self.model, self.column = model, column
-        self._tagset = Tagset(map(Tag, model.tag_names))
+    def __init__(self, model: LayeredModel, layers: Sequence[Layer]) -> None:
+        self.model, self.layers = model, layers
 
     @classmethod
     def trained(cls, store: Store, progress: Progress = no_progress) -> Self:
         """Afresh, on all that is in the project."""
         project, settings = encode_project(store, part_of(progress, 0, 0.2)), store.settings()
-        if (project.tags == NO_TAG).all():
+        if not len(project.tagged):
             raise UserError(f"{store.path} has no confirmed tags yet, so there is no tagger.")
         model = project.train(project.tags, settings.seed, part_of(progress, 0.2, 1))
-        return cls(model, settings.column)
+        return cls(model, list(project.tagsets))
 
-    def complete(self, sentences: Sequence[Sequence[str]], known: Sequence[Tags]) -> list[Tags]:
+    def complete(
+        self, sentences: Sequence[Sequence[str]], known: Sequence[LayerTags]
+    ) -> list[LayerTags]:
+        """None is left where the model has nothing to go by, as for a word never glossed."""
         text = Text.from_sentences(sentences)
-        best = self.model.decode(text, encode(chain.from_iterable(known), self._tagset)).tags
-        predicted = (decode(best[text.span(s)], self._tagset) for s in range(len(text)))
+        given = [[tag for its in known for tag in its[layer]] for layer in self.layers]
+        best = dict(zip(self.layers, self.model.decode(text, given).values, strict=True))
+        predicted = ({n: tuple(best[n][text.span(s)]) for n in best} for s in range(len(text)))
         # A known tag that is newer than the model could not be fixed in decoding.
-        return [overlaid(own, tags) for own, tags in zip(known, predicted, strict=True)]
+        return [overlaid_layers(own, tags) for own, tags in zip(known, predicted, strict=True)]
 
     def tag(self, sentences: Sequence[Sentence]) -> Iterator[TaggedSentence]:
-        """Any tags that the sentences have in the column are replaced."""
+        """Any tags that the sentences have in those layers are replaced."""
         words = [sentence.words for sentence in sentences]
-        completed = self.complete(words, [(None,) * len(sentence) for sentence in words])
-        for sentence, tags in zip(sentences, completed, strict=True):
-            source = conllu.retagged(sentence.conllu, self.column, tags)
-            status = Provenance.PREDICTED
-            by_word = (status,) * len(tags)
+        completed = self.complete(
+            words, [dict.fromkeys(self.layers, (None,) * len(w)) for w in words]
+        )
+        for sentence, layers in zip(sentences, completed, strict=True):
+            source = conllu.with_layers(sentence.conllu, layers, clear_others=True)
+            status, tags = Provenance.PREDICTED, first_of(layers)
+            by_word = tuple(status if tag else Provenance.UNTAGGED for tag in tags)
             yield TaggedSentence(
-                sentence.name, sentence.words, tags, source, status, by_word, sentence.remarks
+                sentence.name,
+                sentence.words,
+                tags,
+                source,
+                status,
+                by_word,
+                sentence.remarks,
+                layers,
             )
 
 
@@ -61,9 +78,11 @@ def save_model(store: Store, path: Path, progress: Progress = no_progress) -> st
     """Train the project's tagger and write it to a file. Returns a sentence that says so."""
     model_files.check_destination(path)
     tagger = Autotagger.trained(store, part_of(progress, 0, 0.9))
-    size = model_files.write(path, tagger.model, tagger.column)
-    tags = counted(tagger.model.n_tags, f"{tagger.column} tag")
-    return f"Saved a model of {tags} to {path} ({max(size / 1e6, 0.1):.1f} MB)."
+    size, (first, *others) = model_files.write(path, tagger.model, tagger.layers), tagger.layers
+    extent = listed(tagger.layers)
+    if first.has_tagset and not others:
+        extent = counted(len(tagger.model.layers[0].values), f"{first} tag")
+    return f"Saved a model of {extent} to {path} ({max(size / 1e6, 0.1):.1f} MB)."
 
 
 def export(
@@ -83,7 +102,7 @@ def export(
     """
     store.check_log()
     writer = writer_for(path, file_format or ("conllu" if per_file else None))
-    account = Export(writer, store.settings().column, mark_status, len(open_disputes(store)), only)
+    account = Export(writer, store.layers(), mark_status, len(open_disputes(store)), only)
     if unconfirmed is Unconfirmed.PREDICT and only is None:
         finish = exporting.predict(Autotagger.trained(store, part_of(progress, 0, 0.6)).complete)
         progress = part_of(progress, 0.6, 1)

@@ -55,12 +55,16 @@ class EncodedLexicon:
     def __init__(self, entries: Mapping[str, Sequence[Sequence[int]]], n_layers: int) -> None:
         """Each word has analyses, and each of those a tag or NO_TAG in each layer."""
         self.dictionaries = [
-            TagDictionary({word: [a[n] for a in its if a[n] != NO_TAG] for word, its in entries.items()})
+            TagDictionary(
+                {word: [a[n] for a in its if a[n] != NO_TAG] for word, its in entries.items()}
+            )
             for n in range(n_layers)
         ]
         self._analyses = [analysis for analyses in entries.values() for analysis in analyses]
         numbers = iter(range(len(self._analyses)))
-        self._numbers = TagDictionary({word: [next(numbers) for _ in its] for word, its in entries.items()})
+        self._numbers = TagDictionary(
+            {word: [next(numbers) for _ in its] for word, its in entries.items()}
+        )
 
     def analyses_of(self, word: str) -> list[Sequence[int]]:
         return [self._analyses[n] for n in self._numbers.tags_of(word)]
@@ -207,7 +211,9 @@ def encode_project(
     )
 
 
-def _tagsets(store: Store, layers: Sequence[Layer]) -> tuple[dict[Layer, Tagset], dict[Layer, list[int]]]:
+def _tagsets(
+    store: Store, layers: Sequence[Layer]
+) -> tuple[dict[Layer, Tagset], dict[Layer, list[int]]]:
     tagsets = {layer: store.tagset(layer) for layer in layers}
     id_of = {layer: store.tag_ids(layer) for layer in layers}
     tag_ids = {layer: [id_of[layer][tag] for tag in tagsets[layer]] for layer in layers}

@@ -36,7 +36,11 @@ class TaggedText:
         loop, self._settings = state.loop, state.settings
         self.project, self.revision, self.seed = loop.project, loop.revision, state.settings.seed
         self.text, self.sentence_ids = loop.project.text, loop.sentence_ids
-        self.layer, self.row, self.tagset = layer, list(loop.tagsets).index(layer), loop.tagsets[layer]
+        self.layer, self.row, self.tagset = (
+            layer,
+            list(loop.tagsets).index(layer),
+            loop.tagsets[layer],
+        )
         self._changes, self._excluded = dict(loop.changes), sorted(loop.excluded)
 
     @cached_property

@@ -57,7 +57,9 @@ class WordUsage:
             counts = Counter[tuple[int, ...]]()
             if others or not first.has_tagset:
                 _, tags = self.occurrences(word)
-                counts.update(map(tuple, tags.T[:: tags.shape[1] // _MOST_OCCURRENCES + 1].tolist()))
+                counts.update(
+                    map(tuple, tags.T[:: tags.shape[1] // _MOST_OCCURRENCES + 1].tolist())
+                )
             given = [analysis for analysis, _ in counts.most_common()]
             analyses = map(project.analysis, [*given, *project.lexicon.analyses_of(word)])
             found.append(list(dict.fromkeys(analyses)))
