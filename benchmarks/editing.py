@@ -45,7 +45,7 @@ QUERIES = [
 
 def open_project(path: Path, document: Document, existing_tags: ExistingTags) -> Typist:
     tagset = Tagset.of(document.tag_counts[Layer.XPOS])
-    create_project(path, Import([document], Layer.XPOS, existing_tags), tagset)
+    create_project(path, Import([document], (Layer.XPOS,), existing_tags), {Layer.XPOS: tagset})
     return Typist(path)
 
 

@@ -90,7 +90,7 @@ def main() -> None:
         print(f"{'hours for the rest':>20}{'held':>8}{'hours to a target':>20}")
         overall: Measures = defaultdict(list)
         for name in arguments.corpus:
-            pool = Gold.of_document(read(arguments.corpora, name, "train"), COLUMNS[name])
+            pool = Gold.of_document(read(arguments.corpora, name, "train"), [COLUMNS[name]])
             measures: Measures = defaultdict(list)
             for n in range(arguments.seeds):
                 seed = int(timing) * 100 + n  # So that the two timings are independent runs.

@@ -70,9 +70,9 @@ def make_project(
     confirmed = replace(document, sentences=shuffled[:n_confirmed], digest="confirmed")
     pool = replace(document, sentences=shuffled[n_confirmed:])
     tagset = Tagset.of(document.tag_counts[Layer.XPOS])
-    create_project(path, Import([pool], Layer.XPOS, rest), tagset)
+    create_project(path, Import([pool], (Layer.XPOS,), rest), {Layer.XPOS: tagset})
     with Store.open(path) as store:
-        add_documents(store, Import([confirmed], Layer.XPOS, ExistingTags.CONFIRMED))
+        add_documents(store, Import([confirmed], (Layer.XPOS,), ExistingTags.CONFIRMED))
         store.save_settings(replace(store.settings(), strategy=strategy))
 
 

@@ -23,7 +23,7 @@ def measure(folder: Path, name: str, scratch: Path) -> str:
     column, project, saved = corpora.COLUMNS[name], scratch / f"{name}.roi", scratch / name
     train, test = (corpora.read(folder, name, part) for part in ("train", "test"))
     tagset = Tagset.of({*train.tag_counts[column], *test.tag_counts[column]})
-    create_project(project, Import([train], column, ExistingTags.CONFIRMED), tagset)
+    create_project(project, Import([train], (column,), ExistingTags.CONFIRMED), {column: tagset})
     with Store.open(project) as store:
         model, n_words = Autotagger.trained(store).model, store.counts().tokens
     size = model_files.write(saved, model, column)

@@ -34,7 +34,7 @@ def main() -> None:
     print(f"{'percent':12}{'without':>9}{'with':>9}{'price':>9}")
     for name in arguments.corpus:
         pool, test = (
-            Gold.of_document(read(arguments.corpora, name, part), COLUMNS[name])
+            Gold.of_document(read(arguments.corpora, name, part), [COLUMNS[name]])
             for part in ("train", "test")
         )
         pool, arms = pool.fully_tagged(), []

@@ -17,6 +17,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.sentence import Tags
 from annotator_app.corpus.tags.tagset import load_tagset
@@ -66,7 +67,11 @@ def team_project(demo: Path) -> Path:
     with Store.open(demo) as store:
         export(store, story := demo.with_name("story.conllu"), Unconfirmed.PREDICT)
     documents, path = read_documents([story]), demo.with_name("Story.roi")
-    create_project(path, Import(documents, existing_tags=ExistingTags.IGNORE), load_tagset("upos"))
+    create_project(
+        path,
+        Import(documents, existing_tags=ExistingTags.IGNORE),
+        {Layer.UPOS: load_tagset("upos")},
+    )
     truth = {sentence.name: sentence.upos for sentence in documents[0].sentences}
     with Store.open(path) as store:
         for share in hand_out(store, path.parent, HandOutRequest(list(TEAM), 80, overlap=0.3)):

@@ -44,7 +44,7 @@ class WorkTimer:
         self.pause()
         if state.current:  # So that a search finds the latest tags too.
             sentence = state.current.sentence
-            state.loop.set_sentence(sentence.id, sentence.tags, sentence.status)
+            state.loop.set_sentence(sentence.id, sentence.layers, sentence.status)
         state.other_work = OtherWorkTimer(kind, state.clock, state.settings.idle_seconds)
         try:
             yield

@@ -96,13 +96,13 @@ class Examination:
         tagset, text = self.pool.tagset, drawn.text
         annotator = SimulatedAnnotator(drawn, self.timing, seed)
         model = _train(drawn, training, tagset, seed)
-        accuracy = self.test.accuracy_of(model, tagset)
+        accuracy = self._accuracy_of(model)
         accuracies = [
-            self.test.accuracy_of(_train(drawn, np.r_[training, one], tagset, seed), tagset)
+            self._accuracy_of(_train(drawn, np.r_[training, one], tagset, seed))
             for one in candidates
         ]
         shown = model.decode(text.select(candidates)).tags
-        _, true_cost = annotator.effort(candidates, shown, tagset)
+        _, true_cost = annotator.effort(candidates, shown, [tagset])
         known = np.where(
             np.arange(text.n_words) < text.offsets[size], drawn.encoded(tagset), NO_TAG
         )
@@ -130,6 +130,10 @@ class Examination:
             },
         )
 
+    def _accuracy_of(self, model: Model) -> float:
+        right = model.decode(self.test.text).tags == self.test.encoded(self.pool.tagset)
+        return float(right[self.test.is_given[0]].mean())
+
 
 def _train(gold: Gold, sentences: NDArray[np.int64], tagset: Tagset, seed: int) -> Model:
     tags = gold.encoded(tagset)[gold.text.word_indices(sentences)]
@@ -148,7 +152,7 @@ def _timings(
     first, rest = np.array_split(training, 2)
     blank = np.full(gold.text.select(first).n_words, NO_TAG, np.int32)
     pretagged = _train(gold, first, tagset, seed).decode(gold.text.select(rest)).tags
-    effort = annotator.effort(training, np.r_[blank, pretagged], tagset)
+    effort = annotator.effort(training, np.r_[blank, pretagged], [tagset])
     return list(map(Timing, gold.text.lengths[training], *effort))
 
 

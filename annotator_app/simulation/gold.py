@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ class Gold:
     @classmethod
     def of(
         cls,
-        sentences: Iterable[tuple[str, Sequence[str], *tuple[Tags, ...]]],
+        sentences: Iterable[Sequence[Any]],
         layers: Sequence[Layer] = (Layer.UPOS,),
     ) -> Self:
         """From each one's name, its words, and its tags in each layer."""
@@ -121,12 +121,12 @@ class Gold:
     def matches(self, values: Sequence[Sequence[str | None]]) -> NDArray[np.bool_]:
         rows = zip(values, self.tagsets.values(), self._codes.values(), strict=True)
         is_same = np.stack([encode(row, tagset) == codes for row, tagset, codes in rows])
-        return np.logical_and(is_same, self.is_given)
+        return np.asarray(is_same & self.is_given)
 
     def accuracy_of(self, model: LayeredModel) -> float:
         """Of whole analyses, over the words that have one."""
-        right = self.matches(model.decode(self.text).values).all(axis=0)
-        return float(right[self.is_given.all(axis=0)].mean())
+        right = self.matches(model.decode(self.text).values)
+        return float(right[:, self.is_given.all(axis=0)].all(axis=0).mean())
 
     @cached_property
     def _codes(self) -> Mapping[Layer, NDArray[np.int32]]:

@@ -36,7 +36,7 @@ def played(tmp_path_factory):
     """A project at 60 sentences, and the hours that the rest then took."""
     folder = tmp_path_factory.mktemp("played")
     document = read_document(write_conllu(folder / "pool.conllu", POOL), Layer.UPOS)
-    pool = Gold.of_document(document, Layer.UPOS)
+    pool = Gold.of_document(document, [Layer.UPOS])
     with Store.in_memory() as store:
         run = Run(store, pool, pool, Design(hours=np.inf, random_share=0.2), Strategy(), 0)
         so_far = run.work_until(60)

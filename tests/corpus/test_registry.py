@@ -14,7 +14,7 @@ from annotator_app.corpus.formats.registry import FORMATS, WRITERS, Clue, Format
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.tables import xlsx
 from annotator_app.corpus.reading import read_documents
-from annotator_app.corpus.tags.tagset import Tagset, fault_of_new_tag
+from annotator_app.corpus.tags.tagset import fault_of_new_tag
 from annotator_app.errors import UserError
 from annotator_app.project.importing import Import, create_project
 from annotator_app.project.store import Store
@@ -53,7 +53,7 @@ def test_what_is_written_reads_back(tmp_path_factory, name, sentences, ids):
         {"id": ids, "words": [w for w, _ in s], "tags": [t for _, t in s]} for s in sentences
     )
     (folder / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
-    create_project(folder / "p.roi", Import(read_documents([folder / "in.jsonl"])), Tagset())
+    create_project(folder / "p.roi", Import(read_documents([folder / "in.jsonl"])), {})
     out = folder / f"out{WRITERS[name].suffix}"
     with Store.open(folder / "p.roi") as store:
         if name == "tagged" and any(" " in w or "/" in (t or "") for s in sentences for w, t in s):

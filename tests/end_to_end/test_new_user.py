@@ -26,7 +26,7 @@ def test_a_text_with_tags_of_ones_own_and_the_same_text_opened_again(launch, tmp
     with user.answering(ask_for_tagset, choose_file(tags), accept_when_ready):
         user.window.workspace.open(text)
     session = user.page.session
-    assert (session.tagset.names, session.settings.column) == (("ART", "N", "V"), Layer.XPOS)
+    assert (session.tagset.names, session.layers[0]) == (("ART", "N", "V"), Layer.XPOS)
     user.type("art n v v\r")
     assert "Enter again" in user.page.panel.guidance.text()
     user.type("\r")

@@ -9,6 +9,7 @@ from datetime import timedelta
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from annotator_app.gui.shell import application
@@ -28,7 +29,7 @@ def project(tmp_path):
 
 def change(project, name):
     with Store.open(project) as store:
-        store.add_tags([Tag(name)])
+        store.add_tags(Layer.UPOS, [Tag(name)])
 
 
 def await_backup(user, project):
@@ -57,7 +58,7 @@ def test_backups_of_one_second_are_all_kept_and_in_order(project, clock):
     last_tags = []
     for backup in backups_of(project):
         with Store.open(backup.path) as copy:
-            last_tags.append(copy.tagset().names[-1])
+            last_tags.append(copy.tagset(Layer.UPOS).names[-1])
     assert last_tags == ["T3", "T2", "T1", "T0"]
 
 
@@ -103,7 +104,7 @@ def test_a_backup_holds_up_no_write_and_has_it(project, clock):
 
     back_up(project, clock.now(), write_meanwhile)
     with Store.open(backups_of(project)[0].path) as copy:
-        assert "LATE" in copy.tagset()
+        assert "LATE" in copy.tagset(Layer.UPOS)
 
 
 def test_a_damaged_project_ousts_no_backup(project, clock):

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.tags.tagset import Tag, load_tagset
 from annotator_app.errors import CancelledError, UserError
@@ -83,9 +84,9 @@ def test_a_truncated_file_is_called_damaged(project):
 
 def test_a_copy_of_an_open_project_holds_its_last_commit(project, tmp_path):
     with Store.open(project) as store:
-        store.add_tags([Tag("NEW")])
+        store.add_tags(Layer.UPOS, [Tag("NEW")])
         with Store.open(shutil.copy(project, tmp_path / "a copy? 100% #1.roi")) as copy:
-            assert "NEW" in copy.tagset()
+            assert "NEW" in copy.tagset(Layer.UPOS)
 
 
 def test_a_reader_holds_no_lock_between_turns(tmp_path):
@@ -101,7 +102,9 @@ def test_a_cancelled_creation_leaves_nothing(tmp_path):
     source = write_conllu(tmp_path / "a.conllu", TAGGED)
     imported = Import(read_documents([source]))
     with pytest.raises(CancelledError):
-        create_project(tmp_path / "a.roi", imported, load_tagset("upos"), cancel_midway)
+        create_project(
+            tmp_path / "a.roi", imported, {Layer.UPOS: load_tagset("upos")}, cancel_midway
+        )
     assert list(tmp_path.iterdir()) == [source]
 
 

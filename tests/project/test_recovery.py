@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import QMimeDatabase
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import LostFileError
 from annotator_app.project.storage.backups import back_up, backups_of
@@ -106,12 +107,12 @@ def test_another_version_with_as_many_commits_is_noticed(project, tmp_path):
     """SQLite takes its cache for valid then."""
     other = Path(shutil.copy(project, tmp_path / "other.roi"))
     with Store.open(project) as ours, Store.open(other) as theirs:
-        ours.add_tags([Tag("OURS")])
-        theirs.add_tags([Tag("THEIRS")])
+        ours.add_tags(Layer.UPOS, [Tag("OURS")])
+        theirs.add_tags(Layer.UPOS, [Tag("THEIRS")])
         assert project.read_bytes()[24:40] == other.read_bytes()[24:40]
         shutil.copyfile(other, project)
         with pytest.raises(LostFileError, match="different version"):
-            ours.add_tags([Tag("MORE")])
+            ours.add_tags(Layer.UPOS, [Tag("MORE")])
     assert project.read_bytes() == other.read_bytes()
 
 
@@ -129,7 +130,7 @@ def test_a_file_that_went_back_while_closed_is_noticed_and_its_backup_kept(
     user.window.workspace.backups.stop()
     for step in range(9):
         with Store.open(project) as store:
-            store.add_tags([Tag(f"T{step}")])
+            store.add_tags(Layer.UPOS, [Tag(f"T{step}")])
         back_up(project, clock.now())
     assert [b.confirmed for b in backups_of(project) if b.is_kept] == [2]
 
@@ -138,12 +139,12 @@ def test_a_file_that_went_back_while_closed_is_noticed_and_its_backup_kept(
 def test_a_wrong_clock_ousts_no_new_backup(project, clock, years):
     for step in range(24):
         with Store.open(project) as store:
-            store.add_tags([Tag(f"T{step}")])
+            store.add_tags(Layer.UPOS, [Tag(f"T{step}")])
         back_up(project, clock.now() + timedelta(days=7 * step + 365 * years * (step < 20)))
     last_tags = []
     for backup in backups_of(project)[:6]:
         with Store.open(backup.path) as copy:
-            last_tags.append(copy.tagset().names[-1])
+            last_tags.append(copy.tagset(Layer.UPOS).names[-1])
     assert last_tags == [f"T{step}" for step in range(23, 17, -1)]
 
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.lexicon import read_lexicon
 from annotator_app.corpus.tags.tag_parts import structure_of
 from annotator_app.corpus.tags.tagset import Tag, Tagset, load_tagset, save_tagset, tagset_for
@@ -144,13 +145,13 @@ def test_a_merged_tag_is_unlearnt_and_its_name_is_free_again(make_desk):
 def test_only_a_tag_that_no_word_has_can_be_removed(make_desk):
     desk = make_desk(TAGGED)
     desk.session.tagset_edits.remove_tag("SYM")
-    assert "SYM" not in desk.store.tagset()
+    assert "SYM" not in desk.store.tagset(Layer.UPOS)
     with pytest.raises(UserError, match="some words have that tag"):
         desk.session.tagset_edits.remove_tag("NOUN")
 
 
 def test_a_file_adds_tags_and_describes_the_old_ones_in_one_step(desk):
-    before = desk.store.tagset().tags
+    before = desk.store.tagset(Layer.UPOS).tags
     desk.session.tagset_edits.adopt(Tagset([Tag("NOUN", key="n"), Tag("IDEO", "Ideophone")]))
     tags = desk.session.tagset.tags
     assert (tags["NOUN"], tags["IDEO"]) == (

@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.lexicon import Lexicon
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
@@ -40,7 +41,12 @@ class Edits(RuleBasedStateMachine):
 
     def state(self):
         store = self.desk.store
-        return self.desk.conllu(), self.desk.exported(), store.tagset().tags, store.lexicon()
+        return (
+            self.desk.conllu(),
+            self.desk.exported(),
+            store.tagset(Layer.UPOS).tags,
+            store.lexicon(),
+        )
 
     def tag(self, n):
         return pick(self.session.tagset.names, n)
@@ -140,7 +146,7 @@ class Edits(RuleBasedStateMachine):
         loaded, in_loop = encode_project(store), loop.snapshot().tags()
         sentences = [sentence for batch in store.batches() for sentence in batch]
         assert loop.sentence_ids == loaded.sentence_ids == [s.id for s in sentences]
-        assert loop.tagset.tags == store.tagset().tags
+        assert loop.tagset.tags == store.tagset(Layer.UPOS).tags
         for n, sentence in enumerate(sentences):
             span, is_excluded = loaded.text.span(n), sentence.status is Status.EXCLUDED
             tags = tuple(None if is_excluded else tag for tag in sentence.tags)

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import read_documents
 from annotator_app.corpus.tags.tagset import Tagset, load_tagset
 from annotator_app.project.importing import ExistingTags, Import, create_project
@@ -70,7 +71,7 @@ def make_project(
     documents = read_documents([source])
     path = folder / "work.roi"
     imported = Import(documents, existing_tags=ExistingTags(existing_tags))
-    create_project(path, imported, load_tagset(tagset) if tagset else Tagset())
+    create_project(path, imported, {Layer.UPOS: load_tagset(tagset) if tagset else Tagset()})
     with Store.open(path) as store:
         store.save_settings(replace(store.settings(), **settings))
     return path

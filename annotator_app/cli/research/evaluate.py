@@ -94,7 +94,7 @@ def evaluate(
         train_sentences=len(drawn),
         test_words=int(scored[0].sum()),
         layers=scores,
-        all_layers_accuracy=float(right.all(axis=0)[whole].mean()) if whole.any() else None,
+        all_layers_accuracy=float(right[:, whole].all(axis=0).mean()) if whole.any() else None,
     )
 
 

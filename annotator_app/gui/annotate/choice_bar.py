@@ -169,7 +169,7 @@ class ChoiceBar(QWidget):
         if self._is_grid:
             room -= sum(_advance(self.font(), text) for text in (chip.key, chip.note, "…"))
             widths = [_advance(self._tag_font if new else self.font(), text) for text, new in parts]
-            for n in sorted(reversed(range(len(parts))), key=lambda n: parts[n].is_new):
+            for n in sorted(range(len(parts)), key=lambda n: (parts[n].is_new, -n)):
                 if sum(widths) > room:
                     parts[n], widths[n] = Part("", False), 0
             parts += [Part("…", False)] * (0 in widths)

@@ -38,16 +38,18 @@ class TagsetDialog(UndoableDialog):
         self._need_a_tag[0].setDefault(True)
         self._drop = self._button("&Drop it", self._drop_lexicon)
         tags, lexicon = QHBoxLayout(), QHBoxLayout()
-        for widget in (self._button("&Add…", self._add), *self._need_a_tag):
+        for widget in (
+            self._button("&Add…", self._add),
+            *self._need_a_tag,
+            self._button("Add from a &file…", self._adopt),
+            self._button("Sa&ve as CSV…", self._save),
+        ):
+            widget.setEnabled(self.layer.count() > 0)
             tags.addWidget(widget)
-        tags.addStretch()
-        tags.addWidget(self._button("Add from a &file…", self._adopt))
-        tags.addWidget(self._button("Sa&ve as CSV…", self._save))
+        tags.insertStretch(len(self._need_a_tag) + 1)
         lexicon.addWidget(self.lexicon, 1)
         lexicon.addWidget(self._button("Load a &lexicon…", self._load_lexicon))
         lexicon.addWidget(self._drop)
-        for widget in filter(None, (tags.itemAt(n).widget() for n in range(tags.count()))):
-            widget.setEnabled(self.layer.count() > 0)
         self.body.insertWidget(1, self.tags, 1)
         self.body.insertLayout(2, tags)
         self.body.insertLayout(3, lexicon)

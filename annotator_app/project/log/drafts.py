@@ -101,7 +101,9 @@ class Draft:
             sentence_id=sentence_id,
             status=Status(state["status"]) if "status" in state else None,
             proposal=Proposal(
-                *(_by_layer(proposal[name]) for name in ("layers", "confidence", "doubtful")),
+                _by_layer(proposal["layers"]),
+                _by_layer(proposal["confidence"]),
+                _by_layer(proposal["doubtful"]),
                 [[(tuple(a), float(p)) for a, p in word] for word in proposal["alternatives"]],
             ),
             prediction=prediction,

@@ -19,9 +19,9 @@ from annotator_app.project.records import (
     Reason,
     Settings,
     Status,
-    topic_named,
     Table,
     WorkKind,
+    topic_named,
 )
 from annotator_app.project.storage.database import Database
 

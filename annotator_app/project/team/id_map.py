@@ -125,7 +125,7 @@ class IdMap:
 
     def _match_values(self) -> dict[int, int]:
         """Of the layers that have no tagset, by name."""
-        matched = {}
+        matched: dict[int, int] = {}
         for layer in set(self._theirs.layers(with_removed=True)).difference(TAG_LAYERS):
             theirs = self._theirs.tag_ids(layer)
             self._ours.add_tags(layer, map(Tag, theirs))

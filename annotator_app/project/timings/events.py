@@ -60,7 +60,8 @@ def event_rows(
             changes = [_Change("tagset", old_tag=old, new_tag=new) for old, new in renamed]
             changes += reader.changes(entry)
             for change in changes or [reader.no_change(entry)]:
-                yield [*head, *change[:-1], int(entry.undone), *links, change.layer][:width]
+                row: list[object] = [*head, *change[:-1], int(entry.undone), *links, change.layer]
+                yield row[:width]
 
 
 class _Reader:
@@ -115,7 +116,7 @@ class _Reader:
                 "word_id",
                 entry,
             ):
-                change = _Change("tag", *word, layer=layer.value)
+                change = _Change("tag", *word)._replace(layer=layer.value)
                 if ending and visit and visit.sentence_id == sentence_id:
                     proposed = self._proposed(ending.id, layer).get(word[2])
                     change = change._replace(suggested_tag=proposed)

@@ -146,7 +146,7 @@ class LearningLoop:
         self._bar_or_admit(index)
         if status is Status.EXCLUDED:
             self.beyond_the_share = [other for other in self.beyond_the_share if other != index]
-        known = self.changes.get(index, self._pool.layer_tags[:, self._pool.text.span(index)])
+        known = self.changes.get(index, self.project.tags[:, self._pool.text.span(index)])
         is_excluded = status is Status.EXCLUDED
         encoded = np.full_like(known, NO_TAG) if is_excluded else self.project.encode(tags)
         if not np.array_equal(encoded, known):

@@ -64,7 +64,7 @@ def _matching_tags(text: TaggedText, wanted: str, match: Match) -> NDArray[np.bo
     if text.layer.is_free_text:
         return _matching([normalize("NFC", name) for name in names], wanted, match)
     if text.layer.has_tagset:
-        return np.arange(len(names)) == text.tagset.index[wanted]
+        return np.fromiter(map(wanted.__eq__, names), np.bool_, len(names))
     terms = set(_FEATURE.findall(wanted.casefold()))
     return np.fromiter((terms <= _terms_of(name) for name in names), np.bool_, len(names))
 

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from annotator_app.errors import Progress, no_progress, shares
 from annotator_app.session.editing.batch_edits import Place
+from annotator_app.session.learning.encoded_project import decode, encode
 from annotator_app.session.search.tagged_text import TaggedText
-from tagger import NO_TAG, Text, TrainingOptions, train
+from tagger import NO_TAG, Text, TrainingOptions, train_layers
 
 _FOLDS: Final = 5
 _CONFIDENT: Final = 0.7
@@ -36,13 +37,15 @@ def find_slips(whole: TaggedText, progress: Progress = no_progress) -> list[Slip
     sentences = whole.text.sentences_with(whole.tags != NO_TAG)
     text, words = whole.text.select(sentences), whole.text.word_indices(sentences)
     tags = whole.tags[words]
-    best, of_best, of_own = _second_opinions(whole, text, tags, progress)
+    best, of_best, of_own = _second_opinions(whole, text, whole.all_layers[:, words], progress)
     usual, n_usual = _rivals_in_context(text, tags)
-    is_disputed = (tags != NO_TAG) & (of_best - of_own > _CONFIDENT)
+    is_disputed = (tags != NO_TAG) & (best != NO_TAG) & (of_best - of_own > _CONFIDENT)
     likelier = np.where(is_disputed, best, usual)
     n_otherwise = np.where(likelier == usual, n_usual, 0)
     found = np.flatnonzero(is_disputed | (n_usual > 0))
-    found = found[np.lexsort((of_own[found] / of_best[found], ~is_disputed[found]))]
+    found = found[
+        np.lexsort((of_own[found] / np.maximum(of_best[found], 1e-12), ~is_disputed[found]))
+    ]
     names = whole.tagset.names
     return [
         Slip(
@@ -69,30 +72,31 @@ def still_open(slips: Sequence[Slip], whole: TaggedText, checked: Collection[Pla
 
 
 def _second_opinions(
-    whole: TaggedText, text: Text, tags: _Tags, progress: Progress
+    whole: TaggedText, text: Text, layers: _Tags, progress: Progress
 ) -> tuple[_Tags, _Chances, _Chances]:
     """Each word's tag by cross-validation, that tag's chance, and the chance of the person's.
 
-    The history is the model's own, so that one slip casts no doubt on the words after it.
+    The history is the model's own, so that one slip casts no doubt on the words after it. The
+    word's other layers are taken as right, so a tag that does not fit them stands out.
     """
+    tags, project = layers[whole.row], whole.project
     best, (of_best, of_own) = tags.copy(), np.ones((2, len(tags)))
     # Copies of a sentence share a fold, or each would vouch for the others.
     folds = np.unique(text.first_copies(), return_inverse=True)[1] % _FOLDS
     for fold, part in shares(np.unique(folds).tolist() if folds.any() else [], progress):
         seen, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        model = train(
-            text.select(seen),
-            tags[text.word_indices(seen)],
-            len(whole.tagset),
-            TrainingOptions(seed=whole.seed),
-            progress=part,
-            tag_names=whole.tagset.names,
-            dictionary=whole.dictionary,
-        )
+        options, learnt = TrainingOptions(seed=whole.seed), layers[:, text.word_indices(seen)]
+        model = train_layers(text.select(seen), learnt, project.layers, options, progress=part)
         unseen, words = text.select(held_out), text.word_indices(held_out)
-        decoding = model.decode(unseen)
-        best[words], of_best[words] = decoding.tags, decoding.confidence
-        of_own[words] = model.probabilities(unseen, decoding.tags, tags[words])
+        known = list(map(decode, layers[:, words], project.tagsets.values()))
+        known[whole.row] = (None,) * len(words)
+        decoding = model.decode(unseen, known)
+        best[words] = encode(decoding.values[whole.row], whole.tagset)
+        of_best[words] = sure = decoding.confidence[whole.row]
+        if len(layers) == 1 and whole.layer.has_tagset and model.first:
+            of_own[words] = model.first.probabilities(unseen, best[words], tags[words])
+        else:  # At most.
+            of_own[words] = np.where(best[words] == tags[words], sure, 1 - sure)
     return best, of_best, of_own
 
 
