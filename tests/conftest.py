@@ -2,6 +2,7 @@ import gc
 import importlib
 import os
 import sys
+from functools import partial
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,7 @@ from selection import BENEFITS, COSTS
 from tests.support.desk import Desk
 from tests.support.driver import Driver
 from tests.support.fakes import FakeClock
+from tests.support.latin import write_latin
 from tests.support.paths import SHARED
 from tests.support.samples import TAGGED, invented_language, make_project, write_conllu
 from tests.support.team import Team
@@ -190,3 +192,9 @@ def make_team(cli, tmp_path):
 @pytest.fixture
 def team(make_team):
     return make_team()
+
+
+@pytest.fixture
+def latin(tmp_path):
+    """Write the Latin sample. The options are those of `write_latin`."""
+    return partial(write_latin, tmp_path / "latin.conllu")

@@ -27,3 +27,11 @@ class UndoneEdits(Edits):
 
 TestUndoneEdits = UndoneEdits.TestCase
 TestUndoneEdits.settings = settings(max_examples=30, stateful_step_count=25)
+
+
+class UndoneEditsInLayers(UndoneEdits):
+    layers = ("upos", "feats", "lemma")
+
+
+TestUndoneEditsInLayers = UndoneEditsInLayers.TestCase
+TestUndoneEditsInLayers.settings = settings(max_examples=15, stateful_step_count=25)

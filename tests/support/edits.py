@@ -28,12 +28,14 @@ def pick(items, n):
 
 
 class Edits(RuleBasedStateMachine):
+    layers = (Layer.UPOS,)
+
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         source = Path(self.folder.name, "source.conllu")
         source.write_text(TREEBANK + BARE + BARE)
-        self.desk = Desk(source.parent, source, tagset=None)
+        self.desk = Desk(source.parent, source, tagset=None, layers=self.layers)
 
     @property
     def session(self):
@@ -51,6 +53,9 @@ class Edits(RuleBasedStateMachine):
     def tag(self, n):
         return pick(self.session.tagset.names, n)
 
+    def value(self, layer, n):
+        return self.tag(n) if layer.has_tagset else pick(["_", "A=B", "A=C|D=E"], n)
+
     def attempt(self, change, *arguments, **options):
         """A change that is refused changes nothing."""
         before = self.state()
@@ -63,14 +68,15 @@ class Edits(RuleBasedStateMachine):
     @with_a_sentence
     @rule(word=numbers, tag=numbers)
     def set_a_tag(self, word, tag):
-        self.desk.editor.move_to(word % len(self.desk.current))
-        self.desk.editor.choose(self.tag(tag))
+        word, layer = pick(self.desk.current.slots(), word)
+        self.desk.editor.move_to(word, layer)
+        self.desk.editor.choose(self.value(layer, tag))
 
     @with_a_sentence
     @rule(with_duplicates=st.booleans(), tag=numbers)
     def confirm(self, with_duplicates, tag):
-        while None in self.desk.current.tags:
-            self.set_a_tag(self.desk.current.tags.index(None), tag)
+        while gaps := self.desk.current.gaps():
+            self.set_a_tag(self.desk.current.slots().index(gaps[0]), tag)
         self.desk.editor.confirm(with_duplicates=with_duplicates)
 
     @with_a_sentence
@@ -91,7 +97,9 @@ class Edits(RuleBasedStateMachine):
     def retag(self, words, tag):
         text = self.session.corpus.tagged_text()
         places = text.places(np.array(words) % text.text.n_words)
-        self.attempt(self.session.edits.retag_words, dict.fromkeys(places, self.tag(tag)))
+        layer = pick(self.session.layers, words[0])
+        tags = dict.fromkeys(places, self.value(layer, tag))
+        self.attempt(self.session.edits.retag_words, tags, layer)
 
     @rule(sentence=numbers, change=st.sampled_from(["exclude", "restore"]))
     def exclude_or_restore(self, sentence, change):
@@ -105,13 +113,19 @@ class Edits(RuleBasedStateMachine):
 
     @rule(kind=st.integers(0, 4), one=numbers, other=numbers, name=names)
     def edit_the_tagset(self, kind, one, other, name):
-        edits = self.session.tagset_edits
+        edits, analysis = (
+            self.session.tagset_edits,
+            [self.value(n, one) for n in self.session.layers],
+        )
         changes = [
             (edits.add_tag, Tag(name)),
             (edits.edit_tag, self.tag(one), Tag(name, key=name[0])),
             (edits.merge_tags, self.tag(one), self.tag(other)),
             (edits.remove_tag, self.tag(one)),
-            (edits.use_lexicon, Lexicon(name, {"tags": [self.tag(one)]}, {})),
+            (
+                edits.use_lexicon,
+                Lexicon(name, {"tags": [self.tag(one)]}, {}, analyses={"tags": [analysis]}),
+            ),
         ]
         self.attempt(*changes[kind])
 
@@ -143,20 +157,23 @@ class Edits(RuleBasedStateMachine):
         self.session.save()
         store, loop, current = self.desk.store, self.desk.loop, self.desk.current
         check_project(store.database)
-        loaded, in_loop = encode_project(store), loop.snapshot().tags()
+        loaded, in_loop = encode_project(store), self.session.corpus.tagged_text().all_layers
         sentences = [sentence for batch in store.batches() for sentence in batch]
         assert loop.sentence_ids == loaded.sentence_ids == [s.id for s in sentences]
-        assert loop.tagset.tags == store.tagset(Layer.UPOS).tags
+        for layer, tagset in loop.tagsets.items():
+            assert list(tagset.tags.items()) == list(store.tagset(layer).tags.items())
         for n, sentence in enumerate(sentences):
             span, is_excluded = loaded.text.span(n), sentence.status is Status.EXCLUDED
-            tags = tuple(None if is_excluded else tag for tag in sentence.tags)
+            layers = [
+                tuple(None if is_excluded else t for t in row) for row in sentence.layers.values()
+            ]
             assert tuple(loaded.text.forms[t] for t in loaded.text.types[span]) == sentence.words
-            assert decode(loaded.tags[span], loop.tagset) == tags
+            assert list(map(decode, loaded.tags[:, span], loop.tagsets.values())) == layers
             assert loop.queue.is_finished(n) == (sentence.status is Status.CONFIRMED)
-            assert sentence.status is not Status.CONFIRMED or None not in tags
+            assert sentence.status is not Status.CONFIRMED or sentence.is_complete
             if current and current.sentence.id == sentence.id:
                 assert current.sentence == sentence
-                assert not loop.tagset.lacks(filter(None, current.tags))
+                assert not self.session.tagset.lacks(filter(None, current.tags))
             else:
-                assert decode(in_loop[span], loop.tagset) == tags
+                assert list(map(decode, in_loop[:, span], loop.tagsets.values())) == layers
         assert current or self.session.status.is_complete

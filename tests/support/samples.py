@@ -63,15 +63,21 @@ def invented_language(n_sentences, seed=0):
 
 
 def make_project(
-    folder, sentences=UNTAGGED, existing_tags="suggestions", tagset="upos", **settings
+    folder,
+    sentences=UNTAGGED,
+    existing_tags="suggestions",
+    tagset="upos",
+    layers=(Layer.UPOS,),
+    **settings,
 ):
     """`sentences` are as `write_conllu` takes them, or a file."""
     is_file = isinstance(sentences, Path)
     source = sentences if is_file else write_conllu(folder / "corpus.conllu", sentences)
     documents = read_documents([source])
     path = folder / "work.roi"
-    imported = Import(documents, existing_tags=ExistingTags(existing_tags))
-    create_project(path, imported, {Layer.UPOS: load_tagset(tagset) if tagset else Tagset()})
+    imported = Import(documents, tuple(map(Layer, layers)), ExistingTags(existing_tags))
+    tagsets = {Layer.UPOS: load_tagset(tagset) if tagset else Tagset()}
+    create_project(path, imported, tagsets | {Layer.XPOS: load_tagset("perseus")})
     with Store.open(path) as store:
         store.save_settings(replace(store.settings(), **settings))
     return path
