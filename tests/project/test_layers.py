@@ -7,7 +7,7 @@ import pytest
 
 from annotator_app.corpus.layers import Layer
 from tests.support.latin import FOUR, SENTENCES, annotate, right, write_latin
-from tests.support.paths import DATA
+from tests.support.paths import PROJECTS
 from tests.support.samples import dump, read_csv
 from tests.support.team import Team, confirm
 
@@ -162,7 +162,7 @@ def test_copies_with_no_layer_in_common_are_not_merged(make_team, latin, cli, tm
 
 
 @pytest.mark.parametrize(
-    "old", sorted((DATA / "projects").glob("*.roi")), ids=lambda path: path.stem
+    "old", sorted(PROJECTS.glob("*.roi")), ids=lambda path: path.stem
 )
 def test_a_released_project_merges_with_a_layered_one(old, cli, tmp_path):
     ours, theirs = (shutil.copy(old, tmp_path / name) for name in ("ours.roi", "theirs.roi"))

@@ -137,3 +137,11 @@ class Team(Edits):
 
 TestTeam = Team.TestCase
 TestTeam.settings = settings(max_examples=12, stateful_step_count=25)
+
+
+class TeamInLayers(Team):
+    layers = ("upos", "feats", "lemma")
+
+
+TestTeamInLayers = TeamInLayers.TestCase
+TestTeamInLayers.settings = settings(max_examples=6, stateful_step_count=25)
