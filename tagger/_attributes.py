@@ -56,13 +56,13 @@ def describe(forms: Sequence[str]) -> Keys:
     """A row of keys for each form, and a last row for the edge of a sentence."""
     attributes = np.full((len(forms) + 1, N_ATTRIBUTES), MISSING)
     attributes[:, ANY], attributes[-1] = 1, _NO_WORD
-    characters, offsets = _code_points(forms)
+    characters, offsets = code_points(forms)
     _describe_spelling(characters, _kinds(characters), offsets, attributes)
-    _describe_affixes(*_code_points([form.casefold() for form in forms]), attributes)
+    _describe_affixes(*code_points([form.casefold() for form in forms]), attributes)
     return attributes
 
 
-def _code_points(strings: Sequence[str]) -> tuple[Ids, Offsets]:
+def code_points(strings: Sequence[str]) -> tuple[Ids, Offsets]:
     joined = "".join(strings).encode("utf-32-le", "surrogatepass")
     offsets = np.cumsum([0, *map(len, strings)], dtype=np.int64)
     return np.frombuffer(joined, "<i4").astype(np.int32), offsets
@@ -76,7 +76,7 @@ def _kinds(characters: Ids) -> Ids:
 
 
 @step
-def _key_of(characters: Ids, start: int, stop: int) -> np.uint64:
+def key_of(characters: Ids, start: int, stop: int) -> np.uint64:
     key = np.uint64(1)
     for at in range(start, stop):
         key = mix(key, np.uint64(characters[at]))
@@ -97,7 +97,7 @@ def _describe_spelling(characters: Ids, kinds: Ids, offsets: Offsets, attributes
                 shape, last_symbol = mix(shape, np.uint64(symbol)), symbol
             kinds_seen |= 1 << kind
             length += 1
-        attributes[form, FORM] = _key_of(characters, start, stop)
+        attributes[form, FORM] = key_of(characters, start, stop)
         attributes[form, SHAPE] = shape
         attributes[form, KINDS] = 1 + kinds_seen
         attributes[form, LENGTH] = 1 + min(length, _LONG_WORD)
@@ -108,10 +108,10 @@ def _describe_spelling(characters: Ids, kinds: Ids, offsets: Offsets, attributes
 def _describe_affixes(characters: Ids, offsets: Offsets, attributes: Keys) -> None:
     for form in range(len(offsets) - 1):
         start, stop = offsets[form], offsets[form + 1]
-        attributes[form, LOWER] = _key_of(characters, start, stop)
+        attributes[form, LOWER] = key_of(characters, start, stop)
         for n in range(min(N_PREFIXES, stop - start)):
-            attributes[form, PREFIX + n] = _key_of(characters, start, start + n + 1)
+            attributes[form, PREFIX + n] = key_of(characters, start, start + n + 1)
         for n in range(min(N_SUFFIXES, stop - start)):
-            attributes[form, SUFFIX + n] = _key_of(characters, stop - n - 1, stop)
+            attributes[form, SUFFIX + n] = key_of(characters, stop - n - 1, stop)
         for n in range(min(N_STEMS, stop - start - 2)):
-            attributes[form, STEM + n] = _key_of(characters, start, stop - n - 1)
+            attributes[form, STEM + n] = key_of(characters, start, stop - n - 1)

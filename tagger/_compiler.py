@@ -86,7 +86,8 @@ def _jit(function: Callable[..., Any], *, cache: bool) -> Any:
 
 
 def _source_digest() -> str:
-    sources = [file for file in files("tagger").iterdir() if file.name.endswith(".py")]
+    folders = files("tagger"), files("tagger") / "_layers"
+    sources = [file for folder in folders for file in folder.iterdir() if file.name.endswith(".py")]
     if not sources:
         raise RuntimeError("a frozen program must hold the tagger's source files")
     return hashlib.sha256(b"".join(sorted(file.read_bytes() for file in sources))).hexdigest()[:8]

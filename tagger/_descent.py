@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tagger._arrays import Floats, Ids, Offsets, Weights
 from tagger._compiler import kernel, step
 from tagger._examples import Examples
-from tagger._features import FIRST_DIMENSION, N_PLACES, N_REAL_VALUED, REACH, Words, paces
+from tagger._features import FIRST_DIMENSION, N_PLACES, N_REAL_VALUED, REACH, Words
 from tagger._hashing import ABSENT, mix
 from tagger._labels import Labels, share_with_parts, to_probabilities
 from tagger._lanes import LANES, each, load, prefetch, total
@@ -29,7 +29,7 @@ _PART_SHARE: Final = 0.6
 _REVISITED: Final = 0.1
 _REVISITED_FOR_DOUBT: Final = 9
 """An example's chance of being in an epoch is _REVISITED, plus this times the doubt about it."""
-_SETTLED: Final = 0.002
+SETTLED: Final = 0.002
 """An example whose tag is within this of certain teaches nothing."""
 
 # The columns of a feature's state, which lie side by side to be fetched as one.
@@ -56,8 +56,14 @@ class Learner(NamedTuple):
 
 
 def new_learner(
-    examples: Examples, words: Words, labels: Labels, options: TrainingOptions
+    examples: Examples,
+    words: Words,
+    labels: Labels,
+    options: TrainingOptions,
+    paces: Floats,
+    columns: Ids,
 ) -> Learner:
+    """`paces` are by template, and `columns` are as for `Examples.zero_weights`."""
     counts = examples.counts.astype(np.float32)
     states = np.zeros((len(counts), 4), np.float32)
 
@@ -66,7 +72,7 @@ def new_learner(
 
     # The rarer a feature, the likelier that a new word lacks it, so the more often it is hidden.
     hiding = options.dropout * (as_data_grow(0.25, 0.5) + as_data_grow(3, 1.6) / np.sqrt(counts))
-    states[:, _PACE] = _RATE * paces(labels)[examples.templates]
+    states[:, _PACE] = _RATE * paces[examples.templates]
     states[:, _ACCUMULATOR] = _DAMPING
     # Vectors are the best guide at first, and a blunt one once most words have been seen.
     hiding[:N_REAL_VALUED] = options.dropout * as_data_grow(0.7, 2.4)
@@ -76,7 +82,7 @@ def new_learner(
     states[:, _HIDING] = np.minimum(hiding, max(options.dropout, 0.9))
     states[:, _DECAY] = options.l2 / counts
     doubts = np.ones(len(examples.tags), np.float32)
-    weights, margin = examples.zero_weights(labels), np.float32(options.margin)
+    weights, margin = examples.zero_weights(columns, len(labels.blank)), np.float32(options.margin)
     return Learner(
         examples, words.vectors, words.head_starts, labels, weights, states, doubts, margin
     )
@@ -90,7 +96,12 @@ def resume(learner: Learner, earlier: Learner) -> None:
 
 
 def descend(
-    learner: Learner, lessons: Offsets, epochs: int, seed: int, progress: Callable[[float], None]
+    learner: Learner,
+    lessons: Offsets,
+    epochs: int,
+    seed: int,
+    progress: Callable[[float], None],
+    run_epoch: Callable[[Learner, Offsets, np.uint64, float], None],
 ) -> None:
     """Learn from the examples that `lessons` lists. Those well learnt are mostly passed over."""
     values = learner.weights.values
@@ -99,7 +110,7 @@ def descend(
         salt, draws = random.integers(2**63, dtype=np.uint64), random.random((len(lessons), 2))
         is_due = draws[:, 1] < _REVISITED + _REVISITED_FOR_DOUBT * learner.doubts[lessons]
         order = _shuffled(draws[:, 0].copy())
-        _run_epoch(learner, lessons[order[is_due[order]]], salt, 0.5 if epoch else 0.0)
+        run_epoch(learner, lessons[order[is_due[order]]], salt, 0.5 if epoch else 0.0)
         if epoch >= epochs // 2:
             average += values
         progress((epoch + 1) / epochs)
@@ -120,7 +131,7 @@ def _shuffled(uniforms: NDArray[np.float64]) -> Offsets:
     return order
 
 
-class _Shown(NamedTuple):
+class Shown(NamedTuple):
     """The features of one example that survive dropout."""
 
     full: Ids
@@ -131,7 +142,7 @@ class _Shown(NamedTuple):
 
 
 @kernel
-def _run_epoch(learner: Learner, order: Offsets, salt: np.uint64, memory: float) -> None:
+def run_epoch(learner: Learner, order: Offsets, salt: np.uint64, memory: float) -> None:
     lists = np.empty((2, learner.examples.features.shape[1]), np.int32)
     _learn_each(learner, order, salt, memory, lists, np.empty_like(learner.labels.blank))
 
@@ -140,20 +151,26 @@ def _run_epoch(learner: Learner, order: Offsets, salt: np.uint64, memory: float)
 def _learn_each(
     learner: Learner, order: Offsets, salt: np.uint64, memory: float, lists: Ids, scores: Floats
 ) -> None:
-    examples, last = learner.examples, len(order) - 1
+    examples = learner.examples
     for turn in range(len(order)):
-        _expect(learner, order[min(turn + 1, last)], order[min(turn + 2, last)])
-        example = order[turn]
-        key = mix(salt, np.uint64(example))
-        n_full, n_sparse = _drop_features(learner, examples.features[example], key, lists)
-        n_places = N_PLACES * (_uniform(key, lists.shape[1]) >= learner.states[0, _HIDING])
-        shown = _Shown(lists[0, :n_full], lists[1, :n_sparse], examples.windows[example], n_places)
+        example, shown = order[turn], show(learner, order, turn, salt, lists)
         _predict(learner, shown, examples.tags[example], scores)
         scores[examples.tags[example]] -= 1
         doubt = -scores[examples.tags[example]]
         learner.doubts[example] = memory * learner.doubts[example] + doubt
-        if doubt >= _SETTLED:
-            _update(learner, shown, scores)
+        if doubt >= SETTLED:
+            update(learner, shown, scores)
+
+
+@step
+def show(learner: Learner, order: Offsets, turn: int, salt: np.uint64, lists: Ids) -> Shown:
+    """The example whose turn it is. `lists` has two rows, with room for each template."""
+    examples, example, last = learner.examples, order[turn], len(order) - 1
+    _expect(learner, order[min(turn + 1, last)], order[min(turn + 2, last)])
+    key = mix(salt, np.uint64(example))
+    n_full, n_sparse = _drop_features(learner, examples.features[example], key, lists)
+    n_places = N_PLACES * (_uniform(key, lists.shape[1]) >= learner.states[0, _HIDING])
+    return Shown(lists[0, :n_full], lists[1, :n_sparse], examples.windows[example], n_places)
 
 
 @step
@@ -195,7 +212,7 @@ def _drop_features(learner: Learner, features: Ids, key: np.uint64, lists: Ids) 
 
 
 @step
-def _predict(learner: Learner, shown: _Shown, tag: int, scores: Floats) -> None:
+def _predict(learner: Learner, shown: Shown, tag: int, scores: Floats) -> None:
     weights = learner.weights
     copy_row(learner.labels.blank, scores)
     scores[tag] -= learner.margin
@@ -211,7 +228,7 @@ def _predict(learner: Learner, shown: _Shown, tag: int, scores: Floats) -> None:
 
 
 @step
-def _update(learner: Learner, shown: _Shown, slopes: Floats) -> None:
+def update(learner: Learner, shown: Shown, slopes: Floats) -> None:
     weights, squares = learner.weights, each(0)
     for at in range(0, learner.labels.tag_width, LANES):
         squares = squares + load(slopes, at) * load(slopes, at)

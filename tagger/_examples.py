@@ -1,11 +1,13 @@
 """From tagged words to numbered features, and to the weights that those need."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Final, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger._arrays import NO_TAG, Ids, Offsets, Weights
+from tagger._arrays import NO_TAG, Ids, Keys, Offsets, Weights
 from tagger._attributes import MISSING
 from tagger._compiler import kernel, step
 from tagger._features import (
@@ -48,8 +50,12 @@ class Examples(NamedTuple):
 
     @classmethod
     def none(cls, labels: Labels) -> Self:
+        return cls.empty(n_templates(labels))
+
+    @classmethod
+    def empty(cls, n_templates: int) -> Self:
         return cls(
-            np.empty((0, n_templates(labels)), np.int32),
+            np.empty((0, n_templates), np.int32),
             np.empty((0, N_PLACES), np.int32),
             np.empty(0, np.int32),
             np.zeros(N_REAL_VALUED, np.int32),
@@ -59,15 +65,19 @@ class Examples(NamedTuple):
 
     def plus(self, words: Words, tags: Ids, labels: Labels) -> Self:
         """These and then the tagged words. Old features keep their numbers."""
+        return self.extended(tags, partial(_number_features, words, tags, labels))
+
+    def extended(
+        self, tags: Ids, number: Callable[[KeyTable, int, Ids, Ids], tuple[KeyTable, int]]
+    ) -> Self:
+        """As `plus`, with a kernel that takes the last arguments of `_number_features`."""
         known = np.concatenate([self.tags, tags[tags != NO_TAG]])
         n_old, n_new = len(self.tags), len(known) - len(self.tags)
         features, windows = (
             np.pad(old, ((0, n_new), (0, 0))) for old in (self.features, self.windows)
         )
         table = KeyTable(self.table.keys.copy(), self.table.numbers.copy())
-        table, n_features = _number_features(
-            words, tags, labels, table, len(self.counts), features[n_old:], windows[n_old:]
-        )
+        table, n_features = number(table, len(self.counts), features[n_old:], windows[n_old:])
         counts, templates = (
             np.pad(old, (0, n_features - len(old))) for old in (self.counts, self.templates)
         )
@@ -75,14 +85,18 @@ class Examples(NamedTuple):
         _count_features(features[n_old:], counts, templates)
         return type(self)(features, windows, known, counts, templates, table)
 
-    def zero_weights(self, labels: Labels) -> Weights:
-        """Full rows for the most frequent features, up to the budget; seen labels for others."""
-        n_full = max(_FULL_ROW_BUDGET // len(labels.blank), 2 * N_REAL_VALUED)
+    def zero_weights(self, columns: Ids, width: int) -> Weights:
+        """Full rows for the most frequent features, up to the budget; seen labels for others.
+
+        Args:
+            columns: For each tag, the labels that add up to its score, and then ABSENT.
+        """
+        n_full = max(_FULL_ROW_BUDGET // width, 2 * N_REAL_VALUED)
         at_least = np.cumsum(np.bincount(self.counts)[::-1])[::-1]
         full = self.counts >= np.count_nonzero(at_least > n_full)
         full[:N_REAL_VALUED] = True
         ends = np.cumsum(np.where(full, 0, self.counts), dtype=np.int64)
-        starts, row_labels = _lay_out(self, labels, full, ends)
+        starts, row_labels = _lay_out(self, columns, width, full, ends)
         return Weights(starts, row_labels, np.zeros(len(row_labels), np.float32))
 
 
@@ -117,16 +131,23 @@ def _number_features(
                 keys[N_CONTEXT + n] = mixed_key(words, window, last, n)
             for n in range(n_tag_features(labels)):
                 keys[N_CONTEXT + N_MIXED + n] = tag_key(labels, second_last, last, n)
-            for template in range(len(keys)):
-                expect_key(table, keys[template])
-            for template in range(len(keys)):
-                slot = slot_of(table, keys[template])
-                if table.numbers[slot] == ABSENT and keys[template] != MISSING:
-                    table.keys[slot], table.numbers[slot] = keys[template], n_features
-                    n_features += 1
-                features[example, template] = table.numbers[slot]
+            n_features = number_keys(table, keys, n_features, features[example])
             example += 1
     return table, n_features
+
+
+@step
+def number_keys(table: KeyTable, keys: Keys, n_features: int, features: Ids) -> int:
+    """A new key takes the next number. Returns how many there then are."""
+    for template in range(len(keys)):
+        expect_key(table, keys[template])
+    for template in range(len(keys)):
+        slot = slot_of(table, keys[template])
+        if table.numbers[slot] == ABSENT and keys[template] != MISSING:
+            table.keys[slot], table.numbers[slot] = keys[template], n_features
+            n_features += 1
+        features[template] = table.numbers[slot]
+    return n_features
 
 
 @kernel
@@ -140,7 +161,7 @@ def _count_features(features: Ids, counts: Ids, templates: Ids) -> None:
 
 @kernel
 def _lay_out(
-    examples: Examples, labels: Labels, full: NDArray[np.bool_], ends: Offsets
+    examples: Examples, columns: Ids, width: int, full: NDArray[np.bool_], ends: Offsets
 ) -> tuple[Offsets, Ids]:
     """Where each row starts, and its labels. `ends` adds up the counts of the sparse rows."""
     seen_tags, firsts = np.empty(ends[-1], np.int32), ends.copy()
@@ -150,7 +171,6 @@ def _lay_out(
             if feature != ABSENT and not full[feature]:
                 firsts[feature] -= 1
                 seen_tags[firsts[feature]] = examples.tags[example]
-    width = len(labels.blank)
     starts, row = np.zeros(len(full) + 1, np.int64), np.empty(width + 1, np.int32)
     row_labels = np.empty(0, np.int32)
     for is_writing in (False, True):  # The first pass only measures.
@@ -158,7 +178,7 @@ def _lay_out(
         last_seen_with = np.full(width, ABSENT, np.int32)
         for feature in range(len(full)):
             tags = seen_tags[firsts[feature] : ends[feature]]
-            size = _distinct_labels(labels, tags, feature, last_seen_with, row)
+            size = _distinct_labels(columns, tags, feature, last_seen_with, row)
             is_full = full[feature] or 2 * size >= width
             starts[feature + 1] = starts[feature] + (width if is_full else size)
             for n in range((width if is_full else size) if is_writing else 0):
@@ -167,13 +187,13 @@ def _lay_out(
 
 
 @step
-def _distinct_labels(labels: Labels, tags: Ids, feature: int, last_seen_with: Ids, row: Ids) -> int:
+def _distinct_labels(columns: Ids, tags: Ids, feature: int, last_seen_with: Ids, row: Ids) -> int:
     """Put some tags and their parts into `row`, once each, and return how many that makes."""
     size = 0
     for at in range(len(tags)):
-        for n in range(-1, labels.parts.shape[1]):
-            label = tags[at] if n < 0 else labels.parts[tags[at], n]
-            if n >= 0 and not label:
+        for n in range(columns.shape[1]):
+            label = columns[tags[at], n]
+            if label == ABSENT:
                 break
             row[size] = label
             size += last_seen_with[label] != feature

@@ -49,6 +49,12 @@ def slot_of(table: KeyTable, key: np.uint64) -> np.uint64:
 
 
 @step
+def number_of(table: KeyTable, key: np.uint64) -> int:
+    """ABSENT if the table lacks the key."""
+    return int(table.numbers[slot_of(table, key)])
+
+
+@step
 def expect_key(table: KeyTable, key: np.uint64) -> None:
     prefetch(table.numbers, key & np.uint64(len(table.keys) - 1))
     prefetch(table.keys, key & np.uint64(len(table.keys) - 1))

@@ -13,6 +13,7 @@ import numpy as np
 
 from tagger._arrays import Floats, Ids
 from tagger._compiler import step
+from tagger._hashing import ABSENT
 from tagger._lanes import LANES, Lanes, each, greater_of, highest, load, padded, store, total
 from tagger._rows import add_four_rows
 
@@ -39,7 +40,7 @@ class Labels(NamedTuple):
 
 
 def labels_of(n_tags: int, names: Sequence[str]) -> Labels:
-    return labels_with_parts(n_tags, _shared_parts(names))
+    return labels_with_parts(n_tags, shared_parts(names))
 
 
 def labels_with_parts(n_tags: int, split: Sequence[Sequence[Hashable]]) -> Labels:
@@ -58,7 +59,13 @@ def labels_with_parts(n_tags: int, split: Sequence[Sequence[Hashable]]) -> Label
     return Labels(n_tags, tag_width, blank, parts, members)
 
 
-def _shared_parts(names: Sequence[str]) -> list[list[Hashable]]:
+def columns_of(labels: Labels) -> Ids:
+    """For each tag, where it and its parts lie in a row, and then ABSENT."""
+    parts = np.where(labels.parts > 0, labels.parts, ABSENT)
+    return np.column_stack([np.arange(labels.n_tags), parts]).astype(np.int32)
+
+
+def shared_parts(names: Sequence[str]) -> list[list[Hashable]]:
     """Nothing, unless few parts make up many tags."""
     if len(names) < _FEWEST_TAGS:
         return []

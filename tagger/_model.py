@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._decoding import beam_viterbi
 from tagger._dictionary import NO_DICTIONARY, TagDictionary
+from tagger._features import Words
 from tagger._model_file import Contents, read_model, write_model
 from tagger._sampling import sample_paths
 from tagger._scoring import Parameters, follow_path
@@ -182,7 +183,7 @@ class Model:
     ) -> list[Decoding]:
         tags = np.full((n, text.n_words), NO_TAG, np.int32)
         confidence = np.zeros(tags.shape, np.float32)
-        words = text._for_kernels(self._vocabulary, self._dictionary)
+        words = self._words(text)
 
         def fill(offsets: Offsets) -> None:
             kernel(self._parameters, words._replace(offsets=offsets), *arguments, tags, confidence)
@@ -201,9 +202,11 @@ class Model:
     def _follow(self, text: Text, path: ArrayLike, asked: Ids) -> Floats:
         out = np.zeros(asked.shape, np.float32)
         history = self._checked(text, path)
-        words = text._for_kernels(self._vocabulary, self._dictionary)
-        follow_path(self._parameters, words, history, asked, out)
+        follow_path(self._parameters, self._words(text), history, asked, out)
         return out
+
+    def _words(self, text: Text) -> Words:
+        return text._for_kernels(self._vocabulary, self._dictionary)
 
     def _checked(self, text: Text, tags: ArrayLike) -> Ids:
         return checked_tags(tags, text.n_words, self.n_tags)

@@ -71,20 +71,24 @@ def new_scratch(model: Parameters, words: Words) -> Scratch:
 
 @step
 def _add_features(model: Parameters, n_keys: int, scratch: Scratch, scores: Floats) -> None:
-    """Of the first keys in `scratch`. In stages, so that they all wait for memory together."""
-    for n in range(n_keys):
-        expect_key(model.table, scratch.keys[n])
+    """Of the first keys in `scratch`."""
+    add_keys(model, scratch.keys[:n_keys], scratch.features, scores)
+
+
+@step
+def add_keys(model: Parameters, keys: Keys, features: Ids, scores: Floats) -> None:
+    """In stages, so that they all wait for memory together. `features` is room to work in."""
+    for n in range(len(keys)):
+        expect_key(model.table, keys[n])
     n_found = 0
-    for n in range(n_keys):
-        feature = scratch.features[n_found] = model.table.numbers[
-            slot_of(model.table, scratch.keys[n])
-        ]
+    for n in range(len(keys)):
+        feature = features[n_found] = model.table.numbers[slot_of(model.table, keys[n])]
         prefetch(model.weights.starts, feature)
         n_found += feature != ABSENT
     for n in range(n_found):
-        expect_row(model.weights, np.uint32(scratch.features[n]))
+        expect_row(model.weights, np.uint32(features[n]))
     for n in range(n_found):
-        add_row(model.weights, np.uint32(scratch.features[n]), scores)
+        add_row(model.weights, np.uint32(features[n]), scores)
 
 
 @step

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain, count, pairwise
 from typing import Final, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,7 +31,10 @@ class _Vocabulary:
         self.forms, self._types, self._lengths = forms, types, lengths
         self._classes: dict[int, Ids] = {}
         self._looked_up: tuple[Vocabulary, Keys, Floats] | None = None
-        self._listed: tuple[TagDictionary, Weights] | None = None
+        self._listed: WeakKeyDictionary[TagDictionary, Weights] = WeakKeyDictionary()
+
+    def __reduce__(self) -> tuple[type["_Vocabulary"], tuple[object, ...]]:
+        return _Vocabulary, (self.forms, self._types, self._lengths)
 
     @cached_property
     def attributes(self) -> Keys:
@@ -60,10 +64,9 @@ class _Vocabulary:
         return looked_up[1:]
 
     def head_starts(self, dictionary: TagDictionary) -> Weights:
-        listed = self._listed
-        if listed is None or listed[0] is not dictionary:
-            listed = self._listed = dictionary, dictionary._head_starts(self.forms)
-        return listed[1]
+        if dictionary not in self._listed:
+            self._listed[dictionary] = dictionary._head_starts(self.forms)
+        return self._listed[dictionary]
 
 
 class Text:

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 
 from tagger import _calibration
 from tagger._arrays import NO_TAG, Ids, Offsets, checked_tags
-from tagger._descent import Learner, descend, new_learner, resume
+from tagger._descent import Learner, descend, new_learner, resume, run_epoch
 from tagger._dictionary import NO_DICTIONARY, TagDictionary
 from tagger._examples import Examples
-from tagger._features import WORD_TEMPLATE
-from tagger._labels import Labels, labels_of
+from tagger._features import WORD_TEMPLATE, paces
+from tagger._labels import Labels, columns_of, labels_of
 from tagger._model import Model
 from tagger._options import TrainingOptions
 from tagger._scoring import Parameters
@@ -149,14 +149,15 @@ def _fitted(text: Text, tags: Ids, labels: Labels, recipe: _Recipe, progress: _P
 
 def _learner(examples: Examples, text: Text, tags: Ids, labels: Labels, recipe: _Recipe) -> Learner:
     words = text._for_kernels(text._vocabulary.vocabulary, recipe.dictionary)
-    return new_learner(examples.plus(words, tags, labels), words, labels, recipe.options)
+    examples = examples.plus(words, tags, labels)
+    return new_learner(examples, words, labels, recipe.options, paces(labels), columns_of(labels))
 
 
 def _teach(
     learner: Learner, lessons: Offsets, options: TrainingOptions, progress: _Progress
 ) -> None:
     epochs = options.epochs or max(round(20 - 2.4 * math.log10(len(learner.doubts))), 5)
-    descend(learner, lessons, epochs, options.seed, progress)
+    descend(learner, lessons, epochs, options.seed, progress, run_epoch)
 
 
 def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
@@ -172,14 +173,14 @@ def _caught_up(
         return earlier
     learner = _learner(earlier.examples, text, tags, earlier.labels, recipe)
     resume(learner, earlier)
-    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), recipe.options.seed)
+    lessons = with_rehearsal(learner.examples, WORD_TEMPLATE, len(earlier.doubts), recipe.options.seed)
     _teach(learner, lessons, recipe.options, progress)
     return learner
 
 
-def _with_rehearsal(examples: Examples, n_old: int, seed: int) -> Offsets:
+def with_rehearsal(examples: Examples, word_template: int, n_old: int, seed: int) -> Offsets:
     """The new examples, and old ones to keep them in proportion: of the same words, and others."""
-    words, n_new = examples.features[:, WORD_TEMPLATE], len(examples.tags) - n_old
+    words, n_new = examples.features[:, word_template], len(examples.tags) - n_old
     chances = np.zeros(len(examples.counts), np.float32)
     chances[words[n_old:]] = _REHEARSED_OF_A_WORD / examples.counts[words[n_old:]]
     draws = np.random.default_rng(seed).random(len(words), np.float32)

@@ -1,0 +1,166 @@
+"""Choosing a tag or a set of features, among those that have gone with a word's earlier values.
+
+Weights are kept for the parts of values, such as `Case=Acc`, and for the commonest whole values.
+So a word costs some tens of weights for each feature, however many hundred values there are.
+"""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger._arrays import NO_TAG, Floats, Ids, Weights
+from tagger._compiler import kernel, step
+from tagger._features import N_PLACES
+from tagger._hashing import ABSENT, mix
+from tagger._layers.beam import Beam, bar, given_key, offer, softmax, take_parents
+from tagger._layers.choice_features import (
+    N_CONTEXT,
+    N_GIVEN,
+    Reading,
+    Scheme,
+    fill_around,
+    fill_given,
+    fill_own,
+)
+from tagger._layers.index import Index, index_of, span_of
+from tagger._layers.lexicon import Lexicon, joint_keys
+from tagger._rows import copy_row
+from tagger._scoring import Parameters, add_keys
+from tagger._weights import add_vector
+
+_UNLISTED: Final = 1e-4
+"""The chance of a known value that is no candidate."""
+
+
+class Menu(NamedTuple):
+    """The values that are candidates."""
+
+    index: Index
+    """By the values in the first so many of the layers before."""
+    is_used: NDArray[np.bool_]
+
+
+class Chooser(NamedTuple):
+    scheme: Scheme
+    menu: Menu
+    parameters: Parameters
+
+
+def menu_of(lexicon: Lexicon, scheme: Scheme) -> Menu:
+    rows = np.flatnonzero(lexicon.analyses[:, scheme.place] != NO_TAG)
+    analyses, counts = lexicon.analyses[rows], lexicon.counts[rows]
+    values, depths = analyses[:, scheme.place], range(len(scheme.given) + 1)
+    keys = []
+    for depth in depths:
+        given = joint_keys(list(analyses[:, scheme.given[:depth]].T), len(rows))
+        keys.append(joint_keys([given, np.full(len(rows), depth)], len(rows)))
+    index = index_of(np.concatenate(keys), np.tile(values, len(depths)), np.tile(counts, len(depths)))
+    return Menu(index, np.bincount(values, minlength=len(scheme.columns)) > 0)
+
+
+@step
+def list_candidates(
+    scheme: Scheme, menu: Menu, analysis: Ids, listed: Weights, word_type: int, values: Ids
+) -> int:
+    """Put them into `values`, and return how many. A dictionary adds those not yet in use."""
+    start, stop, depth = 0, 0, len(scheme.given)
+    while start == stop:
+        given = given_key(analysis, scheme.given[:depth])
+        start, stop = span_of(menu.index, mix(mix(np.uint64(1), given), np.uint64(depth)))
+        depth -= 1
+    n = stop - start
+    for k in range(n):
+        values[k] = menu.index.items[start + k]
+    for at in range(listed.starts[word_type], listed.starts[word_type + 1]):
+        if not menu.is_used[listed.labels[at]]:
+            values[n] = listed.labels[at]
+            n += 1
+    return n
+
+
+@step
+def score_values(scheme: Scheme, row: Floats, values: Ids, scores: Floats) -> None:
+    for k in range(len(values)):
+        columns, score = scheme.columns[np.uint32(values[k])], np.float32(0)
+        for n in range(len(columns)):
+            if columns[n] == ABSENT:
+                break
+            score += row[np.uint32(columns[n])]
+        scores[k] = score
+
+
+@step
+def favour_listed(listed: Weights, word_type: int, values: Ids, scores: Floats) -> None:
+    for at in range(listed.starts[word_type], listed.starts[word_type + 1]):
+        for k in range(len(values)):
+            scores[k] += listed.values[at] * (values[k] == listed.labels[at])
+
+
+@kernel
+def add_choices(
+    chooser: Chooser, reading: Reading, opinions: Floats, fixed: Ids, beam: Beam
+) -> None:
+    """Extend each word's analyses by its `fixed` value, or else by its likely ones.
+
+    Args:
+        reading: Its values `around` are filled in for this layer, where they are missing.
+        opinions: For each word another model's scores of all values, to be added; or no rows.
+    """
+    scheme, model, words = chooser.scheme, chooser.parameters, reading.words
+    parents, priors = np.empty_like(beam.analyses[0]), np.empty_like(beam.chances[0])
+    keys, window = np.empty(N_CONTEXT + N_GIVEN, np.uint64), np.empty(N_PLACES, np.int32)
+    features = np.empty(len(keys), np.int32)
+    context, row = np.empty_like(model.labels.blank), np.empty_like(model.labels.blank)
+    values = np.empty(len(scheme.columns), np.int32)
+    chances = np.empty(len(values), np.float32)
+    for sentence in range(len(words.offsets) - 1):
+        for word in range(words.offsets[sentence], words.offsets[sentence + 1]):
+            word_type, has_context = words.types[word], False
+            for rank in range(take_parents(beam, word, parents, priors)):
+                parent, prior = parents[rank], priors[rank]
+                if prior <= bar(beam, word):
+                    break
+                n = list_candidates(scheme, chooser.menu, parent, words.head_starts, word_type, values)
+                if n > 1 and not has_context:
+                    has_context = True
+                    fill_own(scheme, reading, word, keys)
+                    fill_around(scheme, reading, sentence, word, window, keys)
+                    copy_row(model.labels.blank, context)
+                    add_keys(model, keys[:N_CONTEXT], features, context)
+                    for place in range(N_PLACES):
+                        add_vector(model.weights, place, words.vectors[window[place]], context)
+                chances[0] = 1
+                if n > 1:
+                    copy_row(context, row)
+                    fill_given(scheme, reading, word, parent, keys)
+                    add_keys(model, keys[N_CONTEXT:], features, row)
+                    score_values(scheme, row, values[:n], chances)
+                    favour_listed(words.head_starts, word_type, values[:n], chances)
+                    for k in range(n if len(opinions) else 0):
+                        chances[k] += opinions[word, values[k]]
+                    softmax(chances[:n], model.sharpness)
+                _branch(beam, word, parent, scheme.place, fixed[word], prior, values[:n], chances)
+            if reading.around[scheme.place, word] == NO_TAG:
+                reading.around[scheme.place, word] = beam.analyses[word, 0, scheme.place]
+
+
+@step
+def _branch(
+    beam: Beam,
+    word: int,
+    parent: Ids,
+    place: int,
+    fixed: int,
+    prior: np.float32,
+    values: Ids,
+    chances: Floats,
+) -> None:
+    of_fixed = _UNLISTED
+    for k in range(len(values)):
+        if fixed == NO_TAG:
+            offer(beam, word, parent, place, values[k], prior * chances[k])
+        elif values[k] == fixed:
+            of_fixed = max(chances[k], _UNLISTED)
+    if fixed != NO_TAG:
+        offer(beam, word, parent, place, fixed, prior * of_fixed)

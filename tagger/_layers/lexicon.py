@@ -1,0 +1,67 @@
+"""Each analysis that a form has had, and how often."""
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from tagger._arrays import NO_TAG, Ids, Keys, Offsets
+from tagger._hashing import mix
+from tagger._layers.spelling import Spellings, keys_of, spell, without
+from tagger._text import Text
+
+EXACT, LOWER, BARE, BARE_START, BARE_END, SHORT_STEM, LONG_STEM = range(7)
+"""The keys of a form. All after the first two are of its letters alone, without case or marks."""
+_BARE_PIECES: Final = ((0, 0), (2, 0), (0, 2), (4, 0), (6, 0))
+
+
+class Forms(NamedTuple):
+    """Distinct word forms."""
+
+    spellings: Spellings
+    keys: Keys
+
+
+class Lexicon(NamedTuple):
+    """The last three have a row for each distinct pair of a form and an analysis."""
+
+    strings: Sequence[str]
+    forms: Forms
+    form_of: Ids
+    analyses: Ids
+    """A value or NO_TAG for each layer."""
+    counts: Ids
+
+
+def describe_forms(strings: Sequence[str]) -> Forms:
+    spellings = spell(strings)
+    bare = without(spellings, spellings.is_mark)
+    keys = [
+        keys_of(spellings.characters, spellings.offsets, 0, 0),
+        keys_of(spellings.lower, spellings.offsets, 0, 0),
+        *(keys_of(bare.lower, bare.offsets, *piece) for piece in _BARE_PIECES),
+    ]
+    return Forms(spellings, np.column_stack(keys))
+
+
+def distinct_forms(text: Text, types: Ids) -> tuple[list[str], Ids]:
+    """The forms of some words, and which of them each word has."""
+    distinct, form_of = np.unique(types, return_inverse=True)
+    return list(map(text.forms.__getitem__, distinct.tolist())), form_of.astype(np.int32)
+
+
+def lexicon_of(text: Text, tags: Ids) -> Lexicon:
+    words = np.flatnonzero((tags != NO_TAG).any(axis=0))
+    keys = joint_keys([text.types[words], *tags[:, words]], len(words))
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    strings, form_of = distinct_forms(text, text.types[words[firsts]])
+    analyses = np.ascontiguousarray(tags[:, words[firsts]].T)
+    return Lexicon(strings, describe_forms(strings), form_of, analyses, counts.astype(np.int32))
+
+
+def joint_keys(columns: Sequence[Ids | Offsets | Keys], length: int) -> Keys:
+    """A key for each row of some columns, as `mix` makes it from 1 in a kernel."""
+    keys: Keys = np.ones(length, np.uint64)
+    for column in columns:
+        keys = mix(keys, column.astype(np.uint64))  # type: ignore[arg-type, assignment]
+    return keys
