@@ -7,7 +7,8 @@
 [0, 1, 0, 1]
 
 A tag is an index into the caller's tagset. An array of tags holds one for each word of a
-`Text`, sentence after sentence, with `NO_TAG` where there is none.
+`Text`, sentence after sentence, with `NO_TAG` where there is none. `train_layers` learns
+several `Layer`s at once, such as tags, features and lemmas, from a row of tags for each.
 """
 
 from typing import TYPE_CHECKING
@@ -15,6 +16,10 @@ from typing import TYPE_CHECKING
 from tagger._arrays import NO_TAG
 from tagger._dictionary import TagDictionary
 from tagger._encoding import encode_sentences
+from tagger._layers.layer import Layer, LayerKind
+from tagger._layers.marginals import LayerModel
+from tagger._layers.model import LayeredDecoding, LayeredModel
+from tagger._layers.training import train_layers
 from tagger._model import Decoding, Model
 from tagger._options import TrainingOptions
 from tagger._text import Text
@@ -36,6 +41,11 @@ else:
 __all__ = [
     "NO_TAG",
     "Decoding",
+    "Layer",
+    "LayerKind",
+    "LayerModel",
+    "LayeredDecoding",
+    "LayeredModel",
     "Model",
     "NltkTagger",
     "TagDictionary",
@@ -43,4 +53,5 @@ __all__ = [
     "TrainingOptions",
     "encode_sentences",
     "train",
+    "train_layers",
 ]

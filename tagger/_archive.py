@@ -11,8 +11,8 @@ from io import BytesIO
 from typing import IO, Any, Final
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-VERSION: Final = 1
-"""docs/contributing/model-format.md says when it must rise."""
+VERSION: Final = 2
+"""The latest. docs/contributing/model-format.md says when it must rise."""
 
 _HEADER: Final = "roi-model.json"
 """The first member, so its name lies at a fixed place even in a file that is cut short."""
@@ -38,9 +38,9 @@ def require(condition: object, fault: str) -> None:
         raise _damaged(fault)
 
 
-def pack(header: Mapping[str, object], arrays: Mapping[str, bytes]) -> bytes:
+def pack(version: int, header: Mapping[str, object], arrays: Mapping[str, bytes]) -> bytes:
     """The same contents give the same bytes: no member has a date."""
-    text = json.dumps({"version": VERSION, **header}, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps({"version": version, **header}, ensure_ascii=False, separators=(",", ":"))
     members = {_HEADER: text.encode("utf-8", "surrogatepass"), **arrays}
     size = sum(map(len, members.values()))
     if size > _MOST_BYTES or len(members[_HEADER]) > _MOST_HEADER_BYTES:

@@ -164,7 +164,10 @@ def _learn_each(
 
 @step
 def show(learner: Learner, order: Offsets, turn: int, salt: np.uint64, lists: Ids) -> Shown:
-    """The example whose turn it is. `lists` has two rows, with room for each template."""
+    """The example whose turn it is. `lists` has two rows, with room for each template.
+
+    Only a step may call it: a kernel would release the arrays that it returns.
+    """
     examples, example, last = learner.examples, order[turn], len(order) - 1
     _expect(learner, order[min(turn + 1, last)], order[min(turn + 2, last)])
     key = mix(salt, np.uint64(example))

@@ -66,7 +66,11 @@ class Model:
         Raises:
             ValueError: It is no model, or is damaged, or too large, or of a later format.
         """
-        parameters, vocabulary, dictionary, tag_names, metadata = read_model(stream)
+        return cls._of(read_model(stream))
+
+    @classmethod
+    def _of(cls, contents: Contents) -> Self:
+        parameters, vocabulary, dictionary, tag_names, metadata = contents
         return cls(parameters, vocabulary, dictionary, None, tag_names, metadata)
 
     def save(self, stream: IO[bytes], metadata: Mapping[str, str] | None = None) -> None:
@@ -78,9 +82,11 @@ class Model:
         Raises:
             ValueError: The model is beyond the format's limits. Nothing has then been written.
         """
-        kept = self._metadata if metadata is None else dict(metadata)
+        write_model(self._contents(self._metadata if metadata is None else dict(metadata)), stream)
+
+    def _contents(self, metadata: Mapping[str, str]) -> Contents:
         learnt = self._parameters, self._vocabulary, self._dictionary
-        write_model(Contents(*learnt, self._tag_names, kept), stream)
+        return Contents(*learnt, self._tag_names, metadata)
 
     @property
     def n_tags(self) -> int:

@@ -28,7 +28,9 @@ from tagger._scoring import Parameters
 from tagger._vectors import DIMENSIONS
 from tagger._vocabulary import Vectors, Vocabulary, with_blank
 
-_MOST_TAGS: Final = 5000
+_VERSION: Final = 1
+_NOT_STRINGS: Final = "tag names and metadata must be strings"
+MOST_TAGS: Final = 5000
 _LARGEST_NUMBER: Final = 1e4
 """No sum of products of such numbers can overflow."""
 _SHARPNESS_BOUNDS: Final = (0.01, 100)
@@ -41,6 +43,7 @@ _TYPES: Final = {
     "values": "<f4",
     "vectors": "<f4",
     "cases": "u1",
+    **dict.fromkeys(("forms", "analyses", "counts", "columns"), "<i4"),
 }
 """By the last part of a member's name."""
 
@@ -54,52 +57,87 @@ class Contents(NamedTuple):
 
 
 def write_model(contents: Contents, stream: IO[bytes]) -> None:
-    (table, weights, labels, sharpness), vocabulary, dictionary, tag_names, metadata = contents
-    if labels.n_tags > _MOST_TAGS:
-        raise ValueError(f"a saved model has at most {_MOST_TAGS:,} tags")
-    if not all(isinstance(text, str) for text in (*tag_names, *metadata, *metadata.values())):
-        raise TypeError("tag names and metadata must be strings")
+    header, arrays = members_of(contents)
+    data = pack(_VERSION, header, as_bytes(arrays))
+    archive = Archive(data)
+    # A file that would be refused is found out now, and not years on.
+    contents_of(archive, archive.header())
+    stream.write(data)
+
+
+def members_of(contents: Contents) -> tuple[dict[str, object], dict[str, NDArray[Any]]]:
+    """The header, and the arrays by name."""
+    parameters, vocabulary, dictionary, tag_names, metadata = contents
+    if (labels := parameters.labels).n_tags > MOST_TAGS:
+        raise ValueError(f"a saved model has at most {MOST_TAGS:,} tags")
+    if not all(isinstance(name, str) for name in tag_names):
+        raise TypeError(_NOT_STRINGS)
     header = {
-        "metadata": metadata,
+        "metadata": checked_metadata(metadata),
         "n_tags": labels.n_tags,
         "tag_names": tag_names,
         "parts": [(row[row > 0] - labels.tag_width).tolist() for row in labels.parts],
-        "sharpness": float(sharpness),
-        "dictionary": {word: list(map(int, tags)) for word, tags in dictionary._entries.items()},
+        "sharpness": float(parameters.sharpness),
+        "dictionary": entries_of(dictionary),
     }
-    packed = pack_weights(table, weights, labels)
-    arrays = {f"features/{name}": array for name, array in packed._asdict().items()}
+    arrays = weight_arrays("features", parameters)
     named = zip(("words", *_SPELLINGS), (vocabulary.words, *vocabulary.spellings), strict=True)
     for name, vectors in named:
         arrays |= {f"{name}/keys": vectors.keys, f"{name}/vectors": vectors.rows[:-1]}
     arrays["words/cases"] = vocabulary.cases
-    data = pack(header, {name: a.astype(_type_of(name)).tobytes() for name, a in arrays.items()})
-    _contents(Archive(data))  # A file that would be refused is found out now, and not years on.
-    stream.write(data)
+    return header, arrays
+
+
+def checked_metadata(metadata: Mapping[str, str]) -> Mapping[str, str]:
+    if not all(isinstance(text, str) for text in (*metadata, *metadata.values())):
+        raise TypeError(_NOT_STRINGS)
+    return metadata
+
+
+def entries_of(dictionary: TagDictionary) -> dict[str, list[int]]:
+    return {word: list(map(int, tags)) for word, tags in dictionary._entries.items()}
+
+
+def weight_arrays(folder: str, parameters: Parameters) -> dict[str, NDArray[Any]]:
+    packed = pack_weights(parameters.table, parameters.weights, parameters.labels)
+    return {f"{folder}/{name}": array for name, array in packed._asdict().items()}
+
+
+def as_bytes(arrays: Mapping[str, NDArray[Any]]) -> dict[str, bytes]:
+    return {name: array.astype(_type_of(name)).tobytes() for name, array in arrays.items()}
 
 
 def read_model(stream: IO[bytes]) -> Contents:
-    return _contents(Archive(read_whole(stream)))
+    archive = Archive(read_whole(stream))
+    if "layers" in (header := archive.header()):
+        raise ValueError("the model has layers, so it is loaded by LayeredModel.load")
+    return contents_of(archive, header)
 
 
-def _contents(archive: Archive) -> Contents:
-    header = archive.header()
-    labels, names = _labels(header), _field(header, "tag_names", list, str)
+def contents_of(archive: Archive, header: Mapping[str, Any]) -> Contents:
+    labels, names = _labels(header), read_field(header, "tag_names", list, str)
     require(len(names) in (0, labels.n_tags), "it has not one name for each tag")
-    sharpness, (least, most) = _field(header, "sharpness", float), _SHARPNESS_BOUNDS
+    sharpness, (least, most) = read_field(header, "sharpness", float), _SHARPNESS_BOUNDS
     require(least <= sharpness <= most, "its sharpness is out of range")
-    entries = _field(header, "dictionary", dict, list)
-    require(_are_below(labels.n_tags, entries.values()), "its dictionary has an unknown tag")
+    dictionary = read_dictionary(header, labels.n_tags)
     return Contents(
-        Parameters(*_weights(archive, labels), labels, np.float32(sharpness)),
+        Parameters(*read_weights(archive, "features", labels), labels, np.float32(sharpness)),
         _vocabulary(archive),
-        TagDictionary(entries),
+        dictionary,
         tuple(names),
-        _field(header, "metadata", dict, str),
+        read_field(header, "metadata", dict, str),
     )
 
 
-def _field(header: Mapping[str, Any], name: str, kind: type, item_kind: type | None = None) -> Any:
+def read_dictionary(header: Mapping[str, Any], n_tags: int) -> TagDictionary:
+    entries = read_field(header, "dictionary", dict, list)
+    require(_are_below(n_tags, entries.values()), "its dictionary has an unknown tag")
+    return TagDictionary(entries)
+
+
+def read_field(
+    header: Mapping[str, Any], name: str, kind: type, item_kind: type | None = None
+) -> Any:
     value: Any = header.get(name)
     fault = f"its {name} is missing or of the wrong type"
     require(type(value) is kind, fault)
@@ -114,50 +152,50 @@ def _are_below(limit: int, rows: Iterable[list[object]]) -> bool:
 
 
 def _labels(header: Mapping[str, Any]) -> Labels:
-    n_tags, parts = _field(header, "n_tags", int), _field(header, "parts", list, list)
-    require(0 < n_tags <= _MOST_TAGS, f"it must have from 1 to {_MOST_TAGS:,} tags")
+    n_tags, parts = read_field(header, "n_tags", int), read_field(header, "parts", list, list)
+    require(0 < n_tags <= MOST_TAGS, f"it must have from 1 to {MOST_TAGS:,} tags")
     fits = len(parts) == n_tags and max(map(len, parts)) <= MOST_PARTS
     require(fits and _are_below(n_tags, parts), "its parts do not fit its tags")
     return labels_with_parts(n_tags, parts)
 
 
-def _weights(archive: Archive, labels: Labels) -> tuple[KeyTable, Weights]:
-    keys = _keys(archive, "features/keys")
-    lengths = _array(archive, "features/lengths", N_REAL_VALUED + len(keys)).astype(np.int64)
-    numbers = _array(archive, "features/labels", lengths.sum()).astype(np.int32)
-    packed = Packed(keys, lengths, numbers, _floats(archive, "features/values", len(numbers)))
+def read_weights(archive: Archive, folder: str, labels: Labels) -> tuple[KeyTable, Weights]:
+    keys = _keys(archive, f"{folder}/keys")
+    lengths = read_array(archive, f"{folder}/lengths", N_REAL_VALUED + len(keys)).astype(np.int64)
+    numbers = read_array(archive, f"{folder}/labels", lengths.sum()).astype(np.int32)
+    packed = Packed(keys, lengths, numbers, read_floats(archive, f"{folder}/values", len(numbers)))
     are_known = numbers.max(initial=0) < len(places_of(labels))
-    require(are_known and rise_in_each_row(packed), "features/labels is out of range or order")
+    require(are_known and rise_in_each_row(packed), f"{folder}/labels is out of range or order")
     table, weights = unpack_weights(packed, labels)
-    require(is_evenly_filled(table), "features/keys does not hold hashes")
+    require(is_evenly_filled(table), f"{folder}/keys does not hold hashes")
     return table, weights
 
 
 def _vocabulary(archive: Archive) -> Vocabulary:
     words, *spellings = (_vectors(archive, name) for name in ("words", *_SPELLINGS))
-    cases = _array(archive, "words/cases", len(words.rows)).astype(np.uint64)
+    cases = read_array(archive, "words/cases", len(words.rows)).astype(np.uint64)
     return Vocabulary(words, cases, tuple(spellings))
 
 
 def _vectors(archive: Archive, name: str) -> Vectors:
     keys = _keys(archive, f"{name}/keys")
-    rows = _floats(archive, f"{name}/vectors", len(keys) * DIMENSIONS)
+    rows = read_floats(archive, f"{name}/vectors", len(keys) * DIMENSIONS)
     return with_blank(keys, rows.reshape(-1, DIMENSIONS))
 
 
 def _keys(archive: Archive, name: str) -> Keys:
-    keys = _array(archive, name).astype(np.uint64)
+    keys = read_array(archive, name).astype(np.uint64)
     require(keys.all() and (keys[1:] > keys[:-1]).all(), f"{name} is out of order")
     return keys
 
 
-def _floats(archive: Archive, name: str, size: int) -> Floats:
-    numbers = _array(archive, name, size).astype(np.float32)
+def read_floats(archive: Archive, name: str, size: int) -> Floats:
+    numbers = read_array(archive, name, size).astype(np.float32)
     require((np.abs(numbers) <= _LARGEST_NUMBER).all(), f"{name} has a number out of range")
     return numbers
 
 
-def _array(archive: Archive, name: str, size: int | None = None) -> NDArray[Any]:
+def read_array(archive: Archive, name: str, size: int | None = None) -> NDArray[Any]:
     data, kind = archive.member(name), _type_of(name)
     found, rest = divmod(len(data), kind.itemsize)
     require(not rest and size in (None, found), f"{name} has the wrong length")

@@ -25,7 +25,7 @@ class Vectors(NamedTuple):
     rows: Floats
 
     def row_of(self, keys: Keys) -> Offsets:
-        return _places(self.keys, keys)
+        return places_in(self.keys, keys)
 
 
 class Vocabulary(NamedTuple):
@@ -51,7 +51,7 @@ def learn_vocabulary(attributes: Keys, types: Ids, offsets: Offsets) -> Vocabula
     commonest = np.argsort(-all_counts, kind="stable")[:_MOST_WORDS]
     chosen = np.sort(commonest[all_counts[commonest] > 1])
     # From here on a word is a row. The types of no chosen word share one, past the last.
-    row_of = _places(keys[chosen], attributes[:, LOWER])
+    row_of = places_in(keys[chosen], attributes[:, LOWER])
     counts = all_counts[chosen].astype(np.float32)
     usual_type = np.zeros(len(keys), np.int64)
     by_count = np.argsort(type_counts, kind="stable")
@@ -67,7 +67,7 @@ def learn_vocabulary(attributes: Keys, types: Ids, offsets: Offsets) -> Vocabula
     return Vocabulary(with_blank(keys[chosen], vectors), cases, spellings)
 
 
-def _places(rising: Keys, keys: Keys) -> Offsets:
+def places_in(rising: Keys, keys: Keys) -> Offsets:
     """Where each key lies among those of `rising`, or one past the last."""
     places = np.searchsorted(rising, keys)
     return np.where(np.append(rising, MISSING)[places] == keys, places, len(rising))

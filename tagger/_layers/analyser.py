@@ -1,14 +1,17 @@
 """The models of all layers, and how they work together."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from functools import cached_property
+from typing import Final, NamedTuple, Self
 
 import numpy as np
 
-from tagger._arrays import NO_TAG, Floats, Ids, Weights
+from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets, Weights
 from tagger._dictionary import NO_DICTIONARY
-from tagger._layers.beam import Beam, new_beam
+from tagger._layers.beam import Beam, new_beam, shares_of
+from tagger._layers.calibration import Trial, calibrated
 from tagger._layers.choice_features import N_CLUES, Reading
 from tagger._layers.choices import Chooser, add_choices
 from tagger._layers.glosses import Glossary, add_glosses, glossary_of
@@ -17,19 +20,34 @@ from tagger._layers.lemma_candidates import (
     Candidates,
     Marks,
     candidates_of,
+    edit_numbers,
     plain_forms,
     relatives_of,
     remember,
+    spelt_out,
 )
 from tagger._layers.lemmas import Ranker, add_lemmas
 from tagger._layers.lexicon import BARE, Forms, Lexicon, describe_forms, distinct_forms
 from tagger._model import Model
 from tagger._text import Text
-from tagger._vocabulary import Vocabulary
+from tagger._vocabulary import Vocabulary, places_in
 
 _NO_OPINIONS: Final = np.empty((0, 0), np.float32)
 _OPINION_WEIGHT = 1.0
 """Of the sequence model's scores, beside those of its layer's chooser."""
+_BEAM: Final = 6
+_PRUNE: Final = 0.01
+_PRUNE_OF_ALTERNATIVES: Final = 1e-7
+_WORDS_IN_A_PART: Final = 10_000
+_CHANCES_IN_A_PART: Final = 4_000_000
+
+
+class Verdict(NamedTuple):
+    """As in a `LayeredDecoding`."""
+
+    tags: Ids
+    confidence: Floats
+    of_suggestions: Floats
 
 
 class Lemmatiser(NamedTuple):
@@ -44,7 +62,7 @@ class Study(NamedTuple):
     form_of: Ids
     forms: Forms
     lemmas: Candidates | None
-    clues: np.ndarray
+    clues: Keys
     relatives: Ids
 
 
@@ -53,46 +71,138 @@ class Analyser:
     """A layer of which nothing is known yet has no model.
 
     Attributes:
-        sequence: A model of the first chooser's layer alone, if that is one of tags. Its best
-            path tells every layer what stands on both sides of a word.
+        sequence: A model of the first chooser's layer alone. Its best path tells every layer
+            what stands on both sides of a word.
         choosers: In the order in which they decode.
+        factors: From calibration.
     """
 
     layers: tuple[Layer, ...]
     lexicon: Lexicon
-    vocabulary: Vocabulary
     sequence: Model | None
     choosers: Sequence[Chooser]
     lemmatiser: Lemmatiser | None
-    glossaries: Sequence[Glossary]
+    factors: Floats
 
-    def analyse(self, text: Text, known: Ids, width: int, prune: float) -> Beam:
-        """A word that is known in every layer is analysed afresh, beside its known neighbours."""
+    @cached_property
+    def glossaries(self) -> list[Glossary]:
+        ranker = self.lemmatiser.ranker if self.lemmatiser else None
+        lemma = np.array([ranker.place] if ranker else [], np.int32)
+        lead = np.array([chooser.scheme.place for chooser in self.choosers[:1]], np.int32)
+        return [
+            glossary_of(
+                self.lexicon,
+                place,
+                lemma,
+                np.r_[lead, lemma],
+                ranker.memory.none if ranker else NO_TAG,
+            )
+            for place, layer in enumerate(self.layers)
+            if layer.kind is LayerKind.GLOSS
+        ]
+
+    @cached_property
+    def _uses(self) -> tuple[Keys, Ids]:
+        """The keys of forms in rising order, and by layer how often each has had a value."""
+        keys, form_of = np.unique(self.lexicon.forms.keys[:, BARE], return_inverse=True)
+        rows, counts = form_of[self.lexicon.form_of], self.lexicon.counts
+        is_known = self.lexicon.analyses.T != NO_TAG
+        uses = [np.bincount(rows, counts * its, len(keys) + 1) for its in is_known]
+        return keys, np.array(uses, np.int32)
+
+    def ready(self) -> Self:
+        """With its indexes built, so that tagging one sentence is quick."""
+        _ = self.glossaries, self._uses
+        return self
+
+    def judge(self, text: Text, known: Ids, asked: Ids, executor: Executor | None) -> Verdict:
+        """A part of the text at a time, since beams and candidates are large."""
+        n_tags = self.sequence.n_tags if self.sequence else 1
+        size = min(_WORDS_IN_A_PART, _CHANCES_IN_A_PART // n_tags)
+        cuts = np.flatnonzero(np.diff(text.offsets[:-1] // size)) + 1
+
+        def of_part(sentences: Offsets) -> Verdict:
+            part, words = text.select(sentences), text.word_indices(sentences)
+            fixed = known.take(words, axis=1)
+            beam, uses = self._analyse(part, fixed)
+            best = np.where(fixed == NO_TAG, beam.analyses[:, 0].T, fixed)
+            shares = (shares_of(beam, tags) for tags in (best, asked[:, words]))
+            return Verdict(best, *(calibrated(its, uses, self.factors) for its in shares))
+
+        parts = (executor.map if executor else map)(of_part, np.split(np.arange(len(text)), cuts))
+        return Verdict(*map(np.hstack, zip(*parts, strict=True)))
+
+    def alternatives(self, text: Text, known: Ids, n: int) -> tuple[Ids, Floats]:
+        """By word and rank, as in a beam."""
+        beam, _ = self._analyse(text, known, max(n, _BEAM), _PRUNE_OF_ALTERNATIVES)
+        chances = beam.chances / beam.chances.sum(axis=1, keepdims=True)
+        return beam.analyses[:, :n], chances[:, :n]
+
+    def marginals(self, text: Text, known: Ids, place: int) -> tuple[Ids, Floats, Floats]:
+        """Of a layer: values by word and rank, the share of each where it first stands, and the
+        chance of the best."""
+        beam, uses = self._analyse(text, known)
+        values = beam.analyses[:, :, place]
+        is_same = values[:, :, None] == values[:, None]
+        shares = np.einsum("wrs,ws->wr", is_same.astype(np.float32), beam.chances)
+        shares *= ~np.tril(is_same, -1).any(axis=2)
+        of_best = calibrated(shares_of(beam, beam.analyses[:, 0].T), uses, self.factors)
+        return values, shares, of_best[place]
+
+    def trial(self, text: Text, right: Ids) -> Trial:
+        beam, uses = self._analyse(text, np.full_like(right, NO_TAG))
+        best = beam.analyses[:, 0].T
+        return Trial(shares_of(beam, best), uses, right != NO_TAG, best != right)
+
+    def edits_of(self, values: Ids) -> Offsets:
+        """For lemmas that the vocabulary lacks, a number that only their edits decide."""
+        if not self.lemmatiser:
+            return np.zeros(len(values), np.int64)
+        return edit_numbers(self.lemmatiser.ranker.memory, values)
+
+    def spelt_out(self, text: Text, words: Offsets, values: Ids) -> list[str]:
+        """The lemmas of some words, which the vocabulary lacks."""
+        if not self.lemmatiser or not len(words):
+            return []
+        pairs, pair_of = np.unique(np.c_[text.types[words], values], axis=0, return_inverse=True)
+        forms = describe_forms([text.forms[n] for n in pairs[:, 0].tolist()])
+        plain, memory = plain_forms(forms, self.lemmatiser.marks), self.lemmatiser.ranker.memory
+        lemmas = spelt_out(memory, plain, pairs[:, 1].tolist())
+        return list(map(lemmas.__getitem__, pair_of.ravel().tolist()))
+
+    def _analyse(
+        self, text: Text, known: Ids, width: int = 0, prune: float = 0
+    ) -> tuple[Beam, Ids]:
+        """Each word's analyses, and by layer how often its form has had a value before.
+
+        A word that is known in every layer is analysed afresh, beside its known neighbours.
+        """
         fixed = np.where((known != NO_TAG).all(axis=0), NO_TAG, known)
-        beam = new_beam(text.n_words, width, len(self.layers), prune)
-        if not text.n_words:
-            return beam
+        beam = new_beam(text.n_words, width or _BEAM, len(self.layers), prune or _PRUNE)
         study = study_forms(text, self.layers, self.lemmatiser)
-        around, opinions = known.copy(), _NO_OPINIONS
         if self.sequence:
-            lead = self.choosers[0].scheme.place
-            allowed = np.where(known[lead] < self.sequence.n_tags, known[lead], NO_TAG)
-            around[lead] = path = self.sequence.decode(text, allowed).tags
-            opinions = np.log(self.sequence.distributions(text, path))
-            opinions *= _OPINION_WEIGHT / self.sequence._parameters.sharpness
-        for chooser in self.choosers:
-            place = chooser.scheme.place
-            reading = read(text, self.vocabulary, self.layers[place], study, around)
-            add_choices(chooser, reading, opinions, fixed[place], beam)
-            opinions = _NO_OPINIONS
+            self._add_choices(self.sequence, text, study, known.copy(), fixed, beam)
         if self.lemmatiser and study.lemmas:
             ranker = self.lemmatiser.ranker
             add_lemmas(ranker, study.lemmas, study.form_of, fixed[ranker.place], beam)
         for glossary in self.glossaries:
-            listed = _listed(self.layers[glossary.place], study.strings)
-            add_glosses(glossary, study.forms.keys, listed, study.form_of, fixed[glossary.place], beam)
+            listed, its = _listed(self.layers[glossary.place], study.strings), fixed[glossary.place]
+            add_glosses(glossary, study.forms.keys, listed, study.form_of, its, beam)
         np.copyto(beam.analyses, fixed.T[:, None], where=fixed.T[:, None] != NO_TAG)
-        return beam
+        keys, uses = self._uses
+        return beam, uses[:, places_in(keys, study.forms.keys[:, BARE])[study.form_of]]
+
+    def _add_choices(
+        self, sequence: Model, text: Text, study: Study, around: Ids, fixed: Ids, beam: Beam
+    ) -> None:
+        lead = self.choosers[0].scheme.place
+        around[lead] = sequence.decode(text, around[lead]).tags
+        opinions = np.log(sequence.distributions(text, around[lead])) * _OPINION_WEIGHT
+        for chooser in self.choosers:
+            place = chooser.scheme.place
+            reading = read(text, sequence._vocabulary, self.layers[place], study, around)
+            add_choices(chooser, reading, opinions, fixed[place], beam)
+            opinions = _NO_OPINIONS
 
 
 def lemmatiser_of(
@@ -106,17 +216,8 @@ def lemmatiser_of(
     return None
 
 
-def glossaries_of(
-    lexicon: Lexicon, layers: Sequence[Layer], order: Ids, lemmatiser: Lemmatiser | None
-) -> list[Glossary]:
-    lemma = np.array([lemmatiser.ranker.place] if lemmatiser else [], np.int32)
-    none, sense = lemmatiser.ranker.memory.none if lemmatiser else NO_TAG, np.r_[order[:1], lemma]
-    glossed = [place for place, layer in enumerate(layers) if layer.kind is LayerKind.GLOSS]
-    return [glossary_of(lexicon, place, lemma, sense, none) for place in glossed]
-
-
 def study_forms(text: Text, layers: Sequence[Layer], lemmatiser: Lemmatiser | None) -> Study:
-    strings, form_of = distinct_forms(text, text.types)
+    strings, form_of = distinct_forms(text)
     forms, lemmas = describe_forms(strings), None
     clues = np.zeros((len(strings), N_CLUES), np.uint64)
     clues[:, :3] = forms.keys[:, BARE : BARE + 3]

@@ -81,3 +81,10 @@ def softmax(scores: Floats, sharpness: float) -> None:
         total += scores[n]
     for n in range(len(scores)):
         scores[n] /= total
+
+
+def shares_of(beam: Beam, tags: Ids) -> Floats:
+    """By layer and word, the share of the beam that has the tag. It is 0 for NO_TAG."""
+    has_it = (beam.analyses == tags.T[:, None]) & (beam.analyses != NO_TAG)
+    sums = np.einsum("wr,wrl->lw", beam.chances, has_it.astype(np.float32))
+    return np.minimum(sums / beam.chances.sum(axis=1), 1, dtype=np.float32)

@@ -4,6 +4,7 @@ Those of the *context* read the words around, the values that those words seem t
 relative of the word. The *given* ones read the word's own values in the layers before.
 """
 
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -26,7 +27,15 @@ _OWN: Final = [
 ]
 """Attributes of the word, each with its pace of learning."""
 _AROUND: Final = np.array(
-    [(-2, LOWER), (-1, LOWER), (1, LOWER), (2, LOWER), (-1, SUFFIX + 1), (1, SUFFIX + 1), (1, SUFFIX + 2)]
+    [
+        (-2, LOWER),
+        (-1, LOWER),
+        (1, LOWER),
+        (2, LOWER),
+        (-1, SUFFIX + 1),
+        (1, SUFFIX + 1),
+        (1, SUFFIX + 2),
+    ]
 )
 _ATTRIBUTES: Final = np.array([attribute for attribute, _ in _OWN])
 _N_PARTS: Final = 6
@@ -35,7 +44,6 @@ N_OWN: Final = len(_OWN) + 3 + 3 + _N_PARTS
 """The features that are the same wherever a form stands come first."""
 N_CONTEXT: Final = N_OWN + len(_AROUND) + 2 + 7 + 2 * _N_PARTS
 N_GIVEN: Final = 5
-WORD_TEMPLATE: Final = 0
 
 
 class Reading(NamedTuple):
@@ -62,6 +70,11 @@ class Scheme(NamedTuple):
     """Those of the layers before it."""
     columns: Ids
     """For each value, the weights that add up to its score, and then ABSENT."""
+
+
+def scheme_of(order: Sequence[int], turn: int, columns: Ids) -> Scheme:
+    """`order` has the places of the layers as they are decoded."""
+    return Scheme(order[turn], order[0], np.array(order[:turn], np.int32), columns)
 
 
 def paces() -> Floats:

@@ -11,17 +11,16 @@ import numpy as np
 
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets
 from tagger._compiler import kernel, step
-from tagger._descent import SETTLED, Learner, Shown, descend, new_learner, resume, show, update
+from tagger._descent import SETTLED, Learner, Shown, descend, new_learner, show, update
 from tagger._examples import Examples, number_keys
 from tagger._features import REACH
 from tagger._hashing import ABSENT, KeyTable, doubled
-from tagger._labels import MOST_PARTS, labels_with_parts, shared_parts
+from tagger._labels import MOST_PARTS, shared_parts
 from tagger._lanes import padded
 from tagger._layers.beam import softmax
 from tagger._layers.choice_features import (
     N_CONTEXT,
     N_GIVEN,
-    WORD_TEMPLATE,
     Reading,
     Scheme,
     fill_around,
@@ -29,11 +28,19 @@ from tagger._layers.choice_features import (
     fill_own,
     paces,
 )
-from tagger._layers.choices import Menu, favour_listed, list_candidates, score_values
+from tagger._layers.choices import (
+    SHARPNESS,
+    Chooser,
+    Menu,
+    favour_listed,
+    labels_for,
+    list_candidates,
+    score_values,
+)
 from tagger._layers.layer import Layer, LayerKind
 from tagger._options import TrainingOptions
 from tagger._rows import add_full_row, copy_row
-from tagger._training import with_rehearsal
+from tagger._scoring import Parameters
 from tagger._weights import add_sparse, add_vector
 
 _MOST_SHARED_COLUMNS: Final = 256
@@ -41,11 +48,18 @@ _MOST_WHOLE_VALUES: Final = 32
 _MOST_EXAMPLES: Final = 120_000
 
 
-class Fit(NamedTuple):
-    learner: Learner
+class _Course(NamedTuple):
+    scheme: Scheme
+    menu: Menu
     analyses: Ids
     """Of each example."""
-    column_of: dict[Hashable, int]
+
+
+class _Scratch(NamedTuple):
+    lists: Ids
+    values: Ids
+    chances: Floats
+    row: Floats
 
 
 def parts_of(layer: Layer) -> list[Sequence[Hashable]]:
@@ -57,50 +71,42 @@ def parts_of(layer: Layer) -> list[Sequence[Hashable]]:
     return [[*dict.fromkeys(parts[:MOST_PARTS]), n] for n, parts in enumerate(split)]
 
 
-def assign_columns(parts: Sequence[Sequence[Hashable]], tags: Ids) -> dict[Hashable, int]:
-    """To the commonest parts and whole values, and to any value that has no parts."""
+def columns_for(layer: Layer, tags: Ids) -> Ids:
+    """For `Scheme.columns`: the commonest parts and whole values, and any value without parts."""
+    parts = parts_of(layer)
     counts = np.bincount(tags[tags != NO_TAG], minlength=len(parts))
     order = np.argsort(-counts, kind="stable").tolist()
     uses = Counter(chain.from_iterable(parts[value][:-1] for value in order))
-    shared = [part for part, _ in uses.most_common(_MOST_SHARED_COLUMNS)]
-    wholes = [value for value in order if len(parts[value]) == 1]
+    chosen = [part for part, _ in uses.most_common(_MOST_SHARED_COLUMNS)]
+    chosen += [value for value in order if len(parts[value]) == 1]
     common = [value for value in order if len(parts[value]) > 2 and counts[value]]
-    chosen = [*shared, *wholes]
     chosen += common[: padded(len(chosen) + _MOST_WHOLE_VALUES) - len(chosen)]
-    return {part: column for column, part in enumerate(chosen)}
-
-
-def columns_of(parts: Sequence[Sequence[Hashable]], column_of: dict[Hashable, int]) -> Ids:
+    column_of = {part: column for column, part in enumerate(chosen)}
     rows = [[column_of[part] for part in its if part in column_of] for its in parts]
     width = max(map(len, rows))
     return np.array([row + [ABSENT] * (width - len(row)) for row in rows], np.int32)
 
 
-def fit_choices(
+def fit_chooser(
     scheme: Scheme,
     menu: Menu,
-    column_of: dict[Hashable, int],
     reading: Reading,
     options: TrainingOptions,
     progress: Callable[[float], None],
-    earlier: Fit | None = None,
-) -> Fit:
-    """Learn the values `around` in a reading, afresh or on top of an earlier fit."""
+) -> Chooser:
+    """Learn the values `around` in a reading."""
     tags = _thinned(reading.around[scheme.place], reading.form_of, options.seed)
     analyses = np.ascontiguousarray(reading.around[:, tags != NO_TAG].T)
-    examples = earlier.learner.examples if earlier else Examples.empty(N_CONTEXT + N_GIVEN)
-    examples = examples.extended(tags, partial(_number_features, scheme, reading, tags))
-    labels = labels_with_parts(padded(len(column_of)), [])
+    number = partial(_number_features, scheme, reading, tags)
+    examples, labels = (
+        Examples.empty(N_CONTEXT + N_GIVEN).extended(tags, number),
+        labels_for(scheme),
+    )
     learner = new_learner(examples, reading.words, labels, options, paces(), scheme.columns)
-    lessons = np.arange(len(examples.tags))
-    if earlier:
-        analyses = np.concatenate([earlier.analyses, analyses])
-        resume(learner, earlier.learner)
-        lessons = with_rehearsal(examples, WORD_TEMPLATE, len(earlier.analyses), options.seed)
     epochs = options.epochs or max(round(18 - 2.4 * math.log10(len(analyses))), 5)
-    run_epoch = partial(_run_epoch, scheme, menu, analyses)
-    descend(learner, lessons, epochs, options.seed, progress, run_epoch)
-    return Fit(learner, analyses, column_of)
+    run_epoch = partial(_run_epoch, _Course(scheme, menu, analyses))
+    descend(learner, np.arange(len(analyses)), epochs, options.seed, progress, run_epoch)
+    return Chooser(scheme, menu, Parameters(examples.table, learner.weights, labels, SHARPNESS))
 
 
 def _thinned(tags: Ids, form_of: Ids, seed: int) -> Ids:
@@ -145,18 +151,29 @@ def _number_features(
 
 @kernel
 def _run_epoch(
-    scheme: Scheme,
-    menu: Menu,
-    analyses: Ids,
+    course: _Course, learner: Learner, order: Offsets, salt: np.uint64, memory: float
+) -> None:
+    n_values = len(course.scheme.columns)
+    scratch = _Scratch(
+        np.empty((2, learner.examples.features.shape[1]), np.int32),
+        np.empty(n_values, np.int32),
+        np.empty(n_values, np.float32),
+        np.empty_like(learner.labels.blank),
+    )
+    _learn_each(course, learner, order, salt, memory, scratch)
+
+
+@step
+def _learn_each(
+    course: _Course,
     learner: Learner,
     order: Offsets,
     salt: np.uint64,
     memory: float,
+    scratch: _Scratch,
 ) -> None:
     examples, listed = learner.examples, learner.head_starts
-    lists = np.empty((2, examples.features.shape[1]), np.int32)
-    values, row = np.empty(len(scheme.columns), np.int32), np.empty_like(learner.labels.blank)
-    chances = np.empty(len(values), np.float32)
+    (scheme, menu, analyses), (lists, values, chances, row) = course, scratch
     for turn in range(len(order)):
         example = order[turn]
         word_type, right, doubt = examples.windows[example, REACH], 0, np.float32(0)
@@ -172,7 +189,8 @@ def _run_epoch(
             chances[right] -= learner.margin
             softmax(chances[:n], 1)
             chances[right] -= 1
-            if (doubt := -chances[right]) >= SETTLED:
+            doubt = -chances[right]
+            if doubt >= SETTLED:
                 _share_out(scheme, values[:n], chances, learner.labels.blank, row)
                 update(learner, shown, row)
         learner.doubts[example] = memory * learner.doubts[example] + doubt

@@ -13,6 +13,8 @@ from tagger._arrays import NO_TAG, Floats, Ids, Weights
 from tagger._compiler import kernel, step
 from tagger._features import N_PLACES
 from tagger._hashing import ABSENT, mix
+from tagger._labels import Labels, labels_with_parts
+from tagger._lanes import padded
 from tagger._layers.beam import Beam, bar, given_key, offer, softmax, take_parents
 from tagger._layers.choice_features import (
     N_CONTEXT,
@@ -29,6 +31,8 @@ from tagger._rows import copy_row
 from tagger._scoring import Parameters, add_keys
 from tagger._weights import add_vector
 
+SHARPNESS: Final = np.float32(0.5)
+"""Training by a margin leaves scores too far apart."""
 _UNLISTED: Final = 1e-4
 """The chance of a known value that is no candidate."""
 
@@ -47,6 +51,10 @@ class Chooser(NamedTuple):
     parameters: Parameters
 
 
+def labels_for(scheme: Scheme) -> Labels:
+    return labels_with_parts(padded(int(scheme.columns.max()) + 1), [])
+
+
 def menu_of(lexicon: Lexicon, scheme: Scheme) -> Menu:
     rows = np.flatnonzero(lexicon.analyses[:, scheme.place] != NO_TAG)
     analyses, counts = lexicon.analyses[rows], lexicon.counts[rows]
@@ -55,7 +63,9 @@ def menu_of(lexicon: Lexicon, scheme: Scheme) -> Menu:
     for depth in depths:
         given = joint_keys(list(analyses[:, scheme.given[:depth]].T), len(rows))
         keys.append(joint_keys([given, np.full(len(rows), depth)], len(rows)))
-    index = index_of(np.concatenate(keys), np.tile(values, len(depths)), np.tile(counts, len(depths)))
+    index = index_of(
+        np.concatenate(keys), np.tile(values, len(depths)), np.tile(counts, len(depths))
+    )
     return Menu(index, np.bincount(values, minlength=len(scheme.columns)) > 0)
 
 
@@ -121,7 +131,9 @@ def add_choices(
                 parent, prior = parents[rank], priors[rank]
                 if prior <= bar(beam, word):
                     break
-                n = list_candidates(scheme, chooser.menu, parent, words.head_starts, word_type, values)
+                n = list_candidates(
+                    scheme, chooser.menu, parent, words.head_starts, word_type, values
+                )
                 if n > 1 and not has_context:
                     has_context = True
                     fill_own(scheme, reading, word, keys)

@@ -32,13 +32,19 @@ class Glossary(NamedTuple):
 def glossary_of(lexicon: Lexicon, place: int, lemma: Ids, sense: Ids, none: int) -> Glossary:
     """`none` is the lemma `_`, which says nothing of a gloss."""
     rows = np.flatnonzero(lexicon.analyses[:, place] != NO_TAG)
-    analyses, forms, n = lexicon.analyses[rows], lexicon.forms.keys[lexicon.form_of[rows]], len(rows)
+    analyses, forms, n = (
+        lexicon.analyses[rows],
+        lexicon.forms.keys[lexicon.form_of[rows]],
+        len(rows),
+    )
     senses, lemmas = (joint_keys(list(analyses[:, each].T), n) for each in (sense, lemma))
     subjects = [joint_keys([forms[:, LOWER], senses], n), forms[:, LOWER], forms[:, BARE], lemmas]
     keys = np.concatenate([joint_keys([s, np.full(n, k)], n) for k, s in enumerate(subjects)])
     has_lemma = (~np.isin(analyses[:, lemma], (NO_TAG, none))).any(axis=1)
     kept = np.concatenate([np.ones(_BY_LEMMA * n, np.bool_), has_lemma])
-    glosses, counts = (np.tile(each, 4)[kept] for each in (analyses[:, place], lexicon.counts[rows]))
+    glosses, counts = (
+        np.tile(each, 4)[kept] for each in (analyses[:, place], lexicon.counts[rows])
+    )
     return Glossary(index_of(keys[kept], glosses, counts), place, lemma, sense)
 
 
@@ -80,7 +86,9 @@ def add_glosses(
                 total += index.counts[at]
             for at in range(start, stop):
                 if fixed[word] == NO_TAG:
-                    offer(beam, word, parent, place, index.items[at], prior * index.counts[at] / total)
+                    offer(
+                        beam, word, parent, place, index.items[at], prior * index.counts[at] / total
+                    )
                 elif index.items[at] == fixed[word]:
                     of_fixed = index.counts[at] / (total + _HELD_BACK)
             if fixed[word] != NO_TAG:

@@ -7,14 +7,18 @@ from functools import cached_property
 from typing import Final
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tagger._arrays import NO_TAG, Ids
 from tagger._dictionary import TagDictionary
 
 NONE: Final = "_"
 """The value of a word that has no features, lemma or gloss."""
-MOST_LAYERS: Final = 16
+MOST_LAYERS: Final = 8
+
+Analysis = tuple[str | None, ...]
+"""A word's value in each layer."""
+Rows = NDArray[np.integer] | Sequence[Sequence[str | None]]
 
 
 class LayerKind(StrEnum):
@@ -82,3 +86,23 @@ def checked_rows(tags: ArrayLike, n_layers: int, n_words: int) -> Ids:
     if n_words and (given.dtype.kind not in "iu" or given.max() >= 2**31):
         raise ValueError("tags must be integers, which index each layer's values")
     return np.maximum(given.astype(np.int64), NO_TAG).astype(np.int32, order="C")
+
+
+def encoded_rows(layers: Sequence[Layer], rows: Rows | None, n_words: int) -> Ids:
+    """What is not among a layer's values becomes NO_TAG."""
+    if rows is None:
+        return np.full((len(layers), n_words), NO_TAG, np.int32)
+    if not isinstance(rows, np.ndarray):
+        if len(rows) != len(layers) or any(len(row) != n_words for row in rows):
+            raise ValueError(f"expected {len(layers)} layers of {n_words} words each")
+        pairs = zip(layers, rows, strict=True)
+        rows = np.array(
+            [
+                [NO_TAG if v is None else its.index.get(v, NO_TAG) for v in row]
+                for its, row in pairs
+            ],
+            np.int32,
+        )
+    tags = checked_rows(rows, len(layers), n_words)
+    tags[tags >= np.array([[len(layer.values)] for layer in layers])] = NO_TAG
+    return tags

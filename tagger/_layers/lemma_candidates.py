@@ -159,13 +159,8 @@ def _values_by_key(keys: Keys, used: Ids) -> KeyTable:
 
 
 @step
-def _lower(spellings: Spellings, n: int) -> Ids:
-    return spellings.lower[spellings.offsets[n] : spellings.offsets[n + 1]]
-
-
-@step
-def _as_spelt(spellings: Spellings, n: int) -> Ids:
-    return spellings.characters[spellings.offsets[n] : spellings.offsets[n + 1]]
+def _span(spellings: Spellings, n: int) -> slice:
+    return slice(spellings.offsets[n], spellings.offsets[n + 1])
 
 
 @kernel
@@ -186,7 +181,10 @@ def _study(
     # A form counts once for evidence that leaves its tags aside, however many analyses it has.
     pairs = empty_table(1024)
     for row in range(len(form_of)):
-        form, lemma = _lower(forms.spellings, form_of[row]), _lower(lemmas, lemma_of[row])
+        form, lemma = (
+            forms.spellings.lower[_span(forms.spellings, form_of[row])],
+            lemmas.lower[_span(lemmas, lemma_of[row])],
+        )
         edit = edit_between(form, lemma)
         key, is_none = keys[lemma_of[row]], lemma_of[row] == none
         evidence.fill_subjects(form, forms.keys[form_of[row]], lemma, key, is_none, subjects)
@@ -220,13 +218,9 @@ def count_of(memory: Memory, subject: np.uint64, kind: int) -> int:
     return max(number_of(memory.counts, key), 0)
 
 
+@kernel
 def candidates_of(memory: Memory, forms: Forms, listed: Weights) -> Candidates:
     """`forms` are `plain_forms`, and `listed` has a dictionary's lemmas for each of them."""
-    return _candidates(memory, forms, listed)
-
-
-@kernel
-def _candidates(memory: Memory, forms: Forms, listed: Weights) -> Candidates:
     starts, buffers = np.zeros(len(forms.keys) + 1, np.int64), np.empty((2, 2 * LONGEST), np.int32)
     values = np.empty(8 * len(forms.keys) + MOST_CANDIDATES, np.int32)
     subjects = np.empty((len(values), evidence.N_SUBJECTS), np.uint64)
@@ -262,14 +256,22 @@ def _add(
     for n in range(start, stop):
         is_wanted &= found.subjects[n, evidence.LEMMA] != key
     if is_wanted:
-        spelt, is_none = _lower(forms.spellings, form), value == memory.none
+        spelt, is_none = forms.spellings.lower[_span(forms.spellings, form)], value == memory.none
         evidence.fill_subjects(spelt, forms.keys[form], lemma, key, is_none, found.subjects[stop])
         found.values[stop], found.starts[form + 1] = value, stop + 1
 
 
 @step
 def _add_known(memory: Memory, forms: Forms, form: int, value: int, found: Candidates) -> None:
-    _add(memory, forms, form, value, _lower(memory.lemmas, value), memory.lemma_keys[value], found)
+    _add(
+        memory,
+        forms,
+        form,
+        value,
+        memory.lemmas.lower[_span(memory.lemmas, value)],
+        memory.lemma_keys[value],
+        found,
+    )
 
 
 @step
@@ -290,22 +292,25 @@ def _recall(memory: Memory, forms: Forms, form: int, listed: Weights, found: Can
 @step
 def _derive(memory: Memory, forms: Forms, form: int, buffers: Ids, found: Candidates) -> None:
     """By each edit that gives a lemma in use, or that has followed the same letter before."""
-    lower, n_cases = _lower(forms.spellings, form), 1
-    n_cases += forms.keys[form, EXACT] != forms.keys[form, LOWER]
+    span = _span(forms.spellings, form)
+    lower, spelt = forms.spellings.lower[span], forms.spellings.characters[span]
+    n_cases = 2 if forms.keys[form, EXACT] != forms.keys[form, LOWER] else 1
     for case in range(n_cases):  # The form itself comes first.
-        spelt = _as_spelt(forms.spellings, form) if case else lower
-        _add_derived(memory, forms, form, case, lower, key_of(spelt, 0, len(spelt)), found)
+        _add_derived(
+            memory, forms, form, case, lower, key_of(spelt if case else lower, 0, len(lower)), found
+        )
     for cut in range(1, len(lower) + 1 if len(lower) <= LONGEST else 0):
         start, stop = span_of(memory.by_ending, key_of(lower, cut, len(lower)))
         for at in range(start, min(stop, start + _MOST_EDITS_OF_AN_ENDING)):
             row = memory.by_ending.items[at]
-            if not (length := _edited(memory, lower, row, buffers[0])):
+            length = _edited(memory, lower, row, buffers[0])
+            if length == 0:
                 continue
             usual = evidence.after(memory.edit_keys[row], lower, cut, 1)
             is_usual = count_of(memory, usual, evidence.EDIT_AFTER_ONE) > (cut == len(lower))
             for case in range(n_cases):
                 if case:
-                    _capitalised(memory, _as_spelt(forms.spellings, form), lower, row, buffers[1])
+                    _capitalised(memory, spelt, lower, row, buffers[1])
                 key = key_of(buffers[case], 0, length)
                 if is_usual or count_of(memory, key, evidence.LEMMA):
                     number = 2 * (row + 1) + case
@@ -331,8 +336,10 @@ def _add_derived(
 @step
 def _edited(memory: Memory, form: Ids, row: int, out: Ids) -> int:
     edit = Edit(memory.edits[row, 0], memory.edits[row, 1], memory.edits[row, 2])
-    model_form = _lower(memory.forms.spellings, memory.form_of[row])
-    return apply_edit(form, model_form, _lower(memory.lemmas, memory.lemma_of[row]), edit, out)
+    model_form = memory.forms.spellings.lower[_span(memory.forms.spellings, memory.form_of[row])]
+    return apply_edit(
+        form, model_form, memory.lemmas.lower[_span(memory.lemmas, memory.lemma_of[row])], edit, out
+    )
 
 
 @step
@@ -340,19 +347,28 @@ def _capitalised(memory: Memory, spelt: Ids, lower: Ids, row: int, out: Ids) -> 
     """As `_edited`, with the case of the characters that are kept."""
     length = _edited(memory, lower, row, out)
     in_form, in_lemma = memory.edits[row, 0], memory.edits[row, 1]
-    n_kept = len(lower) - len(_lower(memory.forms.spellings, memory.form_of[row]))
+    n_kept = len(lower) - len(
+        memory.forms.spellings.lower[_span(memory.forms.spellings, memory.form_of[row])]
+    )
     for n in range(n_kept + memory.edits[row, 2]):
         out[in_lemma + n] = spelt[in_form + n]
     return length
 
 
-def spelt_out(memory: Memory, forms: Forms, wanted: Sequence[tuple[int, int]]) -> list[str]:
-    """For pairs of a form and a value that the vocabulary lacks, the lemmas."""
+def edit_numbers(memory: Memory, values: Ids) -> Offsets:
+    """Of values that the vocabulary lacks. Any memory gives an edit the same number."""
+    rows, cases = np.divmod(values - len(memory.lemma_keys) - 2, 2)
+    keys = (memory.edit_keys[rows] >> np.uint64(32)).astype(np.int64)
+    return np.asarray(np.where(rows < 0, 0, keys) + cases)
+
+
+def spelt_out(memory: Memory, forms: Forms, values: Sequence[int]) -> list[str]:
+    """Each form's lemma, from a value that the vocabulary lacks."""
     lemmas, out = [], np.empty(2 * LONGEST, np.int32)
-    for form, value in wanted:
+    for form, value in enumerate(values):
         row, case = divmod(value - len(memory.lemma_keys) - 2, 2)
-        lower = _lower(forms.spellings, form)
-        spelt = _as_spelt(forms.spellings, form) if case else lower
+        lower = forms.spellings.lower[_span(forms.spellings, form)]
+        spelt = forms.spellings.characters[_span(forms.spellings, form)] if case else lower
         lemma = spelt if row < 0 else out[: _capitalised(memory, spelt, lower, row, out)]
         lemmas.append(string_of(lemma))
     return lemmas

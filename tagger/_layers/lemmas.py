@@ -36,14 +36,12 @@ class Ranker(NamedTuple):
     """Those of the layers before it."""
 
 
-def fit_weights(ranker: Ranker, found: Candidates, counts: Ids, seed: int) -> Floats:
-    """`found` has the candidates of the memory's own forms, and `counts` the uses of its rows."""
-    random, weights = np.random.default_rng(seed), np.zeros(N_WEIGHTS, np.float32)
-    squares = np.full(N_WEIGHTS, _DAMPING, np.float32)
+def fit_weights(ranker: Ranker, found: Candidates, seed: int) -> None:
+    """Change them in place. `found` has the candidates of the memory's own forms."""
+    random, squares = np.random.default_rng(seed), np.full(N_WEIGHTS, _DAMPING, np.float32)
     for _ in range(_EPOCHS):
-        lessons = random.permutation(len(counts))[:_MOST_LESSONS]
-        _run_epoch(ranker._replace(weights=weights), found, counts, lessons, squares, _RATE)
-    return weights
+        lessons = random.permutation(len(ranker.memory.form_of))[:_MOST_LESSONS]
+        _run_epoch(ranker, found, lessons, squares, _RATE)
 
 
 @step
@@ -75,7 +73,7 @@ def _score(
 
 @kernel
 def _run_epoch(
-    ranker: Ranker, found: Candidates, counts: Ids, rows: Offsets, squares: Floats, rate: float
+    ranker: Ranker, found: Candidates, rows: Offsets, squares: Floats, rate: float
 ) -> None:
     memory, scores = ranker.memory, np.empty(MOST_CANDIDATES, np.float32)
     slots = np.empty((MOST_CANDIDATES, _N_TEMPLATES), np.int32)

@@ -44,19 +44,19 @@ def describe_forms(strings: Sequence[str]) -> Forms:
     return Forms(spellings, np.column_stack(keys))
 
 
-def distinct_forms(text: Text, types: Ids) -> tuple[list[str], Ids]:
-    """The forms of some words, and which of them each word has."""
-    distinct, form_of = np.unique(types, return_inverse=True)
+def distinct_forms(text: Text) -> tuple[list[str], Ids]:
+    """Those of a text, and which of them each word has."""
+    distinct, form_of = np.unique(text.types, return_inverse=True)
     return list(map(text.forms.__getitem__, distinct.tolist())), form_of.astype(np.int32)
 
 
 def lexicon_of(text: Text, tags: Ids) -> Lexicon:
+    strings, form_of = distinct_forms(text)
     words = np.flatnonzero((tags != NO_TAG).any(axis=0))
-    keys = joint_keys([text.types[words], *tags[:, words]], len(words))
+    keys = joint_keys([form_of[words], *tags[:, words]], len(words))
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-    strings, form_of = distinct_forms(text, text.types[words[firsts]])
-    analyses = np.ascontiguousarray(tags[:, words[firsts]].T)
-    return Lexicon(strings, describe_forms(strings), form_of, analyses, counts.astype(np.int32))
+    analyses, forms = np.ascontiguousarray(tags[:, words[firsts]].T), describe_forms(strings)
+    return Lexicon(strings, forms, form_of[words[firsts]], analyses, counts.astype(np.int32))
 
 
 def joint_keys(columns: Sequence[Ids | Offsets | Keys], length: int) -> Keys:

@@ -1,0 +1,172 @@
+"""A trained model of several layers, and what it says of a text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import IO, Self
+
+import numpy as np
+
+from tagger._archive import Archive, read_whole
+from tagger._arrays import NO_TAG, Floats, Ids
+from tagger._layers.analyser import Analyser, Verdict
+from tagger._layers.layer import Analysis, Layer, LayerKind, Rows, encoded_rows
+from tagger._layers.marginals import LayerModel
+from tagger._layers.model_file import read_layers, write_layers
+from tagger._model import Model
+from tagger._model_file import contents_of
+from tagger._text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class LayeredDecoding:
+    """The likeliest analysis of each word. Each attribute has a row for each layer.
+
+    Attributes:
+        tags: Indices into the layers' values, or NO_TAG where there is nothing to go by. A lemma
+            that is not among the values has a number past their end.
+        confidence: The chance that each is right.
+        of_suggestions: The same for the suggestions, and 0 where there is none.
+    """
+
+    tags: Ids
+    confidence: Floats
+    of_suggestions: Floats
+    _spell: Callable[[Ids], list[list[str | None]]]
+
+    @cached_property
+    def values(self) -> list[list[str | None]]:
+        """The tags as strings, or None."""
+        return self._spell(self.tags)
+
+
+class LayeredModel:
+    """What `train_layers` returns. Like a `Model`, it never changes.
+
+    Values for a text have a row for each layer: an array of indices and NO_TAG, or lists of
+    strings and None. A value that is newer than the model is passed over.
+
+    Attributes:
+        plain: The model, if there is only a layer of tags.
+        metadata: That of the file which it was loaded from.
+    """
+
+    def __init__(
+        self,
+        layers: Sequence[Layer],
+        learnt: Analyser | Model,
+        origin: object = None,
+        metadata: Mapping[str, str] | None = None,
+    ) -> None:
+        self.layers, self.metadata = tuple(layers), dict(metadata or {})
+        self.plain = learnt if isinstance(learnt, Model) else None
+        self._learnt = learnt
+        self._origin = origin  # What `train_layers` needs to start warm.
+
+    @classmethod
+    def of(cls, model: Model, layer: Layer | None = None) -> Self:
+        """From a model of one layer of tags."""
+        names = model.tag_names or tuple(map(str, range(model.n_tags)))
+        return cls([layer or Layer("tag", LayerKind.TAG, names)], model, None, model.metadata)
+
+    @classmethod
+    def load(cls, stream: IO[bytes]) -> Self:
+        """As `Model.load`, whose files it reads too."""
+        archive = Archive(read_whole(stream))
+        if "layers" not in (header := archive.header()):
+            return cls.of(Model._of(contents_of(archive, header)))
+        analyser, metadata = read_layers(archive, header)
+        return cls(analyser.layers, analyser, None, metadata)
+
+    def save(self, stream: IO[bytes], metadata: Mapping[str, str] | None = None) -> None:
+        """As `Model.save`. With only a layer of tags, it is the file that a `Model` writes."""
+        kept = self.metadata if metadata is None else dict(metadata)
+        if isinstance(self._learnt, Model):
+            self._learnt.save(stream, kept)
+        else:
+            write_layers(self._learnt, kept, stream)
+
+    def renamed(self, layers: Sequence[Layer]) -> Self:
+        """With the names that these layers, which may have grown since, give to its tags."""
+        other = copy(self)
+        other.layers = tuple(map(_renamed, self.layers, layers))
+        return other
+
+    def layer(self, index: int) -> Model | LayerModel:
+        """What it says of one layer, whatever the others are."""
+        learnt = self._learnt
+        return learnt if isinstance(learnt, Model) else LayerModel(learnt, index)
+
+    def decode(
+        self,
+        text: Text,
+        known: Rows | None = None,
+        *,
+        suggestions: Rows | None = None,
+        executor: Executor | None = None,
+    ) -> LayeredDecoding:
+        """The most probable analyses.
+
+        Args:
+            known: Values that words must have.
+            suggestions: Values whose chances are wanted.
+            executor: Threads to share a long text between. The result is the same without.
+        """
+        fixed, asked = (
+            encoded_rows(self.layers, rows, text.n_words) for rows in (known, suggestions)
+        )
+        if isinstance(self._learnt, Analyser):
+            verdict = self._learnt.judge(text, fixed, asked, executor)
+        else:
+            best = self._learnt.decode(text, fixed[0], executor=executor)
+            chances = self._learnt.probabilities(text, best.tags, asked[0])
+            verdict = Verdict(best.tags[None], best.confidence[None], chances[None])
+        return LayeredDecoding(*verdict, partial(self._spelt, text, np.arange(text.n_words)))
+
+    def alternatives(
+        self, text: Text, n: int, known: Rows | None = None
+    ) -> list[list[tuple[Analysis, float]]]:
+        """For each word up to `n` analyses with their chances, best first.
+
+        They have the values that are known of the word, unless all of those are known.
+        """
+        if n < 1:
+            raise ValueError("n must be at least 1")
+        fixed = encoded_rows(self.layers, known, text.n_words)
+        if isinstance(model := self._learnt, Analyser):
+            analyses, chances = model.alternatives(text, fixed, n)
+        else:
+            every = model.distributions(text, model.decode(text, fixed[0]).tags)
+            order = np.argsort(-every, axis=1, kind="stable")[:, :n]
+            analyses, chances = (
+                order[..., None].astype(np.int32),
+                np.take_along_axis(every, order, 1),
+            )
+        words, ranks = np.nonzero(chances)
+        spelt = zip(*self._spelt(text, words, analyses[words, ranks].T), strict=True)
+        found: list[list[tuple[Analysis, float]]] = [[] for _ in range(text.n_words)]
+        for word, analysis, chance in zip(
+            words, spelt, chances[words, ranks].tolist(), strict=True
+        ):
+            found[word].append((analysis, chance))
+        return found
+
+    def _spelt(self, text: Text, words: np.ndarray, tags: Ids) -> list[list[str | None]]:
+        rows = []
+        for layer, row in zip(self.layers, tags, strict=True):
+            strings, is_new = np.full(len(row), None), row >= len(layer.values)
+            is_old = (row != NO_TAG) & ~is_new
+            strings[is_old] = list(map(layer.values.__getitem__, row[is_old].tolist()))
+            if isinstance(self._learnt, Analyser) and is_new.any():
+                strings[is_new] = self._learnt.spelt_out(text, words[is_new], row[is_new])
+            rows.append(strings.tolist())
+        return rows
+
+
+def _renamed(old: Layer, new: Layer) -> Layer:
+    if old.kind is not LayerKind.TAG:
+        return old
+    values = (*new.values[: len(old.values)], *old.values[len(new.values) :])
+    return old if values == old.values else replace(old, values=values)
