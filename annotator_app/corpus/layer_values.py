@@ -11,7 +11,7 @@ from math import prod
 from typing import Final
 
 from annotator_app.corpus.feats import split_tag
-from annotator_app.corpus.formats.conllu_layers import with_layers, written_values
+from annotator_app.corpus.formats.conllu_layers import with_layers, written_layers
 from annotator_app.corpus.formats.sentence_builder import ExactSentence
 from annotator_app.corpus.layers import NONE, Layer
 from annotator_app.corpus.sentence import Sentence, Tags, overlaid
@@ -20,12 +20,17 @@ _TOO_UNLIKELY: Final = 1e-4
 """For a sentence to have been annotated and yet to have no features at all."""
 
 
-def values_in(sentences: Sequence[Sentence], layer: Layer) -> list[Tags]:
-    if layer.has_tagset:
-        return [sentence.tags(layer) for sentence in sentences]
-    strings: dict[str | None, str | None] = {}  # Or repeated values would take most of the memory.
-    columns = (written_values(sentence.conllu, layer) for sentence in sentences)
-    written = [tuple(map(strings.setdefault, column, column)) for column in columns]
+def other_layers(sentences: Sequence[Sentence]) -> dict[Layer, list[Tags]]:
+    """Each sentence's values in each of the layers that `Sentence` has only in its CoNLL-U."""
+    written: dict[Layer, list[Tags]] = {layer: [] for layer in Layer if not layer.has_tagset}
+    blanks: dict[Tags, Tags] = {}  # So a layer that the file lacks takes next to no memory.
+    for sentence in sentences:
+        for layer, values in written_layers(sentence.conllu, written).items():
+            written[layer].append(values if any(values) else blanks.setdefault(values, values))
+    return {layer: _as_meant(sentences, layer, values) for layer, values in written.items()}
+
+
+def _as_meant(sentences: Sequence[Sentence], layer: Layer, written: Sequence[Tags]) -> list[Tags]:
     is_done = list(map(any, written))
     if layer is Layer.FEATS and any(is_done):
         is_done = _could_have_features(sentences, written)

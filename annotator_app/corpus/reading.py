@@ -15,7 +15,7 @@ from annotator_app.corpus.formats.detection import detect_format
 from annotator_app.corpus.formats.read_options import ReadOptions
 from annotator_app.corpus.formats.registry import FORMATS
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.layer_values import values_in, with_features_apart
+from annotator_app.corpus.layer_values import other_layers, with_features_apart
 from annotator_app.corpus.layers import NONE, TAG_LAYERS, Layer
 from annotator_app.corpus.sentence import Sentence, Tags
 from annotator_app.errors import Progress, UserError, no_progress, shares
@@ -64,13 +64,10 @@ class Document:
         }
 
     def values(self, layer: Layer) -> Sequence[Tags]:
-        """For each sentence, tidied. `_` is `NONE` where the word has evidently been annotated.
-
-        They are worked out once, so there is no harm in asking again.
-        """
-        if layer not in self._values:
-            self._values[layer] = values_in(self.sentences, layer)
-        return self._values[layer]
+        """For each sentence, tidied. `_` is `NONE` where the word has evidently been annotated."""
+        if layer.has_tagset:
+            return [sentence.tags(layer) for sentence in self.sentences]
+        return self._other_layers[layer]
 
     def counts(self, layer: Layer) -> Counter[str]:
         """Of the values of any layer."""
@@ -79,8 +76,8 @@ class Document:
         return Counter(filter(None, chain.from_iterable(self.values(layer))))
 
     @cached_property
-    def _values(self) -> dict[Layer, Sequence[Tags]]:
-        return {}
+    def _other_layers(self) -> Mapping[Layer, Sequence[Tags]]:
+        return other_layers(self.sentences)
 
 
 def read_documents(

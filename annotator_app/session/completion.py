@@ -4,7 +4,6 @@ Spellings that Unicode holds equivalent are the same here. What is returned is t
 """
 
 import heapq
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 from typing import Final
@@ -55,8 +54,9 @@ def complete(typed: str, tagset: Tagset, offered: tuple[str, ...]) -> tuple[str,
         for tag, (_, _, description) in spellings.items()
         if len(composed(typed)) >= _FEWEST_TO_SEARCH and f" {letters}" in description
     )
-    found = [*sorted([*named, *usual], key=order), *unusual, *sorted(by_description, key=order)]
-    return tuple(dict.fromkeys(found))
+    found = sorted([*named, *usual], key=order)
+    found += sorted(by_description, key=order)
+    return tuple(dict.fromkeys(found or unusual[:_MOST_COMPLETIONS]))
 
 
 @lru_cache(maxsize=4)
@@ -106,16 +106,12 @@ def complete_text(
     likely = [value for value in offered if _bare(value).startswith(start)]
     others = heapq.nsmallest(
         _MOST_COMPLETIONS,
-        _beginning(start, known),
+        [value for value in known if _bare(value).startswith(start)],
         key=lambda value: (len(_bare(value)), not folded(value).startswith(letters), value),
     )
     # A value that only looks like a known one would split its words between the two.
     same = (value for value in [*likely, *others] if composed(value) == composed(typed))
     return tuple(dict.fromkeys([next(same, typed), *likely, *others]))[:_MOST_COMPLETIONS]
-
-
-def _beginning(start: str, values: Iterable[str]) -> list[str]:
-    return [value for value in values if _bare(value).startswith(start)]
 
 
 @lru_cache(maxsize=2**17)

@@ -1,7 +1,8 @@
 """What the UD validator would refuse in CoNLL-U that is being written.
 
 That is all of its level 1, the file format, as far as a project can hold it; and of level 2, tags
-in UPOS that are not universal. Nothing is mended: text goes out as it came in.
+in UPOS that are not universal and features that are out of order.
+Nothing is mended: text goes out as it came in.
 """
 
 import re
@@ -9,8 +10,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import Final
 
+from annotator_app.corpus.feats import parse_features, spelt
 from annotator_app.corpus.formats.conllu_parser import (
     NOTHING,
     STANDARD,
@@ -53,6 +56,7 @@ class Validation:
     def __init__(self, layers: Layer | Iterable[Layer]) -> None:
         self._layers = (layers,) if isinstance(layers, Layer) else tuple(layers)
         self._upos: Counter[str] = Counter()
+        self._odd_features: Counter[str] = Counter()
         self._counts: Counter[Fault] = Counter()
         self._first: dict[Fault, str] = {}
 
@@ -63,6 +67,9 @@ class Validation:
         if "UPOS" in fields:
             at = fields.index("UPOS")
             self._upos.update(row[at] for row in rows if is_word(row))
+        if Layer.FEATS in self._layers and "FEATS" in fields:
+            written = (row[fields.index("FEATS")] for row in rows if is_word(row))
+            self._odd_features.update(filter(_is_odd, written))
         faults = {*_of_text(text), *_of_lines(lines), *_of_columns(rows, fields)}
         if not _is_well_numbered([row[0] for row in rows]):
             faults.add(Fault.NUMBERING)
@@ -85,6 +92,11 @@ class Validation:
                 "The UPOS column has tags that are not universal, which the UD validator refuses: "
                 f"{listed(strays, _LISTED_TAGS)}. {way_out}"
             )
+        if odd := [f"{feats[:60]} ({n:,})" for feats, n in self._odd_features.most_common()]:
+            yield (
+                "Some features are written as the source file has them, which is not in the form "
+                f"or the order that the UD validator asks for: {listed(odd)}."
+            )
         if faults := [
             f"{fault} ({counted(n, 'sentence')}, first in {self._first[fault]})"
             for fault in Fault
@@ -94,6 +106,11 @@ class Validation:
                 "The text is written unchanged, and fails level 1 of the UD validator. "
                 f"It has {'; '.join(faults)}."
             )
+
+
+@lru_cache(maxsize=2**12)
+def _is_odd(feats: str) -> bool:
+    return feats != spelt(parse_features(feats))
 
 
 def _of_text(text: str) -> Iterator[Fault]:

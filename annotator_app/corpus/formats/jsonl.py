@@ -38,15 +38,19 @@ def read(source: Source) -> Iterator[Sentence]:
             raise source.error(number, '"tags" must have a string or null for each word')
         layers, unknown = _layers(source, number, record, len(words))
         others |= unknown
-        if tags is not None and len(layers) == 1 and next(iter(layers)).has_tagset:
-            layers = {}  # The tags of a project with one tagset may go into either column.
-        if layers and tags is not None:
-            if tags not in layers.values():
-                misfits.setdefault('"tags" are not those of any of its "layers"', number)
-            tags = None
+        is_repeated = tags in layers.values()
+        if tags and not is_repeated and builder.tag_layer in layers:
+            # A program that knows nothing of "layers" may have changed the tags of just one.
+            lost = '"tags"' if len(layers) > 1 else '"layers"'
+            misfits.setdefault(f'{lost}, since "tags" and "layers" differ', number)
+            tags, layers = (None, layers) if len(layers) > 1 else (tags, {})
+        elif is_repeated:
+            # The tags of a project that has no other layer may go into either column.
+            is_alone = len(layers) == 1 and next(iter(layers)).has_tagset
+            tags, layers = (tags, {}) if is_alone else (None, layers)
         builder.exact = layers.keys()
         for n, word in enumerate(words):
-            values = {layer: values[n] for layer, values in layers.items()}
+            values = {layer: values[n] for layer, values in layers.items()} if layers else {}
             builder.add(number, word, tags[n] if tags else None, values)
         builder.name = None if record.get("id") is None else str(record["id"])
         if isinstance(translation := record.get("translation"), str):

@@ -42,6 +42,7 @@ class SentenceBuilder:
         self._spellings: dict[str, str | None] = {}
         self._translation: list[str] = []
         self._n_sentences = 0
+        self._known_values: dict[tuple[Layer, str], str | None] = {(Layer.FEATS, "-"): NONE}
         self._noted: set[Layer] = set()
         self.tag_layer = source.options.tag_layer
         self.exact: Collection[Layer] = ()
@@ -59,7 +60,9 @@ class SentenceBuilder:
         values: Mapping[Layer, str | None] = {},
     ) -> None:
         """`tag` goes to `tag_layer`, unless the word has one of its `values` there."""
-        given = {**values, self.tag_layer: values.get(self.tag_layer) or tag}
+        given = {self.tag_layer: tag} if tag else {}
+        if values:
+            given.update((layer, value) for layer, value in values.items() if value)
         upos, xpos, feats, lemma, gloss = map(given.get, _LAYERS)
         if fault := limits.fault_of_size(len(self._words) + 1, word, upos, xpos):
             raise self._source.error(line, fault)
@@ -122,6 +125,12 @@ class SentenceBuilder:
         yield sentence
 
     def _value(self, layer: Layer, text: str, line: int) -> str | None:
+        if (layer, text) not in self._known_values:
+            self._known_values[layer, text] = self._checked(layer, text, line)
+        return self._known_values[layer, text]
+
+    def _checked(self, layer: Layer, text: str, line: int) -> str | None:
+        """An odd value is no reason to refuse a file, whose layer may not even be wanted."""
         if len(text) > limits.CHARACTERS_IN_A_WORD:
             raise self._source.error(line, fault_of_value(layer, text) or "")
         value = tidied(layer, _on_one_line(text))
@@ -130,6 +139,8 @@ class SentenceBuilder:
             if layer is Layer.GLOSS and "|" in value:
                 fault = "| has become /, because it divides CoNLL-U's MISC column"
             self._source.note(f"has an odd value under {layer.heading}, in line {line}: {fault}")
+        if layer is Layer.FEATS:
+            value = value.replace(" ", "_")  # CoNLL-U has no spaces there.
         return (value.replace("|", "/") if layer is Layer.GLOSS else value) or None
 
     def _tag(self, tag: str | None, line: int) -> str | None:

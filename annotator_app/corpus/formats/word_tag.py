@@ -9,7 +9,7 @@ from annotator_app.corpus.formats.sample import MOST, SAMPLE_CHARACTERS, Sample
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
 from annotator_app.corpus.formats.tables import word_table
-from annotator_app.corpus.formats.tables.columns import Row, are_usual_tags
+from annotator_app.corpus.formats.tables.columns import Row, could_be
 from annotator_app.corpus.formats.tables.table_detection import has_tabs, is_list_with_tags
 from annotator_app.corpus.sentence import Sentence, TaggedSentence
 from annotator_app.errors import UserError
@@ -86,8 +86,9 @@ class TokenReader:
 def read(source: Source) -> Iterator[Sentence]:
     tokens = TokenReader(source)
     sample = TOKEN.findall(source.text[:SAMPLE_CHARACTERS])
-    if not are_usual_tags([tokens.split(token)[1] or "" for token in sample]):
-        tokens.builder.tag_layer = source.options.column  # They may be lemmas or glosses.
+    column = source.options.column
+    if not column.has_tagset and could_be(column, [tokens.split(t)[1] or "" for t in sample]):
+        tokens.builder.tag_layer = column
     lengths = [len(TOKEN.findall(line)) for line in split_lines(source.text[:SAMPLE_CHARACTERS])]
     if lengths.count(1) > max(0.9 * (len(lengths) - lengths.count(0)), _FEW_LINES):
         yield from _read_a_word_a_line(source, tokens)

@@ -12,9 +12,9 @@ from annotator_app.files.text_encoding import line_error
 
 FILLER: Final = "-"
 """Stands where a category does not apply."""
-_HEADING: Final = re.compile(r"([0-9]{1,3})[.):]? +(\S.*)")
+_ROW: Final = re.compile(r"([0-9]{1,3})[.):]?\s++([^\t=]{1,80}?)[\s:,;]++(\S ?=.*)", re.DOTALL)
 _VALUE: Final = re.compile(r"(\S) ?= ?(.+)")
-_BETWEEN_VALUES: Final = re.compile(r"[,;] *(?=\S+ ?=)")
+_BETWEEN_VALUES: Final = re.compile(r"\t|[,;] ?(?=[^\s,;]{1,20} ?=)| (?=\S=)")
 
 
 class Category(NamedTuple):
@@ -28,15 +28,15 @@ Categories = tuple[Category, ...]
 
 
 def is_category(cells: Sequence[str]) -> bool:
-    """Of a tagset file's row. No tag has a space, as `8. Case` has."""
-    return bool(_HEADING.fullmatch(cells[0])) and any("=" in cell for cell in cells[1:])
+    """Of a tagset file's row."""
+    return bool(_ROW.fullmatch("\t".join(cells)))
 
 
 def parse_categories(rows: Sequence[Row], path: Path) -> Categories:
     """From rows such as `8. Case`, `n=nominative`, `g=genitive`."""
     found: dict[int, tuple[int, Category]] = {}
-    for line, (first, *cells) in rows:
-        heading = _HEADING.fullmatch(first)
+    for line, cells in rows:
+        heading = _ROW.fullmatch("\t".join(cells))
         assert heading is not None
         position, values = int(heading[1]), dict[str, str]()
         if position in found:
@@ -44,13 +44,13 @@ def parse_categories(rows: Sequence[Row], path: Path) -> Categories:
         if position > limits.POSITIONS:
             fault = f"a tag has at most {limits.POSITIONS} positions, which is the limit"
             raise line_error(path, line, fault)
-        for text in (text for cell in cells if cell for text in _BETWEEN_VALUES.split(cell)):
+        for text in filter(None, _BETWEEN_VALUES.split(heading[3].strip())):
             if not ((value := _VALUE.fullmatch(text)) and value[1].isprintable()):
                 fault = f"a value is one character and its name, as n=noun is, not {text[:30]!r}"
                 raise line_error(path, line, fault)
             if value[1] in values:
                 raise line_error(path, line, f"{heading[2][:30]} has the value {value[1]} twice")
-            values[value[1]] = value[2]
+            values[value[1]] = value[2].rstrip(",; ")
         values.pop(FILLER, None)
         found[position] = line, Category(heading[2], values)
     for expected, position in enumerate(sorted(found), 1):

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Final, NamedTuple
 
 from annotator_app.corpus.feats import in_ud_order, parse_features, spelt
-from annotator_app.corpus.layers import NONE
+from annotator_app.corpus.layers import NONE, Layer, fault_of_value
 from annotator_app.corpus.tags.tagset import folded
 
 __all__ = ["FeatureIndex", "in_ud_order", "meaning_of"]
@@ -144,11 +144,11 @@ class FeatureIndex:
         term = term.strip(",.")
         if "=" in term:
             return [f"{name}={value}" for name, value in parse_features(term).items()] or [term]
-        parts = re.split("[,.]", term)
-        is_one = len(parts) > 1 and any(
-            folded(term) in names for values in self._names.values() for names in values.values()
-        )
-        return [term] if is_one else list(filter(None, parts))
+        parts = list(filter(None, re.split("[,.]", term)))
+        for feature, values in self._names.items() if "," in term else ():
+            if set(map(folded, parts)) <= set(map(folded, values)):
+                return [f"{feature}={term}"]
+        return parts
 
     def _readings(self, term: str, kept: Mapping[str, str], pos: str | None) -> Iterator[_Reading]:
         name, equals, value = term.partition("=")
@@ -157,7 +157,7 @@ class FeatureIndex:
             return
         start, wanted = folded(name), folded(value if equals else name)
         for n, (feature, values) in enumerate(self._names.items()):
-            by_name = _cost_of_match(start, [folded(feature)])
+            by_name = _cost_of_match(start, _names_of(feature))
             if equals and by_name is None:
                 continue
             for m, (known, names) in enumerate(values.items()):
@@ -193,10 +193,23 @@ class FeatureIndex:
     def _as_written(self, name: str, value: str) -> Iterator[_Reading]:
         """After the known values that begin so. What is known is spelt as it is known."""
         feature = next((f for f in self._names if folded(f) == folded(name)), _capitalised(name))
-        spellings = {folded(known): known for known in self._names.get(feature, ())}
+        universal = self._names.get(feature.partition("[")[0], {})
+        spellings = {
+            name: known
+            for known, names in (universal | self._names.get(feature, {})).items()
+            for name in names
+        }
         value = ",".join(spellings.get(folded(v), _capitalised(v)) for v in value.split(","))
-        if parse_features(f"{feature}={value}") == {feature: value}:
+        pair = f"{feature}={value}"
+        if parse_features(pair) == {feature: value} and not fault_of_value(Layer.FEATS, pair):
             yield _Reading(40, feature, value)
+
+
+@cache
+def _names_of(feature: str) -> list[str]:
+    """`Number[psor]` may be called `psor`."""
+    name = folded(feature)
+    return [name, *name.removesuffix("]").split("[")[1:]]
 
 
 def _cost_of_match(typed: str, names: list[str]) -> float | None:

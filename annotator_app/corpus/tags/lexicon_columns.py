@@ -8,7 +8,7 @@ from annotator_app.corpus.formats.read_options import Role
 from annotator_app.corpus.formats.tables.columns import (
     are_features,
     are_lemmas_of,
-    are_usual_tags,
+    could_be,
     role_named,
 )
 from annotator_app.corpus.layers import NONE, Layer
@@ -16,7 +16,7 @@ from annotator_app.corpus.tags.tag_files import TITLE_ROWS, Row
 from annotator_app.corpus.tags.tagset import Tagset
 
 _SAMPLE_ROWS: Final = 500
-_GLOSS_HEADINGS: Final = ("meaning", "translation", "english", "definition", "sense")
+_GLOSS_HEADINGS: Final = ("translation", "english", "definition", "sense")
 
 
 class LexiconColumns(NamedTuple):
@@ -78,7 +78,4 @@ def _fit(cells: Sequence[str], tagset: Tagset) -> float:
 
 def _is_text(cells: Sequence[str], tagsets: Mapping[Layer, Tagset]) -> bool:
     """And not further tags, or counts."""
-    filled = [cell for cell in cells if cell not in ("", NONE)]
-    n_words = sum(any(map(str.isalpha, cell)) and not cell.isupper() for cell in filled)
-    are_tags = are_usual_tags(filled) or any(_fit(filled, each) > 0.5 for each in tagsets.values())
-    return 2 * n_words > len(filled) and not are_tags
+    return could_be(Layer.LEMMA, cells) and all(_fit(cells, t) <= 0.5 for t in tagsets.values())

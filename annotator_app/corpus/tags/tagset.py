@@ -44,6 +44,8 @@ _HEADINGS: Final = {
     "key": ("key", "shortcut", "hotkey"),
 }
 _FEWEST_TO_COMPARE: Final = 4
+_MOST: Final = 0.95
+"""Of a corpus's tags, for it to be given a positional tagset's categories. A few are slips."""
 _FIELD_OF_HEADING: Final = {text: field for field, texts in _HEADINGS.items() for text in texts}
 
 
@@ -196,7 +198,7 @@ def _parse(text: str, path: Path, warnings: Sequence[str]) -> Tagset:
     as_csv = is_csv(path) or (bool(firsts) and (" " in text or len(set(firsts)) == len(firsts)))
     every_row = list(rows_of(text, path, as_csv=as_csv))
     categories = parse_categories([row for row in every_row if is_category(row[1])], path)
-    header, rows = _table([row for row in every_row if not is_category(row[1])], as_csv)
+    header, rows = _table(_without_categories(every_row), as_csv)
     fields = header or Tag._fields[: None if as_csv else 2]
     tags: dict[str, Tag] = {}
     by_key: dict[str, str] = {}
@@ -216,6 +218,17 @@ def _parse(text: str, path: Path, warnings: Sequence[str]) -> Tagset:
     if fault := limits.fault_of_tagset(len(tags)):
         raise UserError(f"{path}: {fault}.")
     return Tagset(tags.values(), warnings, categories)
+
+
+def _without_categories(rows: Sequence[Row]) -> list[Row]:
+    """Or any title or header that they have."""
+    first = next((n for n, (_, cells) in enumerate(rows) if is_category(cells)), 0)
+    above = [
+        (line, cells)
+        for line, cells in rows[:first]
+        if " " not in cells[0] and cells[0].casefold() not in ("position", "category")
+    ]
+    return above + [row for row in rows[first:] if not is_category(row[1])]
 
 
 def _table(rows: Sequence[Row], as_csv: bool) -> tuple[list[str] | None, Sequence[Row]]:
@@ -259,6 +272,6 @@ def tagset_for(found: Collection[str]) -> tuple[str, Tagset]:
     for name, title in BUILT_IN.items():
         if not (tagset := load_tagset(name)).lacks(found):
             return title, tagset
-        if all(map(tagset.allows, found)):
+        if tagset.categories and sum(map(tagset.allows, found)) > _MOST * len(found):
             return title, Tagset(map(Tag, sorted(found)), categories=tagset.categories)
     return "the tags found", Tagset.of(found)

@@ -19,6 +19,8 @@ from annotator_app.gui.common.widgets import plain_tooltip, scaled
 _MOST_SHOWN_WHOLE: Final = 150
 """Nobody looks through more tags than this, so of a larger tagset only related ones are shown."""
 _MOST_RELATED: Final = 20
+_WIDEST_NAME: Final = 14
+"""In heights of a line. The rest of a longer one is in its tooltip."""
 _SELECT_ROW: Final = (
     QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
 )
@@ -132,11 +134,12 @@ class TagPalette(QTableWidget):
         for n, (name, explanation, key) in enumerate(rows):
             items = [QTableWidgetItem(text) for text in (f" {name} ", explanation, key)]
             items[0].setFont(font)
-            tooltip = plain_tooltip(explanation or name)
+            tooltip = plain_tooltip(f"{name}  {explanation}".strip())
             for column, item in enumerate(items):
                 item.setToolTip(tooltip)
                 self.setItem(n, column, item)
-        self.resizeColumnToContents(0)
+        widest = self.fontMetrics().height() * _WIDEST_NAME
+        self.setColumnWidth(0, min(self.sizeHintForColumn(0), widest))
         self.setColumnWidth(2, self.fontMetrics().height() * 3 // 2 * any(row.key for row in rows))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 

@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QScrollArea, QWidget
 
 from annotator_app.corpus.feats import parse_features, spelt
 from annotator_app.corpus.layers import NONE
 from annotator_app.corpus.tags.features import FeatureIndex, meaning_of
 from annotator_app.gui.common.form_dialog import FormDialog
-from annotator_app.gui.common.widgets import Choice, menu_text, plain_label, scaled
+from annotator_app.gui.common.widgets import Choice, button, menu_text, plain_label, scaled
 
 _ROWS_IN_VIEW: Final = 12
 
@@ -34,10 +34,14 @@ class FeaturesDialog(FormDialog):
         self._rows.setFieldGrowthPolicy(self.form.fieldGrowthPolicy())
         self.body.insertWidget(0, self._lists, 1)
         self.another: Choice[str] = Choice({})
-        self.another.activated.connect(self._add_another)
+        self.add = button("&Add", self._add_another)
+        adding = QHBoxLayout()
+        adding.addWidget(self.another, 1)
+        adding.addWidget(self.add)
         self.outcome = plain_label(wrap=True)
         self.outcome.setFont(scaled(self.font(), 1, bold=True))
-        self.form.addRow("&Add a feature", self.another)
+        self.form.addRow(plain_label("Another feature"), adding)
+        self.another.setAccessibleName("Another feature")
         self.form.addRow(self.outcome)
         for feature in self._offered | self._own:
             self._add(feature)
@@ -57,18 +61,19 @@ class FeaturesDialog(FormDialog):
         self._rows.addRow(menu_text(feature), slot)
         self.setTabOrder(next(reversed(self.slots.values()), self.go), slot)
         self.setTabOrder(slot, self.another)
+        self.setTabOrder(self.another, self.add)
         self.slots[feature] = slot
         row = slot.sizeHint().height() + self._rows.verticalSpacing()
         self._lists.setMinimumHeight(row * min(len(self.slots), _ROWS_IN_VIEW))
 
     def _add_another(self) -> None:
-        if feature := self.another.value():
-            self._add(feature)
-            self._present()
-            self.slots[feature].setFocus()
+        self._add(feature := self.another.value())
+        self._present()
+        self.slots[feature].setFocus()
 
     def _present(self) -> None:
         others = sorted(self._known.keys() - self.slots.keys(), key=str.lower)
-        self.another.offer({name: name for name in ["", *others]})
+        self.another.offer({name: name for name in others})
+        self.add.setEnabled(bool(others))
         feats = self.feats()
         self.outcome.setText("No features" if feats == NONE else feats.replace("|", " | "))

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple, Self
 from annotator_app.corpus.feats import parse_features
 from annotator_app.corpus.formats.read_options import Role
 from annotator_app.corpus.formats.source import Source
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import BUILT_IN, load_tagset
 from annotator_app.wording import counted
 
@@ -22,7 +23,8 @@ _NAMES: Final = {
     "merkmale traits rasgos",
     Role.LEMMA: "lemma lemmas lemmata lemme lema лемма lexeme headword baseform citationform "
     "dictionaryform grundform",
-    Role.GLOSS: "gloss glosses glosse glose glosa глосса wordgloss englishgloss glossen",
+    Role.GLOSS: "gloss glosses glosse glose glosa глосса wordgloss englishgloss glossen "
+    "glossenglish meaning",
     Role.TRANSLATION: "translation freetranslation übersetzung traduction traducción",
     Role.SENTENCE: "sentence sent sentenceno sentencenumber sentno satz",
     Role.SENTENCE_ID: "sentenceid sentid",
@@ -37,6 +39,7 @@ _ELEMENT: Final = r"<(?:[/?]?[A-Za-z][\w:.-]*+(?: .*)?/?|!--.*)>"
 _MARKUP: Final = re.compile(rf"{_ELEMENT}|# ?[\w.]+ ?= .*|# .* [a-z]+ .*")
 _NUMBER: Final = re.compile(r"[0-9]{1,9}(?:[-.][0-9]+)?")
 _LABEL: Final = re.compile(r"(?=.*[0-9]).*")
+_ASIDE: Final = re.compile(r"(?<=\w\w\w) *\([^()]*\)\Z")
 _HEADER_WITHIN: Final = 20
 
 
@@ -101,7 +104,8 @@ def names_words(cells: Sequence[str]) -> bool:
 
 
 def _plain_name(cell: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", cell[:40]).casefold()))
+    name = _ASIDE.sub("", unicodedata.normalize("NFKC", cell[:40]).casefold())
+    return "".join(filter(str.isalnum, name))
 
 
 def role_named(cell: str) -> Role:
@@ -185,10 +189,13 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
     free = [
         at for at, role in enumerate(roles) if role is Role.SKIP and set(columns[at]) - {"", "_"}
     ]
-    if Role.FEATS not in roles and (found := [at for at in free if are_features(columns[at])]):
-        roles[found[0]] = Role.FEATS
-        free.remove(found[0])
+    features = [at for at in free if are_features(columns[at])]
+    free = [at for at in free if at not in features]
     free = [at for at in free if at >= len(header) or not _NO_TAGS.match(_plain_name(header[at]))]
+    if Role.WORD not in roles and Role.LEMMA in roles:  # The words of a list may be so called.
+        at = roles.index(Role.LEMMA)
+        if not any(other < at or are_lemmas_of(columns[at], columns[other]) for other in free):
+            roles[at] = Role.WORD
     if Role.WORD not in roles and free:
         while len(free) > 1 and (kind := _numbering(columns[free[0]])) and kind not in roles:
             if len(free) == 2 and are_usual_tags(columns[free[1]]):
@@ -204,8 +211,12 @@ def _guess_roles(header: Sequence[str], data: Sequence[list[str]]) -> tuple[Role
         tags = [at for at in free if at not in lemmas and not _are_no_tags(columns[at])]
         if tags and not _TAG_ROLES & set(roles):
             roles[next((at for at in tags if are_usual_tags(columns[at])), tags[0])] = Role.TAG
+        elif features and not _TAG_ROLES & set(roles):
+            roles[features.pop(0)] = Role.TAG  # With no other tags, these may be a tagset.
         elif not header and roles[-1] is Role.WORD:
             roles.append(Role.TAG)  # In case the tags begin further down.
+    if features and Role.FEATS not in roles:
+        roles[features[0]] = Role.FEATS
     return tuple(roles)
 
 
@@ -233,6 +244,15 @@ def _are_tags_of(tags: Sequence[str], words: Sequence[str]) -> bool:
     if are_usual_tags(tags) != are_usual_tags(words):
         return are_usual_tags(tags)
     return 3 * len(set(tags)) < len(set(words))
+
+
+def could_be(layer: Layer, cells: Sequence[str]) -> bool:
+    """Whether these are features, or lemmas or glosses, rather than tags or counts."""
+    if layer is Layer.FEATS:
+        return are_features(cells)
+    texts = [cell for cell in cells if any(map(str.isalpha, cell))]
+    n_tags = sum(text.isupper() or "--" in text or "=" in text for text in texts)
+    return 2 * n_tags < len(texts) and not are_usual_tags(texts)
 
 
 def are_features(cells: Sequence[str]) -> bool:

@@ -12,7 +12,13 @@ from annotator_app import limits
 from annotator_app.corpus.formats.read_options import Role
 from annotator_app.corpus.formats.sentence_builder import SentenceBuilder
 from annotator_app.corpus.formats.source import Source
-from annotator_app.corpus.formats.tables.columns import Row, TableLayout, find_layout
+from annotator_app.corpus.formats.tables.columns import (
+    Row,
+    TableLayout,
+    could_be,
+    find_layout,
+    role_named,
+)
 from annotator_app.corpus.formats.tables.formulas import from_cell
 from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.segmenting import SENTENCE_END
@@ -23,6 +29,7 @@ HEADER: Final = ["sentence", "sentence_id", "word", "tag", "status"]
 UNREADABLE: Final = "\0"
 """Begins a cell whose text is lost. The rest says why."""
 
+_LAYER_OF_ROLE: Final = {Role(layer): layer for layer in Layer}
 _SAMPLE_ROWS: Final = 2000
 _BOUNDARY: Final = re.compile(r"</?(?:s|sentence|p|text|doc)\b.*", re.IGNORECASE)
 _GIVEN_NAME: Final = re.compile(r"""<s\b.*?\bid=["']([^"']*).*|# ?sent_id ?=(.*)""")
@@ -83,15 +90,15 @@ class _Table:
         self._source, self._builder = source, builder
         _, self._header, roles = layout
         self._places = {role: at for at, role in enumerate(roles) if role is not Role.SKIP}
-        self._layers = {layer: Role(layer) for layer in Layer if Role(layer) in roles}
+        self._layers = {_LAYER_OF_ROLE[role]: role for role in roles if role in _LAYER_OF_ROLE}
         names = [name.casefold() for name in self._header or ()]
-        self._is_export = names[: len(HEADER)] == HEADER and set(names[len(HEADER) :]) <= set(Layer)
-        # In an export of several layers, the tag is the first of them over again.
-        is_layered = self._is_export and len(names) > len(HEADER) and not source.options.roles
-        self._repeated = Role(names[len(HEADER)]) if is_layered else None
+        data = [row for row in sample if row.cells]
+        self._repeated = self._layer_in_tags(data)
+        is_layered = bool(self._repeated) and names[: len(HEADER)] == HEADER
+        self._is_export = is_layered or names == HEADER
         self._first_difference = 0
         builder.exact = self._layers.keys() if is_layered else ()
-        data = [row for row in sample if row.cells]
+        builder.tag_layer = self._repeated or self._layer_for_tags(data)
         self._check_words(data)
         self._tags = {self._cells(row).get(Role.TAG) for row in data}
         widths = sorted(len(row.cells) for row in data)
@@ -145,6 +152,30 @@ class _Table:
                 f"{at + 1} (“{text[:20]}”)" for at, text in sorted(self._unread.items())
             )
             self._source.note(f"has columns that are not imported: {listed}")
+
+    def _layer_in_tags(self, data: Sequence[Row]) -> Layer | None:
+        """The one that the tag column only repeats, as it does in an export of several layers."""
+        rows = (
+            [self._cells(row) for row in data] if Role.TAG in self._places and self._layers else []
+        )
+        for layer, role in self._layers.items():
+            pairs = ((cells.get(Role.TAG, ""), cells.get(role, "")) for cells in rows)
+            are_same = [tag == value for tag, value in pairs if tag or value]
+            if rows and 2 * sum(are_same) >= len(are_same):
+                return layer
+        return None
+
+    def _layer_for_tags(self, data: Sequence[Row]) -> Layer:
+        options = self._source.options
+        if not (options.column.has_tagset or options.column in self._layers):
+            at = self._places.get(Role.TAG, 0)
+            is_named = any(role_named(name) is Role.TAG for name in (self._header or [])[at:][:1])
+            tags = [self._cells(row).get(Role.TAG, "") for row in data]
+            if not is_named and could_be(options.column, tags):
+                return options.column
+        # Beside a column of UPOS, other tags are the XPOS.
+        layer = options.tag_layer
+        return layer.other if layer in self._layers and layer.other not in self._layers else layer
 
     def _check_words(self, data: Sequence[Row]) -> None:
         if Role.WORD not in self._places:
@@ -232,12 +263,9 @@ class _Table:
 
     def _add(self, line: int, cells: dict[Role, str]) -> None:
         builder, cell = self._builder, cells.get
-        tag = cell(Role.TAG)
-        if self._repeated:
-            if (tag or "") != cell(self._repeated, ""):
-                self._first_difference = self._first_difference or line
-            tag = None
-        values = {layer: cell(role) for layer, role in self._layers.items()}
+        tag, values = cell(Role.TAG), {layer: cell(role) for layer, role in self._layers.items()}
+        if self._repeated and tag and (values[self._repeated] or tag) != tag:
+            self._first_difference = self._first_difference or line
         builder.add(line, cell(Role.WORD, ""), tag, values)
         builder.translate(cell(Role.TRANSLATION))
         builder.name = builder.name or cell(Role.SENTENCE_ID)
