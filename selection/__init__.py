@@ -14,9 +14,16 @@ A sentence is an index into the pool's text. Nothing here reads a clock or a fil
 """
 
 from selection._candidates import Candidates
-from selection._cost_model import RECENT_TIMINGS, CostModel, Timing, fit_cost_model
+from selection._cost_model import (
+    RECENT_TIMINGS,
+    CostModel,
+    LayeredCostModel,
+    Timing,
+    fit_cost_model,
+)
 from selection._cost_posterior import CostEstimate, estimate_costs
 from selection._estimator import Effort, Estimator, Parameter
+from selection._layer_pretagging import LayeredPretagging, pretag_layers
 from selection._learner import Lesson, Snapshot, learn
 from selection._pool import Pool
 from selection._pretagging import Pretagging, pretag
@@ -35,6 +42,8 @@ __all__ = [
     "CostModel",
     "Effort",
     "Estimator",
+    "LayeredCostModel",
+    "LayeredPretagging",
     "Lease",
     "Lesson",
     "Parameter",
@@ -51,4 +60,5 @@ __all__ = [
     "fit_cost_model",
     "learn",
     "pretag",
+    "pretag_layers",
 ]

@@ -13,8 +13,19 @@ from numpy.typing import ArrayLike
 from selection._arrays import Indices, Mask, Scores, Tags
 from selection._cost_model import CostModel
 from selection._pool import Pool
-from tagger import NO_TAG, Decoding, Model, TagDictionary, Text, TrainingOptions, train
+from tagger import (
+    NO_TAG,
+    Decoding,
+    Layer,
+    LayeredModel,
+    LayerModel,
+    Model,
+    Text,
+    TrainingOptions,
+    train_layers,
+)
 
+Tagger = Model | LayerModel
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -27,14 +38,13 @@ class SharedWork:
 
     pool: Pool
     tags: Tags
-    n_tags: int
-    tag_names: Sequence[str]
-    dictionary: TagDictionary | None
+    """A row for each layer."""
+    layers: Sequence[Layer]
     seed: int
     executor: Executor | None
     checkpoint: Callable[[], None]
     """May raise to cancel."""
-    _members: list[Model] = field(default_factory=list)
+    _members: list[LayeredModel] = field(default_factory=list)
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         def unless_cancelled(item: _Item) -> _Result:
@@ -43,23 +53,21 @@ class SharedWork:
 
         return list((self.executor.map if self.executor else map)(unless_cancelled, items))
 
-    def committee(self, size: int) -> list[Model]:
+    def committee(self, size: int) -> list[LayeredModel]:
         self._members.extend(self.map(self._train_member, range(len(self._members), size)))
         return self._members[:size]
 
-    def _train_member(self, member: int) -> Model:
+    def _train_member(self, member: int) -> LayeredModel:
         random = np.random.default_rng([self.seed, member + 1])
         text = self.pool.text
-        tagged = text.sentences_with(self.tags != NO_TAG)
+        tagged = text.sentences_with((self.tags != NO_TAG).any(axis=0))
         sample = random.choice(tagged, len(tagged))
-        return train(
+        return train_layers(
             text.select(sample),
-            self.tags[text.word_indices(sample)],
-            self.n_tags,
+            self.tags[:, text.word_indices(sample)],
+            self.layers,
             # Calibrating would add several trial trainings for every member.
             TrainingOptions(seed=int(random.integers(2**32)), calibrate=False),
-            tag_names=self.tag_names,
-            dictionary=self.dictionary,
             progress=lambda _: self.checkpoint(),
         )
 
@@ -67,6 +75,9 @@ class SharedWork:
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """Sentences with words still to tag. `learn` makes these, and hands them to estimators.
+
+    With several layers, an estimator of benefit is given each layer in turn, and its scores are
+    added up. One of cost is given the first, with the expected corrections of them all.
 
     Attributes:
         sentences: Their indices in the pool.
@@ -81,10 +92,13 @@ class Candidates:
     text: Text
     known: Tags
     suggestions: Tags
-    model: Model
+    model: Tagger
     decoding: Decoding
     cost_model: CostModel
     _shared_work: SharedWork
+    _layer: int = 0
+    _corrections: Scores | None = None
+    """By layer and sentence, in the layers that are to be paid for."""
 
     @property
     def untagged(self) -> Mask:
@@ -100,6 +114,8 @@ class Candidates:
     @cached_property
     def expected_corrections(self) -> Scores:
         """ĉ = Σ (1 - p(shown tag | words, the two previous Viterbi tags))."""
+        if self._corrections is not None:
+            return np.asarray(self._corrections.sum(axis=0))
         best, shown = self.decoding, self.shown
         differing = np.where(shown == best.tags, NO_TAG, shown)
         of_differing = self.model.probabilities(self.text, best.tags, differing)
@@ -111,11 +127,14 @@ class Candidates:
 
     def seconds(self, cost_model: CostModel) -> Scores:
         """α + β·l + γ·ĉ."""
-        return cost_model.seconds(self.text.lengths.astype(np.float64), self.expected_corrections)
+        lengths = self.text.lengths.astype(np.float64)
+        if self._corrections is None:
+            return cost_model.seconds(lengths, self.expected_corrections)
+        return cost_model.seconds_by_layer(lengths, list(self._corrections))
 
-    def committee(self, size: int) -> list[Model]:
+    def committee(self, size: int) -> list[Tagger]:
         """Taggers, each trained on a bootstrap sample of the tagged sentences, in parallel."""
-        return self._shared_work.committee(size)
+        return [member.layer(self._layer) for member in self._shared_work.committee(size)]
 
     def random(self) -> np.random.Generator:
         """A new generator, which the snapshot's seed and these sentences decide."""
@@ -145,5 +164,35 @@ class Candidates:
             known=self.known[words],
             suggestions=self.suggestions[words],
             decoding=Decoding(best.tags[words], best.confidence[words], best.log_probability[run]),
+            _corrections=None if self._corrections is None else self._corrections[:, run],
         )
         return score(part)
+
+
+def candidates_by_layer(
+    sentences: Indices, shared_work: SharedWork, model: LayeredModel, cost_model: CostModel
+) -> list[Candidates]:
+    pool, executor = shared_work.pool, shared_work.executor
+    text, words = pool.text.select(sentences), pool.text.word_indices(sentences)
+    known, suggestions = shared_work.tags.take(words, 1), pool.layer_suggestions[:, words]
+
+    def of_layer(n: int, tagger: Tagger, decoding: Decoding) -> Candidates:
+        of_words = known[n], suggestions[n], tagger, decoding
+        return Candidates(sentences, text, *of_words, cost_model, shared_work, n)
+
+    if model.plain:
+        return [of_layer(0, model.plain, model.plain.decode(text, known[0], executor=executor))]
+    best = model.decode(text, known, suggestions=suggestions, executor=executor)
+    chances = np.where(suggestions == NO_TAG, best.confidence, best.of_suggestions)
+    found = []
+    for n, doubt in enumerate((known == NO_TAG) * (1 - chances)):
+        layer = of_layer(n, model.layer(n), best.layer(n))
+        found.append(replace(layer, _corrections=text.sum_by_sentence(doubt)[None]))
+    return found
+
+
+def of_all_layers(layers: Sequence[Candidates]) -> Candidates:
+    """For an estimator of cost."""
+    if len(layers) == 1:
+        return layers[0]
+    return replace(layers[0], _corrections=np.array([its.expected_corrections for its in layers]))

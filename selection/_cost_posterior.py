@@ -6,13 +6,21 @@ assumes nothing of the noise but lets outliers count. An interval holds those of
 """
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 
 from selection._arrays import Scores
-from selection._cost_model import DEGREES_OF_FREEDOM, CostModel, Fit, Timing, fit, student_weights
+from selection._cost_model import (
+    DEGREES_OF_FREEDOM,
+    CostModel,
+    Fit,
+    Timing,
+    fit,
+    log_prior,
+    student_weights,
+)
 
 _NORMAL_975: Final = 1.96
 _ITERATIONS: Final = 12
@@ -40,10 +48,10 @@ def estimate_costs(timings: Sequence[Timing]) -> CostEstimate:
         raise ValueError("an estimate of costs needs at least one timing")
     robust = fit(timings)
     mean, spread_of_mean = _fit_to_mean(robust)
-    centres = np.array([np.log(astuple(robust.model)), mean])
+    centres = np.array([np.log(robust.coefficients), mean])
     margins = _NORMAL_975 * np.array([_laplace_spread(robust), spread_of_mean])
     logarithms = (centres - margins).min(axis=0), (centres + margins).max(axis=0), mean
-    return CostEstimate(robust.model, *(CostModel(*np.exp(each).tolist()) for each in logarithms))
+    return CostEstimate(*map(robust.model_of, (robust.coefficients, *np.exp(logarithms))))
 
 
 def _laplace_spread(robust: Fit) -> Scores:
@@ -52,13 +60,14 @@ def _laplace_spread(robust: Fit) -> Scores:
     weights = student_weights(residuals, robust.noise)
     slopes = weights * (1 - 2 * weights * residuals**2 / (DEGREES_OF_FREEDOM + 1))
     variance = max(np.mean((weights * residuals) ** 2) / np.mean(slopes) ** 2, robust.noise**2)
-    return _spread(jacobian.T @ jacobian / variance + robust.precision)
+    return _spread(jacobian.T @ jacobian / variance + robust.precision)[: len(robust.coefficients)]
 
 
 def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
     """The logarithms and their spread, by quasi-likelihood with variance in step with the mean."""
-    prior, precision = np.log(astuple(CostModel())), robust.precision[:3, :3]
-    estimate = np.log(astuple(robust.model))
+    n = len(robust.coefficients)
+    prior, precision = log_prior(n), robust.precision[:n, :n]
+    estimate = np.log(robust.coefficients)
     for _ in range(_ITERATIONS):
         terms = robust.counts * np.exp(estimate)
         expected = terms.sum(axis=1)
@@ -73,4 +82,4 @@ def _fit_to_mean(robust: Fit) -> tuple[Scores, Scores]:
 
 
 def _spread(curvature: Scores) -> Scores:
-    return np.asarray(np.sqrt(np.diag(np.linalg.inv(curvature))[:3]), np.float64)
+    return np.asarray(np.sqrt(np.diag(np.linalg.inv(curvature))), np.float64)

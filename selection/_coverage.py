@@ -9,6 +9,8 @@ The powers are well below one. The most doubtful words are often noise, and a ve
 will soon be met whatever is chosen. All constants were set by simulation on development data.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -74,10 +76,17 @@ class Coverage(Estimator):
         return _overlap(candidates).benefit
 
 
-def overlap_by(estimator: Estimator, candidates: Candidates) -> Overlap | None:
+def overlap_by(estimator: Estimator, layers: Sequence[Candidates]) -> Overlap | None:
     """None for any other estimator, such as a subclass with a score of its own."""
-    is_coverage = type(estimator).score is Coverage.score
-    return _overlap(candidates) if is_coverage else None
+    from scipy import sparse
+
+    if type(estimator).score is not Coverage.score:
+        return None
+    first, *others = each = list(map(_overlap, layers))
+    if not others:
+        return first
+    worth = sparse.hstack([its.worth for its in each], format="csr")
+    return replace(first, worth=worth, left=np.concatenate([its.left for its in each]))
 
 
 def _overlap(candidates: Candidates) -> Overlap:
@@ -130,7 +139,7 @@ def _of_neighbour(text: Text, numbers: Indices, side: int) -> Indices:
 
 def _times_tagged(candidates: Candidates, n_words: int) -> Scores:
     """By word, as `Text.lower_case_types` numbers them."""
-    pool, tags = candidates._shared_work.pool.text, candidates._shared_work.tags
+    pool, tags = candidates._shared_work.pool.text, candidates._shared_work.tags[candidates._layer]
     sentences = pool.sentences_with(tags != NO_TAG)
     words = pool.select(sentences).lower_case_types()
     tagged = words[tags[pool.word_indices(sentences)] != NO_TAG]

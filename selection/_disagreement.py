@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from selection._arrays import Scores
-from selection._candidates import Candidates
+from selection._candidates import Candidates, Tagger
 from selection._estimator import Effort, Estimator, Parameter
 from selection._uncertainty import entropy
-from tagger import Model
 
 
-def vote_shares(members: Sequence[Model], part: Candidates) -> Scores:
+def vote_shares(members: Sequence[Tagger], part: Candidates) -> Scores:
     """In shape (members, words), the share of the committee that voted as each member did."""
     votes = np.array([member.decode(part.text, part.known).tags for member in members])
     shares: Scores = (votes[:, None] == votes).mean(axis=0)
@@ -37,7 +36,7 @@ class _Disagreement(Estimator):
         return self.committee**2
 
     @abstractmethod
-    def _by_word(self, members: Sequence[Model], part: Candidates) -> Scores: ...
+    def _by_word(self, members: Sequence[Tagger], part: Candidates) -> Scores: ...
 
 
 class CommitteeEntropy(_Disagreement):
@@ -47,7 +46,7 @@ class CommitteeEntropy(_Disagreement):
     explanation = "How evenly the votes of several taggers are split, added up over the words."
     findings = "2008: up to 73% less time than random order. It is TVE with a committee of three."
 
-    def _by_word(self, members: Sequence[Model], part: Candidates) -> Scores:
+    def _by_word(self, members: Sequence[Tagger], part: Candidates) -> Scores:
         # A tag with share p has p of the members, so this mean is -Σ p log p.
         return np.asarray(-np.log(vote_shares(members, part)).mean(axis=0))
 
@@ -68,7 +67,7 @@ class CommitteeOneMinusMax(_Disagreement):
     explanation = "The share of several taggers that are outvoted, added up over the words."
     findings = "2008: nearly the same as the other committees, and behind one model's uncertainty."
 
-    def _by_word(self, members: Sequence[Model], part: Candidates) -> Scores:
+    def _by_word(self, members: Sequence[Tagger], part: Candidates) -> Scores:
         return np.asarray(1 - vote_shares(members, part).max(axis=0))
 
 
@@ -93,7 +92,7 @@ class CommitteeDivergence(_Disagreement):
     def _numbers_per_word(self, n_tags: int) -> int:
         return n_tags
 
-    def _by_word(self, members: Sequence[Model], part: Candidates) -> Scores:
+    def _by_word(self, members: Sequence[Tagger], part: Candidates) -> Scores:
         mean = np.zeros((part.text.n_words, part.model.n_tags))
         mean_entropy = np.zeros(part.text.n_words)
         for member in members:

@@ -2,21 +2,30 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Final
 
 import numpy as np
 
 from selection._arrays import Indices, Scores, Tags
-from selection._candidates import Candidates, SharedWork
-from selection._cost_model import CostModel, Timing, fit_cost_model
+from selection._candidates import Candidates, SharedWork, candidates_by_layer, of_all_layers
+from selection._cost_model import CostModel, Timing, fit_cost_model, mean_of
 from selection._coverage import overlap_by
 from selection._estimator import Estimator
 from selection._pool import Pool
 from selection._ranking import Ranking, rank
 from selection._rolling import rolling_set
 from selection._strategies import Strategy, is_modest
-from tagger import NO_TAG, Model, TagDictionary, TrainingOptions, train
+from tagger import (
+    NO_TAG,
+    Layer,
+    LayeredModel,
+    LayerKind,
+    Model,
+    TagDictionary,
+    TrainingOptions,
+    train_layers,
+)
 
 _COLD_START_WORDS: Final = 100
 """Until this many words are tagged the model is unsure of everything, and so ROI would choose
@@ -39,6 +48,8 @@ class Snapshot:
         max_words: Rank only about so many words: the best sentences of `previous`, and a share
             of the others, which take turns.
         excluded: Sentences that are not to be ranked.
+        layers: In place of `n_tags`, `tag_names` and `dictionary`, which then describe the first.
+            The pool's tags, `changes` and the tags that `true_cost` is given have a row for each.
     """
 
     pool: Pool
@@ -55,13 +66,19 @@ class Snapshot:
     max_words: int | None = None
     dictionary: TagDictionary | None = None
     excluded: Sequence[int] | Indices = ()
+    layers: Sequence[Layer] = ()
 
     def tags(self) -> Tags:
         """The known tag of each word of the pool, or NO_TAG."""
-        tags = self.pool.tags.copy()
+        first: Tags = self.layer_tags()[0]
+        return first
+
+    def layer_tags(self) -> Tags:
+        """The same with a row for each layer."""
+        tags = self.pool.layer_tags.copy()
         if self.changes:
             changed = self.pool.text.word_indices(list(self.changes))
-            tags[changed] = np.concatenate(list(self.changes.values()))
+            tags[:, changed] = np.hstack(list(map(np.atleast_2d, self.changes.values())))
         return tags
 
 
@@ -70,11 +87,12 @@ class Lesson:
     """What was learnt from a snapshot.
 
     Attributes:
-        model: None while no word is tagged.
+        model: None while no word is tagged, and unless there is just one layer, of tags.
         ranking: Of sentences with words still to tag. Empty with no model, and for a baseline.
         cost_models: By annotator. The ranking uses their mean.
         rivals: The ranking of each of the snapshot's.
         turn: How many lessons came before it.
+        layered: The model, whatever the layers are.
     """
 
     model: Model | None
@@ -82,6 +100,7 @@ class Lesson:
     cost_models: Mapping[str, CostModel]
     rivals: Mapping[Strategy, Ranking] = field(default_factory=dict)
     turn: int = 0
+    layered: LayeredModel | None = None
 
 
 def learn(
@@ -99,18 +118,17 @@ def learn(
     """
     cost_models = {name: fit_cost_model(timings) for name, timings in snapshot.timings.items()}
     rankings = dict.fromkeys([snapshot.strategy, *snapshot.rivals], Ranking())
-    tags, previous, model = snapshot.tags(), snapshot.previous, None
+    tags, previous, model = snapshot.layer_tags(), snapshot.previous, None
     turn = previous.turn + 1 if previous else 0
     if (tags != NO_TAG).any():
-        model = train(
+        layers = snapshot.layers or [_only_layer(snapshot)]
+        model = train_layers(
             snapshot.pool.text,
             tags,
-            snapshot.n_tags,
+            layers,
             TrainingOptions(seed=snapshot.seed),
             progress=progress,
-            tag_names=snapshot.tag_names,
-            dictionary=snapshot.dictionary,
-            previous=previous.model if previous else None,
+            previous=(previous.layered or previous.model) if previous else None,
             executor=executor,
         )
         ranked = [strategy for strategy in rankings if not strategy.is_baseline]
@@ -118,28 +136,35 @@ def learn(
             shared_work = SharedWork(
                 snapshot.pool,
                 tags,
-                snapshot.n_tags,
-                snapshot.tag_names,
-                snapshot.dictionary,
+                layers,
                 snapshot.seed,
                 executor,
                 lambda: progress(1) if progress else None,
             )
-            candidates = _candidates(sentences, shared_work, model, _mean(cost_models))
+            cost_model = mean_of(cost_models.values(), len(layers))
+            candidates = candidates_by_layer(sentences, shared_work, model, cost_model)
             rankings |= _rank(snapshot, tags, candidates, ranked)
     rivals = {rival: rankings[rival] for rival in snapshot.rivals}
-    return Lesson(model, rankings[snapshot.strategy], cost_models, rivals, turn)
+    return Lesson(
+        model.plain if model else None,
+        rankings[snapshot.strategy],
+        cost_models,
+        rivals,
+        turn,
+        model,
+    )
 
 
-def _mean(cost_models: Mapping[str, CostModel]) -> CostModel:
-    coefficients = [astuple(model) for model in cost_models.values() or [CostModel()]]
-    return CostModel(*np.mean(coefficients, axis=0).tolist())
+def _only_layer(snapshot: Snapshot) -> Layer:
+    if len(names := snapshot.tag_names) not in (0, snapshot.n_tags):
+        raise ValueError(f"expected {snapshot.n_tags} tag names, got {len(names)}")
+    return Layer("tag", LayerKind.TAG, names or [""] * snapshot.n_tags, snapshot.dictionary)
 
 
 def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
     text, limit, previous = snapshot.pool.text, snapshot.max_candidates, snapshot.previous
-    n_tagged = np.bincount(text.sentences_of(np.flatnonzero(tags != NO_TAG)), minlength=len(text))
-    is_open = n_tagged < text.lengths
+    tagged = np.flatnonzero((tags != NO_TAG).all(axis=0))
+    is_open = np.bincount(text.sentences_of(tagged), minlength=len(text)) < text.lengths
     is_open[np.asarray(snapshot.excluded, np.int64)] = False
     sentences = np.flatnonzero(is_open)
     if limit is not None and limit < len(sentences):
@@ -151,34 +176,28 @@ def _worth_scoring(snapshot: Snapshot, tags: Tags, turn: int) -> Indices:
     return rolling_set(sentences, text.lengths, snapshot.max_words, earlier, turn, snapshot.seed)
 
 
-def _candidates(
-    sentences: Indices, shared_work: SharedWork, model: Model, cost_model: CostModel
-) -> Candidates:
-    pool = shared_work.pool
-    text, words = pool.text.select(sentences), pool.text.word_indices(sentences)
-    known, suggestions = shared_work.tags[words], pool.suggestions[words]
-    decoding = model.decode(text, known, executor=shared_work.executor)
-    return Candidates(sentences, text, known, suggestions, model, decoding, cost_model, shared_work)
-
-
 def _rank(
-    snapshot: Snapshot, tags: Tags, candidates: Candidates, strategies: Sequence[Strategy]
+    snapshot: Snapshot, tags: Tags, layers: Sequence[Candidates], strategies: Sequence[Strategy]
 ) -> dict[Strategy, Ranking]:
-    pool, sentences = snapshot.pool, candidates.sentences
-    cold = np.count_nonzero(tags != NO_TAG) < _COLD_START_WORDS
-    deferred = ~is_modest(candidates.text.lengths) & cold
+    whole = of_all_layers(layers)
+    pool, sentences = snapshot.pool, whole.sentences
+    cold = np.count_nonzero(tags != NO_TAG, axis=1).min() < _COLD_START_WORDS
+    deferred = ~is_modest(whole.text.lengths) & cold
     # Votes tie often, and corpus order would favour the first file. Copies draw one lot.
     lots = np.random.default_rng(snapshot.seed).random(len(pool))[pool.first_copies[sentences]]
-    seconds = candidates.seconds(candidates.cost_model)
+    seconds = whole.seconds(whole.cost_model)
     rankings = {}
     for strategy in strategies:
         of_benefit, of_cost = strategy.estimators()
         if strategy.needs_simulation and snapshot.true_cost:
-            cost = snapshot.true_cost(sentences, candidates.shown)
+            shown = np.array([layer.shown for layer in layers])
+            cost = snapshot.true_cost(sentences, shown if snapshot.layers else shown[0])
         else:
-            cost = _scores(of_cost, candidates, above=0)
-        overlap = overlap_by(of_benefit, candidates)
-        benefit = overlap.benefit if overlap else _scores(of_benefit, candidates)
+            cost = _scores(of_cost, whole, above=0)
+        if overlap := overlap_by(of_benefit, layers):
+            benefit = overlap.benefit
+        else:
+            benefit = np.sum([_scores(of_benefit, layer) for layer in layers], axis=0)
         unsorted = Ranking(sentences, benefit, cost, seconds)
         rankings[strategy] = rank(unsorted, deferred, lots, overlap)
     return rankings

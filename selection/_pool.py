@@ -16,6 +16,8 @@ class Pool:
         tags: For each word a tag that is trusted and trained on, or NO_TAG.
         suggestions: For each word a tag to show in place of the model's, or NO_TAG. They bear on
             what a sentence will cost, and on nothing else.
+        layer_tags, layer_suggestions: The same with a row for each layer, as they may be given.
+            The two above are their first rows.
         first_copies: For each sentence, the first one that has the same words.
     """
 
@@ -23,20 +25,26 @@ class Pool:
         self, text: Text, tags: ArrayLike | None = None, suggestions: ArrayLike | None = None
     ) -> None:
         self.text = text
-        self.tags = _frozen(tags, text.n_words)
-        self.suggestions = _frozen(suggestions, text.n_words)
+        given = [_as_rows(rows, text.n_words) for rows in (tags, suggestions) if rows is not None]
+        if len({len(rows) for rows in given}) > 1:
+            raise ValueError("tags and suggestions must have the same layers")
+        none = np.broadcast_to(np.int32(NO_TAG), given[0].shape if given else (1, text.n_words))
+        self.layer_tags: Tags = none if tags is None else given[0]
+        self.layer_suggestions: Tags = none if suggestions is None else given[-1]
+        self.tags: Tags = self.layer_tags[0]
+        self.suggestions: Tags = self.layer_suggestions[0]
         self.first_copies = text.first_copies()
 
     def __len__(self) -> int:
         return len(self.text)
 
 
-def _frozen(tags: ArrayLike | None, n_words: int) -> Tags:
-    frozen = np.full(n_words, NO_TAG, np.int32) if tags is None else _as_tags(tags)
-    if frozen.shape != (n_words,):
-        raise ValueError(f"expected one tag for each of {n_words} words, got shape {frozen.shape}")
-    frozen.flags.writeable = False
-    return frozen
+def _as_rows(tags: ArrayLike, n_words: int) -> Tags:
+    given = _as_tags(tags)
+    if given.ndim not in (1, 2) or given.shape[-1] != n_words:
+        raise ValueError(f"expected one tag for each of {n_words} words, got shape {given.shape}")
+    given.flags.writeable = False
+    return np.atleast_2d(given)
 
 
 def _as_tags(tags: ArrayLike) -> Tags:

@@ -10,9 +10,9 @@ from selection._arrays import Mask, Scores, Tags
 from selection._learner import Snapshot
 from tagger import NO_TAG, Model, Text
 
-_UNVETTED: Final = 0.9
+UNVETTED: Final = 0.9
 """The confidence in a suggestion while there is no model to judge it."""
-_SURE: Final = 0.9
+SURE: Final = 0.9
 """On development data, at least four errors in five fall below this."""
 
 
@@ -47,7 +47,7 @@ def pretag(
     pool, span = snapshot.pool, snapshot.pool.text.span(sentence)
     suggested = np.asarray(pool.suggestions[span] if suggestions is None else suggestions, np.int32)
     distributions = np.zeros((len(suggested), snapshot.n_tags))
-    known = np.asarray(snapshot.changes.get(sentence, pool.tags[span]))
+    known = np.atleast_2d(snapshot.changes.get(sentence, pool.tags[span]))[0]
     if model is None:
         best = _look_up(snapshot, pool.text.types[span], distributions)
     else:
@@ -55,9 +55,9 @@ def pretag(
     tags = np.select([suggested != NO_TAG, known != NO_TAG], [suggested, known], best)
     confidence = np.where(tags == NO_TAG, 0, distributions[np.arange(len(tags)), tags])
     if model is None:
-        confidence[suggested != NO_TAG] = _UNVETTED
+        confidence[suggested != NO_TAG] = UNVETTED
     disputed = (distributions.max(axis=1) > 0.5) & (distributions.argmax(axis=1) != tags)
-    doubtful = np.where(suggested == NO_TAG, confidence < _SURE, disputed)
+    doubtful = np.where(suggested == NO_TAG, confidence < SURE, disputed)
     return Pretagging(tags, confidence, doubtful, distributions)
 
 

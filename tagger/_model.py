@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import IO, Final, Self
 
@@ -36,6 +37,11 @@ class Decoding:
     tags: Ids
     confidence: Floats
     log_probability: NDArray[np.float64]
+
+
+def decoding_of(text: Text, tags: Ids, confidence: Floats) -> Decoding:
+    with np.errstate(divide="ignore"):
+        return Decoding(tags, confidence, text.sum_by_sentence(np.log(confidence)))
 
 
 class Model:
@@ -198,9 +204,7 @@ class Model:
             list(executor.map(fill, _shares(text)))
         else:
             fill(text.offsets)
-        with np.errstate(divide="ignore"):
-            totals = [text.sum_by_sentence(np.log(path)) for path in confidence]
-        return list(map(Decoding, tags, confidence, totals))
+        return list(map(partial(decoding_of, text), tags, confidence))
 
     def _fixed(self, text: Text, fixed: ArrayLike | None) -> Ids:
         return self._checked(text, np.full(text.n_words, NO_TAG) if fixed is None else fixed)

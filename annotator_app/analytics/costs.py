@@ -8,8 +8,10 @@ import numpy as np
 
 from annotator_app.analytics.effort import HOUR
 from annotator_app.analytics.estimate import Numbers
+from annotator_app.corpus.layers import Layer
 from annotator_app.project.log.reader import LoggedVisit, LoggedWork
-from selection import RECENT_TIMINGS, CostEstimate, Timing, estimate_costs
+from annotator_app.session.state import timing_of
+from selection import RECENT_TIMINGS, CostEstimate, estimate_costs
 
 FEWEST_FOR_R2: Final = 10
 _N_POINTS: Final = 20
@@ -25,19 +27,24 @@ class Costs:
         level_spread: The relative standard error of the mean time.
     """
 
+    layers: Sequence[Layer]
     history: Sequence[tuple[float, CostEstimate]]
     predicted: Numbers
     actual: Numbers
     level_spread: float
 
     @classmethod
-    def of(cls, work: Sequence[LoggedWork], *, with_history: bool) -> Self | None:
+    def of(
+        cls, work: Sequence[LoggedWork], layers: Sequence[Layer], *, with_history: bool
+    ) -> Self | None:
         """Given all of one annotator's work. None if none of it shows what a sentence costs."""
         timings, predicted, hours, spent = [], [], [], 0.0
         for visit in work:
             spent += visit.seconds / HOUR
-            if isinstance(visit, LoggedVisit) and visit.shows_cost:
-                timings.append(Timing(visit.length, visit.corrections, visit.seconds))
+            if not (isinstance(visit, LoggedVisit) and visit.shows_cost):
+                continue
+            if timing := timing_of(visit, layers):
+                timings.append(timing)
                 predicted.append(visit.predicted_seconds)
                 hours.append(spent)
         if not timings:
@@ -45,10 +52,13 @@ class Costs:
         steps = np.linspace(0, len(timings), (_N_POINTS if with_history else 1) + 1)[1:]
         sizes = np.unique(np.ceil(steps).astype(int)).tolist()
         history = [(hours[n - 1], estimate_costs(timings[:n])) for n in sizes]
-        lengths, corrections, actual = np.array(timings, np.float64).T
-        fitted = history[-1][1].mean.seconds(lengths, corrections)[-RECENT_TIMINGS:]
+        lengths, corrections, actual = (
+            np.array(its, np.float64) for its in zip(*timings, strict=True)
+        )
+        by_layer = list(corrections.reshape(len(timings), -1).T)
+        fitted = history[-1][1].mean.seconds_by_layer(lengths, by_layer)[-RECENT_TIMINGS:]
         level_spread = np.linalg.norm(actual[-RECENT_TIMINGS:] - fitted) / fitted.sum()
-        return cls(history, np.array(predicted), actual, float(level_spread))
+        return cls(layers, history, np.array(predicted), actual, float(level_spread))
 
     @property
     def today(self) -> CostEstimate:

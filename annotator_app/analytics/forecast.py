@@ -1,7 +1,7 @@
 """What checking the rest will take, and what each further hour will bring."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 import numpy as np
@@ -35,7 +35,8 @@ class Pace(NamedTuple):
             return None
         shares = np.array([effort.words for effort, _ in annotators], np.float64)
         shares /= shares.sum()
-        each = [effort.overhead * np.array(astuple(c.today.mean)) for effort, c in annotators]
+        means = [(effort.overhead, costs.today.mean) for effort, costs in annotators]
+        each = [overhead * np.array([m.alpha, m.beta, m.gamma]) for overhead, m in means]
         noise = np.linalg.norm(shares * [costs.level_spread for _, costs in annotators])
         return cls(CostModel(*(shares @ each).tolist()), float(np.hypot(noise, _OTHER_SENTENCES)))
 

@@ -1,7 +1,7 @@
 """`status`: a project's headline figures, for people and for programs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 from annotator_app.analytics.presentation.json_summary import summary
@@ -64,7 +64,7 @@ class Standing:
             "column": self.survey.layers[0],
             "strategy": names[0],
             "annotator": self.annotator,
-            "cost_model": asdict(self.cost),
+            "cost_model": self._cost_as_json(),
             "study": names if self.plan.is_study else [],
             **summary(self.survey, Terms.of(settings)),
             "disputes": self.n_disputes,
@@ -78,6 +78,21 @@ class Standing:
         forecast = () if self.is_quick else self._forecast()
         lines = (*self._progress(), *self._team(), *self._work(), *forecast)
         return "\n".join(f"{label:12}{text}" for label, text in lines)
+
+    def _cost_as_json(self) -> dict[str, object]:
+        by_layer = {"gammas": gammas} if (gammas := self._gammas()) else {}
+        return {
+            "alpha": self.cost.alpha,
+            "beta": self.cost.beta,
+            "gamma": self.cost.gamma,
+            **by_layer,
+        }
+
+    def _gammas(self) -> dict[str, float]:
+        """Nothing with one layer."""
+        layers = self.survey.layers
+        gammas = self.cost.gammas_for(len(layers))
+        return dict(zip(layers, gammas, strict=True)) if len(layers) > 1 else {}
 
     def _progress(self) -> _Lines:
         counts = self.counts
@@ -113,6 +128,8 @@ class Standing:
         )
         learnt = f"learnt from {self.annotator}'s times"
         yield "Cost", f"{terms} ({learnt if self.is_timed else 'the prior; nothing is timed yet'})"
+        if self.is_timed and (gammas := self._gammas()):
+            yield "", "A correction: " + ", ".join(f"{s:.2f} s in {n}" for n, s in gammas.items())
         time = [duration(effort.hours)]
         if effort.words_an_hour:
             time.append(f"{effort.words_an_hour:,.0f} words an hour")

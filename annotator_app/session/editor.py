@@ -129,7 +129,7 @@ class Editor:
         self.highlighted = (self.highlighted + step) % max(len(self.completions()), 1)
 
     def choose(self, tag: str) -> None:
-        """Set the tag at the cursor. Move on to what is still doubtful in the word, or to the next."""
+        """Set the tag at the cursor. Move on to what is doubtful in the word, or to the next."""
         self.session.set_tag(tag)
         self.cancel()
         current = self._current

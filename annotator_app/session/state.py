@@ -11,7 +11,7 @@ from annotator_app.corpus.layers import Layer
 from annotator_app.errors import Progress, UserError, no_progress
 from annotator_app.project.log.journal import Journal
 from annotator_app.project.log.lookups import highest
-from annotator_app.project.log.reader import cost_visits
+from annotator_app.project.log.reader import LoggedVisit, cost_visits
 from annotator_app.project.outlines import remake_outlines
 from annotator_app.project.records import (
     Action,
@@ -42,19 +42,17 @@ _DAMAGED_DRAFT: Final = (
 
 
 def timings_of(store: Store, annotator: str) -> list[Timing]:
-    visits = cost_visits(store, annotator, RECENT_TIMINGS)
     layers = store.layers()
-    return [
-        Timing(
-            visit.length,
-            visit.corrections,
-            visit.seconds,
-            tuple(visit.layer_corrections.get(n, 0) for n in layers) if len(layers) > 1 else None,
-        )
-        for visit in visits
-        # The time that a layer took cannot be told apart once it is gone.
-        if visit.layer_corrections.keys() <= {*layers}
-    ]
+    timings = (timing_of(visit, layers) for visit in cost_visits(store, annotator, RECENT_TIMINGS))
+    return [timing for timing in timings if timing]
+
+
+def timing_of(visit: LoggedVisit, layers: Sequence[Layer]) -> Timing | None:
+    """None if it had a layer that has since been left out, whose time cannot be told apart."""
+    if not visit.layer_corrections.keys() <= {*layers}:
+        return None
+    by_layer = tuple(visit.layer_corrections.get(layer, 0) for layer in layers)
+    return Timing(visit.length, by_layer if len(layers) > 1 else visit.corrections, visit.seconds)
 
 
 class SessionState:

@@ -13,7 +13,7 @@ from annotator_app.simulation.design import Paper
 
 
 def effort_of_a_correction(layer: Layer) -> int:
-    """In the papers' corrections, which were of tags. That typing takes twice as long is assumed."""
+    """In the papers' corrections, which were of tags. Typing is assumed to take twice as long."""
     return 2 if layer.is_free_text else 1
 
 

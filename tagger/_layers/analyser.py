@@ -33,7 +33,7 @@ from tagger._text import Text
 from tagger._vocabulary import Vocabulary, places_in
 
 _NO_OPINIONS: Final = np.empty((0, 0), np.float32)
-_OPINION_WEIGHT = 1.0
+_OPINION_WEIGHT: Final = np.float32(0.4)
 """Of the sequence model's scores, beside those of its layer's chooser."""
 _BEAM: Final = 6
 _PRUNE: Final = 0.01
@@ -197,7 +197,7 @@ class Analyser:
     ) -> None:
         lead = self.choosers[0].scheme.place
         around[lead] = sequence.decode(text, around[lead]).tags
-        opinions = np.log(sequence.distributions(text, around[lead])) * _OPINION_WEIGHT
+        opinions: Floats = np.log(sequence.distributions(text, around[lead])) * _OPINION_WEIGHT
         for chooser in self.choosers:
             place = chooser.scheme.place
             reading = read(text, sequence._vocabulary, self.layers[place], study, around)

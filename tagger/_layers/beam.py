@@ -44,7 +44,9 @@ def bar(beam: Beam, word: int) -> np.float32:
 
 
 @step
-def offer(beam: Beam, word: int, parent: Ids, layer: int, value: int, chance: float) -> None:
+def offer(
+    beam: Beam, word: int, parent: Ids, layer: int, value: int, chance: float | np.float32
+) -> None:
     """Insert the analysis that is `parent` with a value in one more layer."""
     if chance <= bar(beam, word):
         return
@@ -71,7 +73,7 @@ def given_key(analysis: Ids, layers: Ids) -> np.uint64:
 
 
 @step
-def softmax(scores: Floats, sharpness: float) -> None:
+def softmax(scores: Floats, sharpness: float | np.float32) -> None:
     top, total = scores[0], np.float32(0)
     for n in range(len(scores)):
         top = max(top, scores[n])
@@ -87,4 +89,4 @@ def shares_of(beam: Beam, tags: Ids) -> Floats:
     """By layer and word, the share of the beam that has the tag. It is 0 for NO_TAG."""
     has_it = (beam.analyses == tags.T[:, None]) & (beam.analyses != NO_TAG)
     sums = np.einsum("wr,wrl->lw", beam.chances, has_it.astype(np.float32))
-    return np.minimum(sums / beam.chances.sum(axis=1), 1, dtype=np.float32)
+    return np.asarray(np.minimum(sums / beam.chances.sum(axis=1), 1), np.float32)

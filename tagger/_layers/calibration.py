@@ -16,7 +16,7 @@ from tagger._arrays import Floats, Ids
 _GRADES: Final = (1, 3)
 """The fewest earlier uses of a form in each grade but the first."""
 N_GRADES: Final = len(_GRADES) + 1
-_LEAST_DOUBT: Final = 0.02
+_LEAST_DOUBT: Final = 0.06
 """About a new form. It falls with each use."""
 _PRIOR_ERRORS: Final = 8
 """A factor of one counts as so many errors' worth of evidence."""
@@ -58,4 +58,4 @@ def _unscaled(shares: Floats, uses: Ids) -> Floats:
 
 
 def _scaled(chances: Floats, factors: Floats) -> Floats:
-    return chances / (chances + (1 - chances) * factors)
+    return np.divide(chances, chances + (1 - chances) * factors, dtype=np.float32)

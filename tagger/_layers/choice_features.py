@@ -126,6 +126,12 @@ def _beside(reading: Reading, layer: int, sentence: int, word: int) -> int:
 
 
 @step
+def _usual(scheme: Scheme, reading: Reading, sentence: int, word: int) -> int:
+    is_inside = word < reading.words.offsets[sentence + 1]
+    return reading.relatives[reading.form_of[word], scheme.place] if is_inside else BOUNDARY
+
+
+@step
 def fill_around(
     scheme: Scheme, reading: Reading, sentence: int, word: int, window: Ids, keys: Keys
 ) -> None:
@@ -146,7 +152,7 @@ def fill_around(
     keys[n + 7] = _key(n + 7, before, _value(_beside(reading, scheme.lead, sentence, word - 2)))
     keys[n + 8] = _key(n + 8, after, _value(_beside(reading, scheme.lead, sentence, word + 2)))
     _fill_parts(scheme, _beside(reading, scheme.place, sentence, word - 1), n + 9, keys)
-    _fill_parts(scheme, NO_TAG, n + 9 + _N_PARTS, keys)
+    _fill_parts(scheme, _usual(scheme, reading, sentence, word + 1), n + 9 + _N_PARTS, keys)
 
 
 @step

@@ -31,7 +31,7 @@ from tagger._rows import copy_row
 from tagger._scoring import Parameters, add_keys
 from tagger._weights import add_vector
 
-SHARPNESS: Final = np.float32(0.5)
+SHARPNESS: Final = np.float32(0.33)
 """Training by a margin leaves scores too far apart."""
 _UNLISTED: Final = 1e-4
 """The chance of a known value that is no candidate."""
@@ -40,7 +40,7 @@ _UNLISTED: Final = 1e-4
 class Menu(NamedTuple):
     """The values that are candidates."""
 
-    index: Index
+    by_given: Index
     """By the values in the first so many of the layers before."""
     is_used: NDArray[np.bool_]
 
@@ -77,11 +77,11 @@ def list_candidates(
     start, stop, depth = 0, 0, len(scheme.given)
     while start == stop:
         given = given_key(analysis, scheme.given[:depth])
-        start, stop = span_of(menu.index, mix(mix(np.uint64(1), given), np.uint64(depth)))
+        start, stop = span_of(menu.by_given, mix(mix(np.uint64(1), given), np.uint64(depth)))
         depth -= 1
     n = stop - start
     for k in range(n):
-        values[k] = menu.index.items[start + k]
+        values[k] = menu.by_given.items[start + k]
     for at in range(listed.starts[word_type], listed.starts[word_type + 1]):
         if not menu.is_used[listed.labels[at]]:
             values[n] = listed.labels[at]

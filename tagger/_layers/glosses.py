@@ -20,7 +20,7 @@ _UNLISTED: Final = 0.02
 
 
 class Glossary(NamedTuple):
-    index: Index
+    by_key: Index
     place: int
     """That of the gloss in an analysis."""
     lemma: Ids
@@ -58,7 +58,7 @@ def _look_up(glossary: Glossary, form: Keys, analysis: Ids, is_listed: bool) -> 
     with_sense = _joined(form[LOWER], given_key(analysis, glossary.sense))
     subjects = with_sense, form[LOWER], form[BARE], given_key(analysis, glossary.lemma)
     for kind in range(_BY_BARE_FORM if is_listed else len(subjects)):
-        start, stop = span_of(glossary.index, _joined(subjects[kind], np.uint64(kind)))
+        start, stop = span_of(glossary.by_key, _joined(subjects[kind], np.uint64(kind)))
         if start < stop:
             return start, stop
     return 0, 0
@@ -74,7 +74,7 @@ def add_glosses(
     chance of its analysis but for the other glosses' shares.
     """
     parents, priors = np.empty_like(beam.analyses[0]), np.empty_like(beam.chances[0])
-    index, place = glossary.index, glossary.place
+    index, place = glossary.by_key, glossary.place
     for word in range(len(form_of)):
         form = form_of[word]
         first, n_listed = listed.starts[form], listed.starts[form + 1] - listed.starts[form]

@@ -43,7 +43,7 @@ class Layer:
 
     Attributes:
         values: Its vocabulary. In an array a value is an index into this. `_` is a value like
-            any other, which says that a word has none.
+            any other, which says that a word has none. Tags without names are all empty.
         dictionary: The likely values of some words. It favours them, and forbids no other.
     """
 

@@ -70,6 +70,8 @@ class Memory(NamedTuple):
     edit_keys: Keys
     counts: KeyTable
     """By the key of each piece of evidence. The numbers are counts."""
+    uses: KeyTable
+    """The same for the `LOOK_UPS`, which count words and not forms."""
     by_form: Index
     """Lemmas."""
     by_ending: Index
@@ -97,7 +99,7 @@ def remember(lexicon: Lexicon, layer: Layer, place: int, given: Ids) -> tuple[Me
     is_real = lemma_of != none
     marks = _marks(lexicon.forms.spellings, form_of[is_real], lemmas, lemma_of[is_real])
     forms = plain_forms(lexicon.forms, marks)
-    edits, edit_keys, endings, tally = _study(
+    edits, edit_keys, endings, tally, look_ups = _study(
         forms, form_of, lemmas, keys, lemma_of, none, analyses, given
     )
     are_edits = np.flatnonzero(is_real & (edits[:, 2] > 0))
@@ -119,6 +121,7 @@ def remember(lexicon: Lexicon, layer: Layer, place: int, given: Ids) -> tuple[Me
         edits,
         edit_keys,
         tally,
+        _sums_by_key(look_ups.ravel(), np.repeat(counts, len(evidence.LOOK_UPS))),
         index_of(np.concatenate(form_keys), np.tile(lemma_of, n_kinds), np.tile(counts, n_kinds)),
         index_of(endings[are_edits[firsts]], are_edits[firsts], uses.astype(np.int32)),
         index_of(keys[lemma_of[is_real]], np.flatnonzero(is_real), counts[is_real]),
@@ -152,9 +155,18 @@ def _values_by_key(keys: Keys, used: Ids) -> KeyTable:
     """Of spellings that Unicode holds equivalent, one that is in use."""
     values = np.concatenate([used, np.arange(len(keys), dtype=np.int32)])
     distinct, firsts = np.unique(keys[values], return_index=True)
-    table = table_of(distinct, 0)
+    return _table(distinct, values[firsts])
+
+
+def _sums_by_key(keys: Keys, counts: Ids) -> KeyTable:
+    distinct, groups = np.unique(keys, return_inverse=True)
+    return _table(distinct, np.bincount(groups, counts).astype(np.int32))
+
+
+def _table(keys: Keys, numbers: Ids) -> KeyTable:
+    table = table_of(keys, 0)
     is_filled = table.numbers != ABSENT
-    table.numbers[is_filled] = values[firsts][table.numbers[is_filled]]
+    table.numbers[is_filled] = numbers[table.numbers[is_filled]]
     return table
 
 
@@ -173,8 +185,9 @@ def _study(
     none: int,
     analyses: Ids,
     given: Ids,
-) -> tuple[Offsets, Keys, Keys, KeyTable]:
-    """Each row's edit, its key and that of the ending which it cuts; and the counts of evidence."""
+) -> tuple[Offsets, Keys, Keys, KeyTable, Keys]:
+    """For `Memory`: edits, their keys, the endings that they cut, counts, and keys of look-ups."""
+    look_ups = np.empty((len(form_of), len(evidence.LOOK_UPS)), np.uint64)
     edits = np.empty((len(form_of), 3), np.int64)
     edit_keys, endings = np.empty(len(form_of), np.uint64), np.empty(len(form_of), np.uint64)
     subjects, tally, n_keys = np.empty(evidence.N_SUBJECTS, np.uint64), empty_table(1024), 0
@@ -200,7 +213,9 @@ def _study(
         for template in range(evidence.N_COUNTED):
             if is_new_pair or evidence.TEMPLATES[template, 1] != evidence.ALONE:
                 n_keys += _count(tally, evidence.template_key(template, subjects, tag, whole))
-    return edits, edit_keys, endings, tally
+        for n in range(len(evidence.LOOK_UPS)):
+            look_ups[row, n] = evidence.look_up_key(n, subjects, tag, whole)
+    return edits, edit_keys, endings, tally, look_ups
 
 
 @step

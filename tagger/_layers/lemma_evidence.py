@@ -30,9 +30,10 @@ from tagger._layers.lexicon import BARE, EXACT, LONG_STEM, LOWER, SHORT_STEM
     EDIT_AND_START,
     LEMMA_ENDING,
     CASE,
+    SIZE,
     IS_LISTED,
     N_SUBJECTS,
-) = range(15)
+) = range(16)
 # What a subject is joined with: nothing, the first tag of the analysis, or all that it has so far.
 ALONE, WITH_TAG, WITH_ALL = range(3)
 
@@ -62,6 +63,7 @@ _WEIGHED: Final = [
     (EDIT_AND_START, ALONE),
     (LEMMA_ENDING, ALONE),
     (CASE, ALONE),
+    (SIZE, ALONE),
     (IS_LISTED, ALONE),
     (EDIT, WITH_TAG),
     (LEMMA_ENDING, WITH_TAG),
@@ -73,6 +75,10 @@ _WEIGHED: Final = [
 TEMPLATES: Final = np.array([template[:2] for template in (*_COUNTED, *_WEIGHED)])
 PRIOR_WEIGHTS: Final = np.array([weight for *_, weight in _COUNTED], np.float32)
 N_COUNTED: Final = len(_COUNTED)
+LOOK_UPS: Final = np.array(
+    [(OF_LOWER, WITH_TAG), (OF_FORM, WITH_TAG), (OF_LOWER, WITH_ALL), (OF_FORM, WITH_ALL)]
+)
+"""Ever closer matches among the words that have a lemma."""
 _NO_LEMMA: Final = np.uint64(1)
 """The edit that gives `_`."""
 
@@ -95,6 +101,7 @@ def fill_subjects(
         subjects[EDIT_AFTER_ONE + n] = after(script, form, cut, n + 1)
     subjects[EDIT_AND_START] = mix(script, key_of(form, 0, min(len(form), 2)))
     subjects[LEMMA_ENDING] = key_of(lemma, max(len(lemma) - 3, 0), len(lemma))
+    subjects[SIZE] = 8 * min(edit.kept, 5) + min(len(form) - edit.kept, 5)
     is_capitalised, has_capital = (
         form_keys[EXACT] != form_keys[LOWER],
         key != key_of(lemma, 0, len(lemma)),
@@ -115,6 +122,15 @@ def evidence_key(subject: np.uint64, kind: int, joined: int, given: np.uint64) -
 
 @step
 def template_key(template: int, subjects: Keys, tag: np.uint64, whole: np.uint64) -> np.uint64:
-    kind, joined = TEMPLATES[template, 0], TEMPLATES[template, 1]
+    return _key(TEMPLATES[template, 0], TEMPLATES[template, 1], subjects, tag, whole)
+
+
+@step
+def look_up_key(n: int, subjects: Keys, tag: np.uint64, whole: np.uint64) -> np.uint64:
+    return _key(LOOK_UPS[n, 0], LOOK_UPS[n, 1], subjects, tag, whole)
+
+
+@step
+def _key(kind: int, joined: int, subjects: Keys, tag: np.uint64, whole: np.uint64) -> np.uint64:
     given = np.uint64(0) if joined == ALONE else tag if joined == WITH_TAG else whole
     return evidence_key(subjects[kind], kind, joined, given)

@@ -14,15 +14,13 @@ from tagger._layers.lemma_candidates import MOST_CANDIDATES, Candidates, Memory,
 N_WEIGHTS: Final = 2**17
 """Features are hashed into so many."""
 _N_TEMPLATES: Final = len(evidence.TEMPLATES)
-_EPOCHS: Final = 3
-_RATE: Final = 0.15
+_EPOCHS: Final = 2
+_RATE: Final = 0.07
 _DAMPING: Final = 0.3
 _MOST_LESSONS: Final = 40_000
 _LISTED: Final = 5.0
-_CONFIRMED: Final = 20.0
-"""The head start of a lemma that this form has had with this tag, so that it comes first."""
-_RESERVE: Final = 0.03
-"""The chance that is then left to the others, as they would have shared it."""
+_RESERVE: Final = 0.3
+"""In each look-up, what came before it counts as so many words."""
 _UNLISTED: Final = 1e-3
 """The chance of a known lemma that is no candidate."""
 
@@ -139,16 +137,20 @@ def _weigh(
     ranker: Ranker, subjects: Keys, alone: Floats, analysis: Ids, slots: Ids, chances: Floats
 ) -> None:
     """Put the chance of each candidate into the first row of `chances`."""
-    n, tag = len(alone), given_key(analysis, ranker.given[:1])
+    n = len(alone)
     if not n:
         return
     for k in range(n):
         chances[0, k] = alone[k] + _score(ranker, subjects[k], analysis, True, 0, slots)
-        key = evidence.evidence_key(
-            subjects[k, evidence.OF_LOWER], evidence.OF_LOWER, evidence.WITH_TAG, tag
-        )
-        chances[1, k] = chances[0, k] + _CONFIRMED * (number_of(ranker.memory.counts, key) > 0)
     softmax(chances[0, :n], 1)
-    softmax(chances[1, :n], 1)
-    for k in range(n):
-        chances[0, k] = _RESERVE * chances[0, k] + (1 - _RESERVE) * chances[1, k]
+    tag, whole = given_key(analysis, ranker.given[:1]), given_key(analysis, ranker.given)
+    for look_up in range(len(evidence.LOOK_UPS)):
+        total = np.float32(_RESERVE)
+        for k in range(n):
+            key = evidence.look_up_key(look_up, subjects[k], tag, whole)
+            chances[1, k] = max(number_of(ranker.memory.uses, key), 0)
+            total += chances[1, k]
+        if look_up == 0 and total == np.float32(_RESERVE):
+            return
+        for k in range(n):
+            chances[0, k] = (chances[1, k] + _RESERVE * chances[0, k]) / total

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets, checked_tags
 from tagger._compiler import kernel
 from tagger._layers.analyser import Analyser
-from tagger._model import Decoding
+from tagger._model import Decoding, decoding_of
 from tagger._text import Text
 
 _N_EDITS: Final = 64
@@ -31,13 +31,13 @@ class LayerModel:
         self._n_values = len(analyser.layers[place].values)
         self.n_tags = self._n_values + _N_EDITS + 2
 
-    def decoding_of(self, text: Text, tags: Ids, confidence: Floats) -> Decoding:
+    def _decoding_of(self, text: Text, tags: Ids, confidence: Floats) -> Decoding:
         """From this layer's rows of a `LayeredDecoding`."""
-        return _decoding(text, self._own(tags), np.maximum(confidence, _LEAST_CHANCE))
+        return decoding_of(text, self._own(tags), np.maximum(confidence, _LEAST_CHANCE))
 
     def decode(self, text: Text, fixed: ArrayLike | None = None) -> Decoding:
         tags, chances = self._opinions(text, fixed)
-        return _decoding(text, tags[:, 0], chances[:, 0])
+        return decoding_of(text, tags[:, 0], chances[:, 0])
 
     def n_best(self, text: Text, n: int, fixed: ArrayLike | None = None) -> list[Decoding]:
         """Where a sentence has fewer paths, the rest have NO_TAG and a probability of zero."""
@@ -86,23 +86,18 @@ class LayerModel:
         tags = np.column_stack(
             [self._own(values), np.full(text.n_words, self.n_tags - 1, np.int32)]
         )
-        others = np.column_stack([shares[:, 1:], ~shares[:, 1:].any(axis=1)])
+        others: Floats = np.column_stack([shares[:, 1:], ~shares[:, 1:].any(axis=1)])
         is_known, best = known[self._place] != NO_TAG, np.maximum(confidence, _LEAST_CHANCE)
         tags[is_known, 0], best[is_known] = known[self._place, is_known], 1
         others *= (1 - best[:, None]) / others.sum(axis=1, keepdims=True)
         return tags, np.column_stack([best, others])
 
 
-def _decoding(text: Text, tags: Ids, confidence: Floats) -> Decoding:
-    with np.errstate(divide="ignore"):
-        return Decoding(tags, confidence, text.sum_by_sentence(np.log(confidence)))
-
-
 def _paths(text: Text, tags: Ids, chances: Floats, ranks: Offsets) -> list[Decoding]:
     """A negative rank is that of a path which does not exist."""
     words = np.arange(text.n_words)
     return [
-        _decoding(
+        decoding_of(
             text, np.where(its < 0, NO_TAG, tags[words, its]), (its >= 0) * chances[words, its]
         )
         for its in ranks

@@ -1,21 +1,21 @@
 """A trained model of several layers, and what it says of a text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import IO, Self
 
 import numpy as np
 
 from tagger._archive import Archive, read_whole
-from tagger._arrays import NO_TAG, Floats, Ids
+from tagger._arrays import NO_TAG, Floats, Ids, Offsets
 from tagger._layers.analyser import Analyser, Verdict
 from tagger._layers.layer import Analysis, Layer, LayerKind, Rows, encoded_rows
 from tagger._layers.marginals import LayerModel
 from tagger._layers.model_file import read_layers, write_layers
-from tagger._model import Model
+from tagger._model import Decoding, Model, decoding_of
 from tagger._model_file import contents_of
 from tagger._text import Text
 
@@ -34,12 +34,20 @@ class LayeredDecoding:
     tags: Ids
     confidence: Floats
     of_suggestions: Floats
-    _spell: Callable[[Ids], list[list[str | None]]]
+    _model: "LayeredModel"
+    _text: Text
 
     @cached_property
     def values(self) -> list[list[str | None]]:
         """The tags as strings, or None."""
-        return self._spell(self.tags)
+        return self._model._spelt(self._text, np.arange(self._text.n_words), self.tags)
+
+    def layer(self, index: int) -> Decoding:
+        """In the tags of `LayeredModel.layer`."""
+        model, tags = self._model.layer(index), self.tags[index]
+        if isinstance(model, LayerModel):
+            return model._decoding_of(self._text, tags, self.confidence[index])
+        return decoding_of(self._text, tags, self.confidence[index])
 
 
 class LayeredModel:
@@ -123,7 +131,7 @@ class LayeredModel:
             best = self._learnt.decode(text, fixed[0], executor=executor)
             chances = self._learnt.probabilities(text, best.tags, asked[0])
             verdict = Verdict(best.tags[None], best.confidence[None], chances[None])
-        return LayeredDecoding(*verdict, partial(self._spelt, text, np.arange(text.n_words)))
+        return LayeredDecoding(*verdict, self, text)
 
     def alternatives(
         self, text: Text, n: int, known: Rows | None = None
@@ -153,7 +161,7 @@ class LayeredModel:
             found[word].append((analysis, chance))
         return found
 
-    def _spelt(self, text: Text, words: np.ndarray, tags: Ids) -> list[list[str | None]]:
+    def _spelt(self, text: Text, words: Offsets, tags: Ids) -> list[list[str | None]]:
         rows = []
         for layer, row in zip(self.layers, tags, strict=True):
             strings, is_new = np.full(len(row), None), row >= len(layer.values)

@@ -53,7 +53,7 @@ def train_layers(
     options: TrainingOptions | None = None,
     *,
     progress: _Progress | None = None,
-    previous: LayeredModel | None = None,
+    previous: LayeredModel | Model | None = None,
     executor: Executor | None = None,
 ) -> LayeredModel:
     """As `train`, in several layers. With one layer of tags it is `train`.
@@ -70,7 +70,7 @@ def train_layers(
             raise ValueError(f"a tag of {layer.name} must be below {len(layer.values)}")
     if not (n_tagged := np.count_nonzero(known != NO_TAG, axis=1)).any():
         raise ValueError("training needs at least one tagged word")
-    learnt = previous._learnt if previous else None
+    learnt = previous._learnt if isinstance(previous, LayeredModel) else previous
     earlier = learnt.sequence if isinstance(learnt, Analyser) else learnt
     if len(layers) == 1 and layers[0].kind is LayerKind.TAG:
         model = _sequence(text, known[0], layers[0], options, progress, earlier, executor)
@@ -136,7 +136,7 @@ def _sequence(
         len(layer.values),
         options,
         progress=progress,
-        tag_names=layer.values,
+        tag_names=layer.values if any(layer.values) else (),
         dictionary=layer.dictionary,
         previous=previous,
         executor=executor,

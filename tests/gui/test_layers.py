@@ -25,7 +25,7 @@ def test_the_import_dialog_proposes_the_layers_that_the_file_has(launch, latin):
         if not dialog.go.isEnabled():
             return False
         assert (dialog.layer_boxes.isVisible(), dialog.layer_boxes.layers()) == (True, FOUR)
-        assert "rosam\nNOUN\nn-s---fa-\nAcc Fem Sing\nrosa" == dialog.preview.item(0, 1).text()
+        assert dialog.preview.item(0, 1).text() == "rosam\nNOUN\nn-s---fa-\nAcc Fem Sing\nrosa"
         dialog.layer_boxes.boxes[XPOS].click()
         return True
 

@@ -161,9 +161,7 @@ def test_copies_with_no_layer_in_common_are_not_merged(make_team, latin, cli, tm
     )
 
 
-@pytest.mark.parametrize(
-    "old", sorted(PROJECTS.glob("*.roi")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("old", sorted(PROJECTS.glob("*.roi")), ids=lambda path: path.stem)
 def test_a_released_project_merges_with_a_layered_one(old, cli, tmp_path):
     ours, theirs = (shutil.copy(old, tmp_path / name) for name in ("ours.roi", "theirs.roi"))
     team, layer = Team(cli, ours), cli("layers", ours).strip()

@@ -29,6 +29,8 @@ def costs_section(work: Work) -> list[Block]:
     for name, costs in work.costs.items():
         blocks += [Heading(name)] * (len(work.costs) > 1)
         blocks.append(Figures([*(_figure(costs, key) for key in _COEFFICIENTS), _fit(costs)]))
+        if len(costs.layers) > 1:
+            blocks.append(Figures(_by_layer(costs)))
         blocks.append(Charts([*(_history(costs, key) for key in _COEFFICIENTS), _scatter(costs)]))
     about = (
         "A sentence takes α + β · words + γ · corrections seconds. Bands are 95% intervals. Each "
@@ -41,6 +43,15 @@ def _figure(costs: Costs, key: str) -> Figure:
     today = costs.today
     value, low, high = (getattr(model, key) for model in (today.model, today.low, today.high))
     return Figure(_COEFFICIENTS[key], f"{value:.2f} s", f"{low:.2f} to {high:.2f} s")
+
+
+def _by_layer(costs: Costs) -> list[Figure]:
+    today, n = costs.today, len(costs.layers)
+    gammas = (model.gammas_for(n) for model in (today.model, today.low, today.high))
+    return [
+        Figure(f"γ in {layer.heading}", f"{value:.2f} s", f"{low:.2f} to {high:.2f} s")
+        for layer, value, low, high in zip(costs.layers, *gammas, strict=True)
+    ]
 
 
 def _fit(costs: Costs) -> Figure:

@@ -13,6 +13,7 @@ from annotator_app.corpus.import_warnings import require_tags
 from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.reading import Document, split_combined
 from annotator_app.errors import Progress, UserError
+from annotator_app.session.learning.encoded_project import tagger_layer
 from annotator_app.session.learning.learning_job import compile_kernels
 from annotator_app.simulation.gold import Gold
 from annotator_app.wording import counted
@@ -59,7 +60,7 @@ def evaluate(
         require_tags(document, layer)
     pool, held_out = (Gold.of_document(document, layers) for document in (training, test))
     drawn = _draw(pool, training.name, n_sentences, seed)
-    compile_kernels(tuple(layers))
+    compile_kernels([tagger_layer(layer, ()) for layer in layers])
 
     started = time.perf_counter()
     # The rest of the training file is untagged pool text: not even its tagset is used.

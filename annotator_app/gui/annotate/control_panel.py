@@ -141,7 +141,7 @@ class ControlPanel(QWidget):
             return f"No features. {how}" if tag == NONE else tag
         if layer.is_free_text:
             edit = self._keymap.label(Command.BROWSE)
-            return f"Type the {layer} and press Enter, or {NONE} for none. {edit} edits the one that is there."
+            return f"Type the {layer} and press Enter, or {NONE} for none. {edit} edits this one."
         if tag:
             explanation = editor.session.tagsets[layer].explanation(tag)
             return f"{tag} — {explanation}" if explanation else tag

@@ -229,7 +229,8 @@ _VERSION_5: Final = (
 
 _REWRITTEN_IN_6: Final = ("event", "tag_change", "row_change", "repair", "visit")
 _TIME_SPENT: Final = "started_at, active_seconds, wall_seconds, interrupted, alpha, beta, gamma"
-_WORD_EDITED: Final = """CREATE TRIGGER word_edited AFTER UPDATE OF sentence_id, position, form, is_removed ON word
+_WORD_EDITED: Final = """CREATE TRIGGER word_edited
+    AFTER UPDATE OF sentence_id, position, form, is_removed ON word
        BEGIN
            UPDATE sentence SET checksum = NULL
            WHERE id IN (old.sentence_id, new.sentence_id) AND checksum NOTNULL;

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +11,8 @@ from functools import cache
 from typing import NamedTuple
 
 from annotator_app.errors import CancelledError, Progress
-from selection import Lesson, Pool, Snapshot, Strategy, learn, pretag
-from tagger import Text
+from selection import Lesson, Pool, Snapshot, Strategy, learn, pretag_layers
+from tagger import Layer, LayerKind, Text
 
 _log = logging.getLogger(__name__)
 _log.addHandler(logging.NullHandler())  # The window keeps a log. A command says it in one line.
@@ -28,7 +29,7 @@ class Learnt(NamedTuple):
 
 
 def run_job(snapshot: Snapshot, progress: Progress) -> Learnt | None:
-    compile_kernels()
+    compile_kernels(snapshot.layers)
     with (
         ThreadPoolExecutor(os.cpu_count(), initializer=_give_way) as threads,
         suppress(SupersededError),
@@ -53,8 +54,14 @@ def _give_way() -> None:
             os.nice(15)
 
 
-@cache
-def compile_kernels() -> None:
+def compile_kernels(layers: Sequence[Layer] = ()) -> None:
     """Pre-tag once on the worker, so that doing it for a key never waits for the compiler."""
-    snapshot = Snapshot(pool=Pool(Text.from_sentences([["word"]]), [0]), n_tags=1)
-    pretag(snapshot, 0, learn(snapshot).model)
+    _compile(tuple(layer.kind for layer in layers) or (LayerKind.TAG,))
+
+
+@cache
+def _compile(kinds: tuple[LayerKind, ...]) -> None:
+    layers = [Layer(str(n), kind, ["word"]) for n, kind in enumerate(kinds)]
+    pool = Pool(Text.from_sentences([["word"]]), [[0]] * len(layers))
+    snapshot = Snapshot(pool=pool, n_tags=1, layers=layers)
+    pretag_layers(snapshot, 0, learn(snapshot).layered)

@@ -253,7 +253,7 @@ class LearningLoop:
     def _reload(self, project: EncodedProject) -> None:
         """A model can tag any words, so it serves until the next one. Rankings and leases go."""
         model = self.model if project.begins_with(self.project.tag_ids) else None
-        self._lesson = Lesson(model and model.first, Ranking(), {}, layered=model)
+        self._lesson = Lesson(model.plain if model else None, Ranking(), {}, layered=model)
         self._generation += 1
         self.revision += 1
         self._load(project)

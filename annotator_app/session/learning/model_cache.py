@@ -75,12 +75,12 @@ class ModelCache:
         noted, tag_ids = model.metadata, json.dumps(_ids_known_to(model, project))
         if (noted.get("project"), noted.get("tag_ids")) != (self._project_id, tag_ids):
             return None
-        compile_kernels()
+        compile_kernels(model.layers)
         ranked = json.loads(noted["ranked"]) if noted["strategy"] == strategy else []
         rows = [(index_of[n], *numbers) for n, *numbers in ranked if n in index_of]
         sentences, benefit, cost, seconds = np.array(rows).reshape(-1, 4).T
         ranking = Ranking(sentences.astype(np.int64), benefit, cost, seconds)
-        return Lesson(model.first, ranking, {}, layered=model)
+        return Lesson(model.plain, ranking, {}, layered=model)
 
 
 def _ids_known_to(model: LayeredModel, project: EncodedProject) -> dict[str, Sequence[int]]:

@@ -1,14 +1,16 @@
-"""Saved models on disk, each with the column that its tags belong in."""
+"""Saved models on disk, each with the layers that its tags belong in."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from annotator_app.corpus.layers import TAG_LAYERS, Layer
+from annotator_app.corpus.layers import TAG_LAYERS, Layer, fault_of_value
 from annotator_app.corpus.tags.tagset import fault_of_new_tag, load_tagset
 from annotator_app.errors import UserError, file_errors
 from annotator_app.files.atomic_write import check_replaceable, is_project, replacing
-from tagger import Model
+from annotator_app.session.learning.encoded_project import tagger_layer
+from tagger import LayeredModel, Model
 
 MODEL_SUFFIX: Final = ".roimodel"
 _ARCHIVE_HEADER: Final = b"PK"
@@ -24,22 +26,24 @@ def holds_project(path: Path) -> bool:
     return is_project(path)
 
 
-def read(path: Path) -> tuple[Model, Layer]:
+def read(path: Path) -> tuple[LayeredModel, list[Layer]]:
     with file_errors("read", path), path.open("rb") as file:
         try:
-            model = Model.load(file)
-            _check_names(model)
-            return model, _column_of(model)
+            model = LayeredModel.load(file)
+            if model.plain:
+                _check_names(model.plain)
+                return model, [_column_of(model.plain)]
+            return model, _layers_of(model)
         except ValueError as error:
             raise UserError(f"Cannot use {path}: {error}.") from error
 
 
-def write(path: Path, model: Model, column: Layer) -> int:
+def write(path: Path, model: LayeredModel, layers: Sequence[Layer]) -> int:
     """Returns the size in bytes."""
     check_destination(path)
     with replacing(path) as out:
         try:
-            model.save(out.buffer, {"column": column.value})
+            model.save(out.buffer, {"column": layers[0].value} if model.plain else {})
         except ValueError as error:
             raise UserError(f"Cannot write {path}: {error}.") from error
         return out.buffer.tell()
@@ -76,3 +80,19 @@ def _column_of(model: Model) -> Layer:
     if name not in TAG_LAYERS:
         raise ValueError(f"the model's column is {name[:20]!r}, and not {' or '.join(TAG_LAYERS)}")
     return Layer(name)
+
+
+def _layers_of(model: LayeredModel) -> list[Layer]:
+    layers = []
+    for its in model.layers:
+        if its.name not in tuple(Layer):
+            raise ValueError(
+                f"the model has a layer {its.name[:20]!r}, which is none of {', '.join(Layer)}"
+            )
+        layers.append(layer := Layer(its.name))
+        if its.kind is not tagger_layer(layer, ()).kind:
+            raise ValueError(f"the model's layer {layer} is of the wrong kind")
+        for value in its.values:
+            if fault := fault_of_value(layer, value):
+                raise ValueError(fault)
+    return layers

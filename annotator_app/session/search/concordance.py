@@ -42,7 +42,7 @@ class Query(NamedTuple):
     """Nothing matches every word."""
     match: Match = Match.ANY_CASE
     tag: str | None = None
-    """Some features find every word that has them, and a lemma or a gloss is matched as the word."""
+    """Some features find every word that has them, and a lemma or gloss is matched as the word."""
     no_suggestions: bool = False
     order: Order = Order.CORPUS
 

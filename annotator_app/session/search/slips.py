@@ -93,8 +93,8 @@ def _second_opinions(
         decoding = model.decode(unseen, known)
         best[words] = encode(decoding.values[whole.row], whole.tagset)
         of_best[words] = sure = decoding.confidence[whole.row]
-        if len(layers) == 1 and whole.layer.has_tagset and model.first:
-            of_own[words] = model.first.probabilities(unseen, best[words], tags[words])
+        if model.plain:
+            of_own[words] = model.plain.probabilities(unseen, best[words], tags[words])
         else:  # At most.
             of_own[words] = np.where(best[words] == tags[words], sure, 1 - sure)
     return best, of_best, of_own
