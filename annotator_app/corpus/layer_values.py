@@ -25,7 +25,8 @@ def other_layers(sentences: Sequence[Sentence]) -> dict[Layer, list[Tags]]:
     written: dict[Layer, list[Tags]] = {layer: [] for layer in Layer if not layer.has_tagset}
     blanks: dict[Tags, Tags] = {}  # So a layer that the file lacks takes next to no memory.
     for sentence in sentences:
-        for layer, values in written_layers(sentence.conllu, written).items():
+        for layer, found in written_layers(sentence.conllu, written).items():
+            values = found or (None,) * len(sentence.words)  # It has no source.
             written[layer].append(values if any(values) else blanks.setdefault(values, values))
     return {layer: _as_meant(sentences, layer, values) for layer, values in written.items()}
 

@@ -155,6 +155,9 @@ class Opener:
         fresh = propose(
             self.loop, self.usage, replace(visit.sentence, layers=fixed), suggestions, words
         )
+        # An imported value stays until there is something to put in its place.
+        imported = visit.sentence.imported
+        free -= {(n, its) for n, its in free if imported[its][n] and not fresh.layers[its][n]}
         kept = set(visit.slots()) - free
         visit.update(visit.sentence, visit.proposal.amended(fresh, words, kept))
 
@@ -167,6 +170,8 @@ class Opener:
             ids = zip(old.tagsets[layer], old.tag_ids[layer], strict=True)
             renaming[layer] = {name: names[n] for name, n in ids if n in names}
         visit.rename_tags(renaming)
+        if (stored := self.store.sentence(visit.sentence.id)).word_ids == visit.sentence.word_ids:
+            visit.sentence = replace(visit.sentence, imported=stored.imported)
         # Which of these words had the tag that has been taken out again is no longer known.
         for tag_id in reach.parted_tag_ids:
             layer = self.store.layer_of_tag(tag_id)

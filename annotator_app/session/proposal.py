@@ -69,8 +69,8 @@ def propose(
     )
     return Proposal(
         dict(zip(layers, map(tuple, pretagging.values), strict=True)),
-        dict(zip(layers, pretagging.confidence.tolist(), strict=True)),
-        dict(zip(layers, pretagging.doubtful.tolist(), strict=True)),
+        dict(zip(layers, map(tuple, pretagging.confidence.tolist()), strict=True)),
+        dict(zip(layers, map(tuple, pretagging.doubtful.tolist()), strict=True)),
         [
             [(tuple(analysis), round(chance, 4)) for analysis, chance in alternatives]
             for alternatives in pretagging.alternatives

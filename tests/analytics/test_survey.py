@@ -179,9 +179,11 @@ def test_anchoring_shows_only_where_suggestions_sway(noticed, is_swayed):
         shown = (None,) * 20 if n % 2 else model
         chance = 0.15 * (1 if n % 2 else noticed)
         final = tuple("B" if random.random() < chance else "A" for _ in model)
-        timed = n, "first", "2026-03-02T09:00:00+01:00", 60, False, n, 20, 0, True
-        served = Opening.SERVED, Reason.RANDOM, "default", None, 60, 3, True
-        visits.append(TaggedVisit(*timed, *served, model, shown, shown, final))
+        timed = n, "first", "2026-03-02T09:00:00+01:00", 60, False, n, 20, 0, {}, True
+        served = Opening.SERVED, Reason.RANDOM, "default", None, 60, {}, True
+        visits.append(
+            TaggedVisit(*timed, *served, *({Layer.UPOS: t} for t in (model, shown, shown, final)))
+        )
     effect = Anchoring.of(visits).effect
     assert effect.low < 0.15 * (1 - noticed) < effect.high
     assert (effect.low > 0) == is_swayed
@@ -201,6 +203,7 @@ def test_a_test_file_is_scored_and_never_learnt(cli, project, tmp_path):
     true = re.findall(r"\t_\t([A-Z]+)", gold.read_text())
     after = json.loads(cli("status", project, "--json"))
     assert after["gold_accuracy"]["value"] == pytest.approx(np.mean(np.equal(predicted, true)))
+    after["layers"]["upos"]["gold_accuracy"] = None
     assert after | {"gold_file": None, "gold_accuracy": None} == before
     assert "Detached" in cli("gold", project, "--detach")
     assert json.loads(cli("status", project, "--json")) == before

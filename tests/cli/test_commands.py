@@ -115,7 +115,7 @@ def test_an_empty_timing_log_has_its_columns(cli, tmp_path):
         ("new p.roi raw.txt --tagset mine", "no tagset file mine"),
         ("new p.roi raw.txt --format xml", "no format 'xml'"),
         ("new p.roi raw.txt --format conllu", "raw.txt, line 1"),
-        ("new p.roi raw.txt --column lemma", "lemma"),
+        ("new p.roi raw.txt --column deprel", "deprel"),
         ("add work.roi raw.txt corpus.conllu", "in the project twice"),
         ("status missing.roi", "Cannot open missing.roi"),
         ("status raw.txt", "not a project"),

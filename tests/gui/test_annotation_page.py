@@ -5,6 +5,7 @@ from contextlib import closing
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.common.keys import Command
 from annotator_app.project.store import Store
 from annotator_app.session.completion import complete
@@ -19,7 +20,7 @@ def test_typing_completes_a_tag_and_enter_confirms(start):
     assert [chip.tag for chip in user.page.panel.choices.chips] == ["PRON", "PROPN"]
     user.press("Down", "Return")
     assert (user.current.sentence.name, user.current.tags[1]) == ("s0", "PROPN")
-    assert [user.current.is_changed(word) for word in range(3)] == [False, True, False]
+    assert [user.current.is_changed(word, Layer.UPOS) for word in range(3)] == [False, True, False]
     user.press("Return")
     assert user.current.sentence.name == "s1"
     assert user.window.status.progress.text() == "1 of 6 sentences confirmed"

@@ -55,7 +55,7 @@ def test_committed_keys_digits_and_other_layouts_act_as_pressed_ones(start):
     second = user.current.alternatives[1][0]
     for text in ("２", "e\u0301", "ф", "в", "м", " "):
         compose(user, commit=text)
-    assert user.current.sentence.tags[:3] == (second, "OWN", "ADV")
+    assert user.current.sentence.tags[:3] == (*second, "OWN", "ADV")
 
 
 def test_the_candidate_window_is_told_where_the_word_is(start):

@@ -119,7 +119,8 @@ def test_a_layer_is_added_and_another_only_shown(start, latin):
 
     with user.answering(choose(feats=Use.SHOW)):
         user.menu("Layers…")
-    assert (user.page.session.layers, user.page.view.cell(0).height() > height) == ((UPOS,), True)
+    user.qtbot.waitUntil(lambda: user.page.view.cell(0).height() > height)
+    assert user.page.session.layers == (UPOS,)
     with user.answering(choose(lemma=Use.ANNOTATE)):
         user.menu("Layers…")
     assert (user.current.sentence.id, user.current.slot) == (1, (0, LEMMA))

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.records import Action
 from annotator_app.session.editing.batch_edits import Place
@@ -154,7 +155,10 @@ def test_the_other_words_look_the_same_afterwards_though_the_model_is_newer(
     desk.session.edits.retag_words({Place(2, 1): "X"})
     desk.runner.finish_all()
     interruption(desk)
-    assert (desk.current.tags[:3], desk.current.accepted) == (("DET", "NOUN", "VERB"), {0})
+    assert (desk.current.tags[:3], desk.current.accepted) == (
+        ("DET", "NOUN", "VERB"),
+        {(0, Layer.UPOS)},
+    )
     assert desk.current.cursor == 3
 
 

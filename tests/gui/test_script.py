@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator_app.corpus.glossing import Glossing
+from annotator_app.corpus.layers import Layer
 from annotator_app.gui.annotate.word_painter import Emphasis, Look, WordPainter
 from annotator_app.gui.common.keys import BINDINGS, Command, Keymap
 from annotator_app.gui.common.physical_keys import latin_text
@@ -63,12 +64,12 @@ def test_the_direction_can_be_overridden_in_every_view_and_is_kept(start, launch
 @pytest.mark.parametrize("word", ["ệ\u0302\u0301\u0308\u0304\u0323\u0330\u0331", "שָּׁמַ֖יִם", "𐌰𐍄𐍄𐌰"])
 def test_a_word_and_its_marks_stay_inside_its_cell(qapp, word):
     font = QFont("DejaVu Sans", 30)  # Some fonts leave a letter that they lack blank.
-    painter, palette = WordPainter(font, [word], [""], False), colours(qapp.palette())
+    painter, palette = WordPainter(font, [word], [Layer.UPOS], [], False), colours(qapp.palette())
     cell = QRectF(50, 150, painter.room_for_word(0), painter.height)
     image = QImage(400, 400, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as canvas:
-        painter.paint(canvas, palette, cell, 0, Look("", Emphasis.NONE, False, False))
+        painter.paint(canvas, palette, cell, 0, {Layer.UPOS: Look("", Emphasis.NONE, False, False)})
     inked = [(x, y) for x in range(400) for y in range(400) if image.pixel(x, y)]
     assert inked
     assert all(cell.contains(*point) for point in inked)
@@ -191,6 +192,7 @@ def test_tables_and_json_lines_bring_their_glosses(read):
         ["I came"],
         ["I/SG", "come"],
         [],
+        ["", ""],
     )
     line = json.dumps({"words": ["naa"], "translation": "I\ndid"})
     assert Glossing.of(read(line, "a.jsonl").sentences[0].conllu).translations == ["I did"]

@@ -98,7 +98,9 @@ def test_a_backup_holds_up_no_write_and_has_it(project, clock):
         if not written:
             with closing(sqlite3.connect(project, timeout=0, isolation_level=None)) as other:
                 written.append(
-                    other.execute("INSERT INTO tag (name, description) VALUES ('LATE', '')")
+                    other.execute(
+                        "INSERT INTO tag (layer, name, description) VALUES ('upos', 'LATE', '')"
+                    )
                 )
             assert share < 1
 

@@ -43,7 +43,7 @@ def garble(project, old, new):
         (b"2\twaited\t_\tVERB", bytes(15), "export", "sentence 4"),
         (b"2\twaited\t_\tVERB", b"2\twaited\t_\tVERC", "export", "sentence 4"),
         (b"pending# sent_id = s4", b"pendinf# sent_id = s4", "export", "sentence 5"),
-        (b'"upos"', b'"uqos"', "export", "its settings"),
+        (b"seed0", b"seed?", "export", "its settings"),
         (b'["DET", "NOUN"', b'["DET"- "NOUN"', "timings", "row 1 of its table visit"),
         (b'["DET", "NOUN"', b'["DET"- "NOUN"', "report", "row 1 of its table visit"),
         (b"confirm2026-03", b"confirm2026-13", "timings", "row 1 of its table event"),
@@ -83,7 +83,7 @@ def test_a_visit_that_has_been_zeroed_is_missed(project, cli):
 
 
 def test_a_tag_that_nobody_gave_is_damage(project, cli):
-    run_sql(project, "UPDATE word SET tag_id = tag_id + 1 WHERE id = 7")
+    run_sql(project, "UPDATE annotation SET tag_id = tag_id + 1 WHERE word_id = 7")
     out = project.with_suffix(".csv")
     assert "the tags of sentence 2" in cli("export", project, out, fails=True)
 

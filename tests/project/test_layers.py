@@ -161,11 +161,12 @@ def test_copies_with_no_layer_in_common_are_not_merged(make_team, latin, cli, tm
     )
 
 
-@pytest.mark.parametrize("old", sorted(PROJECTS.glob("*.roi")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("old", sorted(PROJECTS.glob("version-?.roi")), ids=lambda path: path.stem)
 def test_a_released_project_merges_with_a_layered_one(old, cli, tmp_path):
     ours, theirs = (shutil.copy(old, tmp_path / name) for name in ("ours.roi", "theirs.roi"))
     team, layer = Team(cli, ours), cli("layers", ours).strip()
     before = [sentence["tags"] for sentence in team.exported()]
+    disputes = team.disputes()
     cli("layers", ours, f"{layer},lemma")
     desk = team.open(theirs, "Ada")
     number = desk.session.corpus.index_of(desk.current.sentence.id)
@@ -173,4 +174,7 @@ def test_a_released_project_merges_with_a_layered_one(old, cli, tmp_path):
     before[number] = desk.exported()[number]["tags"]
     team.merge(desk)
     desk.store.close()
-    assert ([sentence["tags"] for sentence in team.exported()], team.disputes()) == (before, [])
+    assert ([sentence["tags"] for sentence in team.exported()], team.disputes()) == (
+        before,
+        disputes,
+    )

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.project import importing
 from annotator_app.project.records import Action, Status
 from annotator_app.session.learning.encoded_project import decode, encode_project
@@ -46,8 +47,10 @@ def test_a_project_loads_as_its_tables_have_it(harm, tmp_path, cli, monkeypatch)
         assert (
             indices == [n for n, sentence in enumerate(stored) if sentence.status is status] != []
         )
-    assert decode(project.tags, project.tagset) == sum((s.tags for s in stored), ())
-    assert decode(project.imported, project.tagset) == sum((s.imported for s in stored), ())
+    assert decode(project.tags[0], project.tagsets[Layer.UPOS]) == sum((s.tags for s in stored), ())
+    assert decode(project.imported[0], project.tagsets[Layer.UPOS]) == sum(
+        (s.imported[Layer.UPOS] for s in stored), ()
+    )
     expected = Text.from_sentences(sentence.words for sentence in stored)
     assert project.text.types.tolist() == expected.types.tolist()
     assert project.text.lengths.tolist() == expected.lengths.tolist()

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from annotator_app.corpus.formats.tables import xlsx
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.project.log import reader
 from annotator_app.project.records import Action, Event, WorkKind
@@ -280,7 +281,9 @@ def test_the_order_of_merging_changes_no_file(desk, tmp_path):
 def test_deciding_a_disputed_word_is_paid_time_and_no_piecework(desk):
     with desk.session.timer.doing_other_work(WorkKind.ADJUDICATE):
         desk.work(12)
-        desk.state.commit(Action.ADJUDICATE, tags={desk.current.sentence.word_ids[1]: "X"})
+        desk.state.commit(
+            Action.ADJUDICATE, tags={(desk.current.sentence.word_ids[1], Layer.UPOS): "X"}
+        )
     assert picked(desk.log(kind=Kind.TIMESHEET), "other_seconds", "words") == ["12.000 0"]
     assert "adjudicate ferry X" in picked(desk.log(kind=Kind.EVENTS), "action", "word", "new_tag")
 

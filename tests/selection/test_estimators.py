@@ -85,7 +85,7 @@ def test_the_committee_measures_on_a_worked_example(monkeypatch):
     # All agree on the first word, though unsure of it. The second gets votes of 3, 1 and 1.
     second = [[0.8, 0.1, 0.1]] * 3 + [[0.2, 0.7, 0.1], [0.1, 0.2, 0.7]]
     members = [member([[0.4, 0.3, 0.3], beliefs]) for beliefs in second]
-    monkeypatch.setattr(_candidates.SharedWork, "committee", lambda _, size: members[:size])
+    monkeypatch.setattr(_candidates.Candidates, "committee", lambda _, size: members[:size])
     pool = Pool(Text.from_sentences([["a"], ["b", "c"]]), [0, NO_TAG, NO_TAG])
     example = candidates_of(Snapshot(pool=pool, n_tags=3))
     assert scores("tve", example) == pytest.approx([-0.6 * np.log(0.6) - 0.4 * np.log(0.2)])
@@ -105,14 +105,14 @@ def test_tve_counts_the_votes_of_the_real_committee(candidates):
 
 def test_members_learn_from_bootstrap_samples_at_the_same_time(monkeypatch):
     text = Text.from_sentences([f"w{n}"] for n in range(201))
-    samples, all_started, train = [], threading.Barrier(3), _candidates.train
+    samples, all_started, train = [], threading.Barrier(3), _candidates.train_layers
 
     def spy(sample, *arguments, **options):
         samples.append(sample.types.tolist())
         all_started.wait(timeout=60)
         return train(sample, *arguments, **options)
 
-    monkeypatch.setattr(_candidates, "train", spy)
+    monkeypatch.setattr(_candidates, "train_layers", spy)
     pool = Pool(text, [0] * 200 + [NO_TAG])
     with ThreadPoolExecutor(3) as threads:
         learn(Snapshot(pool=pool, n_tags=2, strategy=Strategy("qbce/n")), executor=threads)

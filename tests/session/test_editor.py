@@ -1,5 +1,6 @@
 import pytest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import Tag
 from annotator_app.errors import UserError
 from tests.support.samples import TAGGED
@@ -74,7 +75,7 @@ def test_digits_pick_only_when_nothing_is_typed(desk):
     desk.editor.begin_typing()
     type_in(desk, "1")
     desk.editor.accept()
-    assert desk.current.tags[:3] == (second, "N1", "1")
+    assert desk.current.tags[:3] == (*second, "N1", "1")
 
 
 def test_tab_goes_round_the_doubtful_words(desk):
@@ -89,10 +90,10 @@ def test_tab_goes_round_the_doubtful_words(desk):
 
 def test_space_settles_a_doubt_but_vouches_for_nothing_until_the_confirm(desk):
     desk.finish()
-    assert [desk.current.is_doubtful(word) for word in (0, 1)] == [True, True]
+    assert [desk.current.is_doubtful(word, Layer.UPOS) for word in (0, 1)] == [True, True]
     desk.editor.accept()
     desk.editor.accept()
-    assert [desk.current.is_doubtful(word) for word in (0, 1)] == [False, True]
+    assert [desk.current.is_doubtful(word, Layer.UPOS) for word in (0, 1)] == [False, True]
     assert not any(desk.current.sentence.tags)
 
 

@@ -138,7 +138,7 @@ def test_renaming_a_tag_makes_no_errors(trained):
     before = survey(desk.store, depth=Depth.LOG)
     for old, new in (("NOUN", "N"), ("VERB", "NOUN")):
         desk.session.tagset_edits.edit_tag(old, Tag(new))
-    assert desk.current.prediction.model_tags == desk.current.tags
+    assert desk.current.prediction.model_tags == desk.current.layers
     after = survey(desk.store, depth=Depth.LOG)
     assert after.sample.errors.tolist() == before.sample.errors.tolist()
     assert "VERB" not in {tag for pair in after.everyone.effort.pairs for tag in pair}
@@ -148,10 +148,10 @@ def test_a_draft_from_before_the_random_share_opens(trained):
     desk = trained()
     desk.session.save()
     state, sentence = json.loads(desk.state.journal.draft().as_json()), desk.current
-    del state["prediction"]["model_tags"], state["prediction"]["model_expected_errors"]
+    del state["prediction"]["model_tags"], state["prediction"]["layer_expected_errors"]
     desk.store.database.execute("UPDATE draft SET json = ?", (json.dumps(state),))
     desk.restart()
-    bare = replace(sentence.prediction, model_tags=None, model_expected_errors=None)
+    bare = replace(sentence.prediction, model_tags=None, layer_expected_errors=None)
     assert (desk.current.tags, desk.current.prediction) == (sentence.tags, bare)
 
 

@@ -5,6 +5,7 @@ from unicodedata import normalize
 import pytest
 from PySide6.QtTest import QTest
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.errors import UserError
 from annotator_app.project.browsing import Attention, Filter, sentence_ids
 from annotator_app.project.records import Action, Status
@@ -227,7 +228,7 @@ def test_retagging_hits_confirms_nothing_else_and_is_one_step(start):
     records = user.exported(save=False)
     assert [record["status"] for record in records[:3]] == ["confirmed", "partial", "partial"]
     assert (records[0]["tags"][0], records[1]["tags"]) == ("X", ["X", None, None, None, None])
-    assert user.current.tags[0] == user.current.shown_tags[0] == "X"
+    assert user.current.tags[0] == user.current.shown_tags[Layer.UPOS][0] == "X"
     user.press("Ctrl+Z")
     assert user.exported() == original
 

@@ -251,7 +251,7 @@ def test_undoing_a_merge_takes_it_off_the_screen_too(make_desk):
     desk.restart()
     assert desk.current.tags[1] == "X"
     desk.editor.undo()
-    assert desk.current.tags[1] == desk.current.shown_tags[1] == "NOUN"
+    assert desk.current.tags[1] == desk.current.shown_tags[Layer.UPOS][1] == "NOUN"
 
 
 def test_a_sentence_that_was_put_aside_comes_back_with_a_tags_new_name(make_desk):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from annotator_app.corpus.layers import Layer
 from annotator_app.corpus.tags.tagset import load_tagset
 from annotator_app.project.store import Store
 from annotator_app.session.learning import learning_job
@@ -91,7 +92,7 @@ def test_the_gold_tags_of_unserved_sentences_bear_on_nothing(design):
             own if name in order(honest) else ("SPOILT",) * len(own)
             for name, own in zip(POOL.names, POOL.tags, strict=True)
         ]
-        spoilt = replace(POOL, tags=tags)
+        spoilt = replace(POOL, layers={Layer.UPOS: tags})
         assert run(design, strategy, pool=spoilt) == honest
     # The one deliberate use of them does show.
     assert order(run(design, "nmlp/true", pool=spoilt)) != order(run(design, "nmlp/true"))

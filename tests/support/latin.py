@@ -1,6 +1,10 @@
 """A few Latin sentences in every layer. Their annotation is model-labelled."""
 
+import numpy as np
+
 from annotator_app.corpus.layers import Layer
+from annotator_app.session.learning.encoded_project import tagger_layer
+from tagger import NO_TAG, Text
 
 FOUR = (Layer.UPOS, Layer.XPOS, Layer.FEATS, Layer.LEMMA)
 _ROWS = """
@@ -68,3 +72,16 @@ def annotate(desk, seconds=10, **others):
         session.set_tags({layer: tags[layer] for layer in session.layers})
     desk.work(seconds)
     desk.editor.confirm()
+
+
+def encoded(tagged, untagged=(), layers=tuple(Layer)):
+    """For the libraries: a text, its tags with a row for each layer, and the layers."""
+    text = Text.from_sentences(sentence.split() for sentence in (*tagged, *untagged))
+    forms = " ".join(tagged).split()
+    rows = [[ANALYSES[form][layer] for form in forms] for layer in layers]
+    described = [tagger_layer(n, sorted(set(row))) for n, row in zip(layers, rows, strict=True)]
+    tags = np.full((len(layers), text.n_words), NO_TAG)
+    tags[:, : len(forms)] = [
+        [layer.index[value] for value in row] for layer, row in zip(described, rows, strict=True)
+    ]
+    return text, tags, described

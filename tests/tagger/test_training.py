@@ -90,7 +90,7 @@ def test_a_text_from_bad_arrays_never_reaches_a_kernel(words, lengths):
 def test_expected_errors_are_close_to_real_ones(shared, corpus):
     path = shared / "corpora" / corpus / "train.conllu"
     document = read_document(path, Layer.UPOS)
-    runs = [evaluate(document, document, Layer.UPOS, 40, seed, no_progress) for seed in range(4)]
+    runs = [evaluate(document, document, [Layer.UPOS], 40, seed, no_progress) for seed in range(4)]
     assert np.mean([run.expected_errors / run.errors for run in runs]) == pytest.approx(1, abs=0.15)
 
 
@@ -106,7 +106,7 @@ class Work:
 
     def __init__(self, folder):
         self.pool, self.held_out = (
-            Gold.of_document(read_document(folder / f"{part}.conllu", Layer.UPOS), Layer.UPOS)
+            Gold.of_document(read_document(folder / f"{part}.conllu", Layer.UPOS), [Layer.UPOS])
             for part in ("train", "dev")
         )
         self.text, self.gold = self.pool.text, self.pool.encoded(self.pool.tagset)
@@ -115,6 +115,10 @@ class Work:
         tags, words = np.full(self.text.n_words, NO_TAG), self.text.word_indices(sentences)
         tags[words] = self.gold[words]
         return train(self.text, tags, len(self.pool.tagset), previous=previous)
+
+    def accuracy(self, model, gold=None):
+        gold = gold or self.held_out
+        return (model.decode(gold.text).tags == gold.encoded(self.pool.tagset)).mean()
 
     def beliefs(self, model):
         return model.decode(self.held_out.text).confidence
@@ -132,11 +136,11 @@ def test_warm_starts_do_not_add_up_or_drift(work):
     np.testing.assert_array_equal(work.beliefs(model), work.beliefs(work.train(range(429), base)))
     fresh = work.train(range(429))
     assert not np.array_equal(work.beliefs(model), work.beliefs(fresh))
-    warm, cold = (work.held_out.accuracy_of(m, work.pool.tagset) for m in (model, fresh))
+    warm, cold = (work.accuracy(m) for m in (model, fresh))
     assert warm == pytest.approx(cold, abs=0.004)
 
     latest = work.pool.select(range(400, 429))
-    before, after, at_best = (latest.accuracy_of(m, work.pool.tagset) for m in (base, model, fresh))
+    before, after, at_best = (work.accuracy(m, latest) for m in (base, model, fresh))
     assert after - before > 0.8 * (at_best - before) > 0.02
 
 
@@ -160,7 +164,7 @@ def test_copies_of_sentences_do_not_make_a_model_overconfident(work):
     def surplus(sentences):
         part = work.pool.select(sentences)
         model = train(part.text, part.encoded(work.pool.tagset), len(work.pool.tagset))
-        return work.beliefs(model).mean() - work.held_out.accuracy_of(model, work.pool.tagset)
+        return work.beliefs(model).mean() - work.accuracy(model)
 
     assert surplus([*range(60)] * 3) < surplus(range(60)) + 0.02
 

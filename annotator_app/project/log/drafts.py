@@ -44,7 +44,7 @@ class Proposal:
             {n: mixed(old, other.layers[n], n) for n, old in self.layers.items()},
             {n: mixed(old, other.confidence[n], n) for n, old in self.confidence.items()},
             {n: mixed(old, other.doubtful[n], n) for n, old in self.doubtful.items()},
-            mixed(self.alternatives, other.alternatives, None),
+            list(mixed(self.alternatives, other.alternatives, None)),
         )
 
     def renamed(self, names: Renaming) -> Self:

@@ -70,7 +70,7 @@ def restore_names_of_tags(connection: Connection) -> None:
 
 def key_json_by_layer(connection: Connection) -> None:
     """Before format 7, tags were of the project's one layer. Damage is left to be found later."""
-    ((layer,),) = connection.execute("SELECT name FROM layer")
+    (layer,) = connection.execute("SELECT max(name) FROM layer").fetchone()
     columns = ("model_tags", "proposed_tags", "first_shown_tags", "shown_tags", "final_tags")
     keyed = ", ".join(f"{name} = :start || {name} || '}}'" for name in columns)
     connection.execute(

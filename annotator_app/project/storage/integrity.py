@@ -160,7 +160,7 @@ _ROW_CHECKS: Final[Mapping[str, Callable[[Mapping[str, Any]], object]]] = {
     "layer": lambda row: Layer(row["name"]) and _are_json(row["categories"] or "null"),
     "tag": lambda row: row["name"] and Layer(row["layer"]),
     "lexicon": lambda row: _are_json(row["entries"]),
-    "gold": lambda row: json.loads(row["sentences"]).keys() == {"words", "tags", "after_event"},
+    "gold": lambda row: json.loads(row["sentences"]).keys() == {"words", "layers", "after_event"},
     "flag": lambda row: isinstance(row["note"], str),
     "mark": lambda row: Mark(row["kind"]),
     "event": lambda row: Action(row["kind"]) and _is_time(row["at"]),

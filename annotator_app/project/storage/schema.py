@@ -349,8 +349,10 @@ _VERSION_7: Final[_Steps] = (
         categories TEXT  -- of a positional tagset, as JSON
     )""",
     "CREATE VIEW live_layer AS SELECT * FROM layer WHERE NOT is_removed",
-    """INSERT INTO layer (name, position) VALUES (
-           coalesce((SELECT trim(json, '"') FROM setting WHERE name = 'column'), 'upos'), 0)""",
+    # A file that is being created has no tags yet, and is given its layers later.
+    """INSERT INTO layer (name, position)
+       SELECT coalesce((SELECT trim(json, '"') FROM setting WHERE name = 'column'), 'upos'), 0
+       WHERE EXISTS (SELECT 1 FROM tag) OR EXISTS (SELECT 1 FROM sentence)""",
     "DELETE FROM setting WHERE name = 'column'",
     # Each lemma, gloss and set of features is a tag of its layer.
     "ALTER TABLE tag ADD COLUMN layer TEXT REFERENCES layer",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator_app.corpus.layers import Layer, named
+from annotator_app.corpus.tags.categories import is_well_formed
 from annotator_app.errors import (
     ConflictError,
     DamagedError,
@@ -120,7 +121,7 @@ def _merge(ours: Store, theirs: Store, now: datetime, progress: Progress) -> Rec
             return Receipt(theirs.path, remarks=list(_left_behind(ours, theirs)))
     after = claims.joined(before, we_know, their_claims, they_know)
     if we_know or they_know:
-        after |= _tagset_disputes(ours, before, after, to.new_tag_ids)
+        after |= _tagset_disputes(ours, before, after, to.new_tag_ids - _positional_tags(ours))
         after = apply_claims(ours, _log_merge(ours, now), before, after, part_of(progress, 0.6, 1))
         database.execute("DELETE FROM undo_stack")
     else:  # Nobody has worked yet, so there is only what the new text was imported with.
@@ -145,6 +146,17 @@ def _tagset_disputes(store: Store, before: Claims, after: Claims, new_ids: set[i
             for claim in after[key]
         )
     return marked
+
+
+def _positional_tags(store: Store) -> set[int]:
+    """Anybody may put one together from the tagset's categories, and that changes no tagset."""
+    tagsets = {layer: store.tagset(layer) for layer in store.layers() if layer.has_tagset}
+    return {
+        tag_id
+        for layer, tagset in tagsets.items()
+        for name, tag_id in store.tag_ids(layer).items()
+        if is_well_formed(name, tagset.categories)
+    }
 
 
 def _log_merge(store: Store, now: datetime) -> int:

@@ -162,6 +162,7 @@ def _has_own_header(source: Source, data: Sequence[list[str]]) -> bool:
         is_unlike = [role_named(cell) for cell in first if cell] == [Role.WORD]
     else:
         is_new = bool(name) and {name, name.upper()}.isdisjoint([*tags, *_usual_tags()])
+        is_new &= "=" not in name  # It is a tag with features.
         has_known_name = any(role_named(cell) is not Role.SKIP for cell in first)
         is_only_small = name != name.upper() and all(tag == tag.upper() for tag in tags)
         is_unlike = is_new and (is_only_small or (has_known_name and len(name) > 3))
