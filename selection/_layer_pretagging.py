@@ -18,6 +18,7 @@ _Offers = list[tuple[Analysis, float]]
 
 _LOOKED_UP: Final = 0.6
 """The confidence in a value that comes from what is listed, and not from a model."""
+_BESIDE_A_NEW_VALUE: Final = 0.5
 _MOST_LISTED: Final = 2 / 3
 """Their share of the alternatives, where the model has others."""
 
@@ -130,6 +131,7 @@ def _of_layers(
         fitting = model.decode(text, given.tolist()) if is_mixed else own
         values = np.where(is_given, given, np.array(fitting.values, np.object_))
         confidence = np.where(is_suggested, own.of_suggestions, fitting.confidence)
+        confidence[_beside_new_values(model, known) & ~is_given] *= _BESIDE_A_NEW_VALUE
     alternatives = []
     for word, analyses in enumerate(listed):
         if None in (shown := tuple(values[:, word])):
@@ -139,6 +141,12 @@ def _of_layers(
         alternatives.append(_merged(offers[word], analyses, tuple(values[:, word]), n_alternatives))
     doubtful = np.where(is_suggested, is_disputed, confidence < SURE)
     return LayeredPretagging(values.tolist(), confidence, doubtful, alternatives)
+
+
+def _beside_new_values(model: LayeredModel, known: _Rows) -> Mask:
+    """The model cannot make a word's other tags fit one that it has never met."""
+    is_new = [[bool(v and model.is_new(n, v)) for v in row] for n, row in enumerate(known)]
+    return np.outer([not its.kind.is_free_text for its in model.layers], np.any(is_new, axis=0))
 
 
 def _agree(one: Analysis, other: Analysis) -> bool:

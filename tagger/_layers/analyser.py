@@ -201,7 +201,7 @@ class Analyser:
         for chooser in self.choosers:
             place = chooser.scheme.place
             reading = read(text, sequence._vocabulary, self.layers[place], study, around)
-            add_choices(chooser, reading, opinions, fixed[place], beam)
+            add_choices(chooser, reading, opinions, fixed, beam)
             opinions = _NO_OPINIONS
 
 

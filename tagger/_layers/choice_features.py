@@ -67,14 +67,16 @@ class Scheme(NamedTuple):
     lead: int
     """That of the layer which is decoded first."""
     given: Ids
-    """Those of the layers before it."""
+    later: Ids
+    """Those of the layers before it, and of the layers of tags and features after it."""
     columns: Ids
     """For each value, the weights that add up to its score, and then ABSENT."""
 
 
 def scheme_of(order: Sequence[int], turn: int, columns: Ids) -> Scheme:
     """`order` has the places of the layers as they are decoded."""
-    return Scheme(order[turn], order[0], np.array(order[:turn], np.int32), columns)
+    places = np.array(order, np.int32)
+    return Scheme(order[turn], order[0], places[:turn], places[turn + 1 :], columns)
 
 
 def paces() -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tagger._arrays import NO_TAG, Floats, Ids, Weights
 from tagger._compiler import kernel, step
 from tagger._features import N_PLACES
-from tagger._hashing import ABSENT, mix
+from tagger._hashing import ABSENT, KeyTable, mix, number_of, table_of
 from tagger._labels import Labels, labels_with_parts
 from tagger._lanes import padded
 from tagger._layers.beam import Beam, bar, given_key, offer, softmax, take_parents
@@ -33,6 +33,7 @@ from tagger._weights import add_vector
 
 SHARPNESS: Final = np.float32(0.33)
 """Training by a margin leaves scores too far apart."""
+_UNFITTING: Final = 1e-7
 _UNLISTED: Final = 1e-4
 """The chance of a known value that is no candidate."""
 
@@ -43,6 +44,8 @@ class Menu(NamedTuple):
     by_given: Index
     """By the values in the first so many of the layers before."""
     is_used: NDArray[np.bool_]
+    pairs: KeyTable
+    """Has a key for each value with each that it has gone with in a later layer."""
 
 
 class Chooser(NamedTuple):
@@ -66,7 +69,12 @@ def menu_of(lexicon: Lexicon, scheme: Scheme) -> Menu:
     index = index_of(
         np.concatenate(keys), np.tile(values, len(depths)), np.tile(counts, len(depths))
     )
-    return Menu(index, np.bincount(values, minlength=len(scheme.columns)) > 0)
+    pairs = [
+        joint_keys([values, np.full(len(rows), later), analyses[:, later]], len(rows))
+        for later in scheme.later
+    ]
+    is_used = np.bincount(values, minlength=len(scheme.columns)) > 0
+    return Menu(index, is_used, table_of(np.unique(np.array(pairs, np.uint64)), 0))
 
 
 @step
@@ -114,6 +122,7 @@ def add_choices(
     """Extend each word's analyses by its `fixed` value, or else by its likely ones.
 
     Args:
+        fixed: By layer and word.
         reading: Its values `around` are filled in for this layer, where they are missing.
         opinions: For each word another model's scores of all values, to be added; or no rows.
     """
@@ -152,9 +161,27 @@ def add_choices(
                     for k in range(n if len(opinions) else 0):
                         chances[k] += opinions[word, values[k]]
                     softmax(chances[:n], model.sharpness)
-                _branch(beam, word, parent, scheme.place, fixed[word], prior, values[:n], chances)
+                    _fit_later(chooser, fixed[:, word], values[:n], chances)
+                own = fixed[scheme.place, word]
+                _branch(beam, word, parent, scheme.place, own, prior, values[:n], chances)
             if reading.around[scheme.place, word] == NO_TAG:
                 reading.around[scheme.place, word] = beam.analyses[word, 0, scheme.place]
+
+
+@step
+def _fit_later(chooser: Chooser, fixed: Ids, values: Ids, chances: Floats) -> None:
+    """Or what goes with a later layer's known value could drop out of the beam before that."""
+    for turn in range(len(chooser.scheme.later)):
+        later, total = chooser.scheme.later[turn], np.float32(0)
+        if fixed[later] == NO_TAG:
+            continue
+        for k in range(len(values)):
+            key = mix(mix(np.uint64(1), np.uint64(values[k])), np.uint64(later))
+            if number_of(chooser.menu.pairs, mix(key, np.uint64(fixed[later]))) == ABSENT:
+                chances[k] *= _UNFITTING
+            total += chances[k]
+        for k in range(len(values)):
+            chances[k] /= total
 
 
 @step

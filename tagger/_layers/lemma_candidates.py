@@ -306,7 +306,7 @@ def _recall(memory: Memory, forms: Forms, form: int, listed: Weights, found: Can
 
 @step
 def _derive(memory: Memory, forms: Forms, form: int, buffers: Ids, found: Candidates) -> None:
-    """By each edit that gives a lemma in use, or that has followed the same letter before."""
+    """By each edit that gives a lemma in use, has followed the same letter, or is common."""
     span = _span(forms.spellings, form)
     lower, spelt = forms.spellings.lower[span], forms.spellings.characters[span]
     n_cases = 2 if forms.keys[form, EXACT] != forms.keys[form, LOWER] else 1
@@ -323,6 +323,8 @@ def _derive(memory: Memory, forms: Forms, form: int, buffers: Ids, found: Candid
                 continue
             usual = evidence.after(memory.edit_keys[row], lower, cut, 1)
             is_usual = count_of(memory, usual, evidence.EDIT_AFTER_ONE) > (cut == len(lower))
+            if length < len(lower) or cut < len(lower):
+                is_usual |= count_of(memory, memory.edit_keys[row], evidence.EDIT) > 1
             for case in range(n_cases):
                 if case:
                     _capitalised(memory, spelt, lower, row, buffers[1])

@@ -161,6 +161,15 @@ class LayeredModel:
             found[word].append((analysis, chance))
         return found
 
+    def is_new(self, layer: int, value: str) -> bool:
+        """Whether it is a tag or a set of features that no word had in training."""
+        if not isinstance(self._learnt, Analyser):
+            return value not in self.layers[layer].index
+        menus = (its.menu for its in self._learnt.choosers if its.scheme.place == layer)
+        if not (menu := next(menus, None)):
+            return False
+        return (tag := self.layers[layer].index.get(value)) is None or not menu.is_used[tag]
+
     def _spelt(self, text: Text, words: Offsets, tags: Ids) -> list[list[str | None]]:
         rows = []
         for layer, row in zip(self.layers, tags, strict=True):

@@ -132,7 +132,7 @@ def test_disputes_and_agreement_are_by_layer(make_team, latin, cli):
     assert [found["layers"][layer]["agreement"] for layer in FOUR] == [1, 1, 0.75, 0.75]
     team.decide("--tag", "rosa nova", dispute=1)
     assert statuses(team) == ["partial"]
-    team.decide("--tag", "pl")
+    team.decide("--tag", "Number=Plur|Case=Acc|Gender=Fem")
     first = team.exported()[0]
     assert (first["status"], first["layers"]["lemma"][1]) == ("confirmed", "rosa nova")
     assert first["layers"]["feats"][1] == "Case=Acc|Gender=Fem|Number=Plur"

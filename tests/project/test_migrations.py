@@ -33,7 +33,7 @@ def test_tags_times_undo_and_the_open_sentence_are_all_there(version, cli, launc
 def test_so_are_those_of_several_layers(cli, launch, tmp_path):
     project = Path(shutil.copy(saved := PROJECTS / "version-7-layers.roi", tmp_path))
     assert_exports_as_it_did(cli, project, saved)
-    user = launch(project, annotator="tester")
+    user = launch(project, annotator="first")
     assert (user.current.slot, user.current.tag_at(1, Layer.GLOSS)) == ((2, Layer.LEMMA), "roses")
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.window.status.progress.text().startswith("1 of 6 sentences confirmed")

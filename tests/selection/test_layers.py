@@ -98,6 +98,14 @@ def test_doubt_is_marked_by_value(snapshot, model):
     assert not found.doubtful[:, 3].any()
 
 
+def test_features_that_the_model_has_not_met_put_the_words_tags_in_doubt(snapshot, model):
+    known = [[None] * 4 for _ in range(5)]
+    known[FEATS][3] = "Case=Gen"
+    found = pretag_layers(snapshot, FAMILIAR, model, known=known)
+    assert found.values[FEATS][3] == "Case=Gen"
+    assert found.doubtful[[UPOS, XPOS, LEMMA], 3].tolist() == [True, True, False]
+
+
 def test_what_is_listed_is_among_the_alternatives_however_unlikely(snapshot, model):
     odd, partial = analysis("amat"), (None, None, None, "odd", None)
     listed = [[], [odd, partial], [], []]

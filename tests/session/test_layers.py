@@ -1,5 +1,7 @@
 """At the desk with several layers."""
 
+import io
+
 import pytest
 
 from annotator_app.corpus.layers import Layer
@@ -9,6 +11,8 @@ from annotator_app.project.records import Status
 from annotator_app.session.editing.batch_edits import Place
 from annotator_app.session.search.concordance import Match, Query, search
 from annotator_app.session.search.slips import find_slips
+from selection import pretag_layers
+from tagger import LayeredModel, _compiler
 from tests.support.latin import ANALYSES, FOUR, SENTENCES, annotate, right
 
 UPOS, XPOS, FEATS, LEMMA, GLOSS = Layer
@@ -248,3 +252,16 @@ def test_each_layer_has_its_own_cost_of_a_correction(make_desk, latin):
         desk.editor.confirm()
     desk.runner.finish_all()
     assert desk.session.status.cost_model.gammas == pytest.approx((2, 12), abs=1)
+
+
+def test_no_key_waits_for_the_compiler_even_with_a_model_from_a_file(make_desk, latin):
+    desk = make_desk(latin(layers=[UPOS]), layers=tuple(Layer))
+    annotate(desk)
+    desk.runner.finish_all()
+    before = {kernel: list(jit.signatures) for kernel, jit in _compiler._dispatchers.items()}
+    annotate(desk)
+    desk.loop.model.save(stream := io.BytesIO())
+    stream.seek(0)
+    pretag_layers(desk.loop.snapshot(), 2, LayeredModel.load(stream))
+    assert {k: list(jit.signatures) for k, jit in _compiler._dispatchers.items()} == before
+    assert {len(signatures) for signatures in before.values()} == {1}
