@@ -26,12 +26,12 @@ def measure(folder: Path, name: str, scratch: Path) -> str:
     create_project(project, Import([train], (column,), ExistingTags.CONFIRMED), {column: tagset})
     with Store.open(project) as store:
         model, n_words = Autotagger.trained(store).model, store.counts().tokens
-    size = model_files.write(saved, model, column)
+    size = model_files.write(saved, model, [column])
     start = time.perf_counter()
     loaded, _ = model_files.read(saved)
     seconds = time.perf_counter() - start
     text = Text.from_sentences(sentence.words for sentence in test.sentences)
-    before, after = (vars(m.decode(text)).values() for m in (model, loaded))
+    before, after = (vars(m.plain.decode(text)).values() for m in (model, loaded))
     if not all(map(np.array_equal, before, after)):
         raise SystemExit(f"The saved model of {name} tags differently.")
     return f"| `{name}` | {n_words:,} | {len(tagset)} | {size / 1e6:.1f} MB | {seconds:.2f} s |"
