@@ -173,14 +173,16 @@ def _caught_up(
         return earlier
     learner = _learner(earlier.examples, text, tags, earlier.labels, recipe)
     resume(learner, earlier)
-    lessons = _with_rehearsal(learner.examples, len(earlier.doubts), recipe.options.seed)
+    lessons = with_rehearsal(
+        learner.examples, WORD_TEMPLATE, len(earlier.doubts), recipe.options.seed
+    )
     _teach(learner, lessons, recipe.options, progress)
     return learner
 
 
-def _with_rehearsal(examples: Examples, n_old: int, seed: int) -> Offsets:
+def with_rehearsal(examples: Examples, word_template: int, n_old: int, seed: int) -> Offsets:
     """The new examples, and old ones to keep them in proportion: of the same words, and others."""
-    words, n_new = examples.features[:, WORD_TEMPLATE], len(examples.tags) - n_old
+    words, n_new = examples.features[:, word_template], len(examples.tags) - n_old
     chances = np.zeros(len(examples.counts), np.float32)
     chances[words[n_old:]] = _REHEARSED_OF_A_WORD / examples.counts[words[n_old:]]
     draws = np.random.default_rng(seed).random(len(words), np.float32)

@@ -44,6 +44,7 @@ N_OWN: Final = len(_OWN) + 3 + 3 + _N_PARTS
 """The features that are the same wherever a form stands come first."""
 N_CONTEXT: Final = N_OWN + len(_AROUND) + 2 + 7 + 2 * _N_PARTS
 N_GIVEN: Final = 5
+WORD_TEMPLATE: Final = 0
 
 
 class Reading(NamedTuple):

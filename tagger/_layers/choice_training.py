@@ -11,7 +11,7 @@ import numpy as np
 
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets
 from tagger._compiler import kernel, step
-from tagger._descent import SETTLED, Learner, Shown, descend, new_learner, show, update
+from tagger._descent import SETTLED, Learner, Shown, descend, new_learner, resume, show, update
 from tagger._examples import Examples, number_keys
 from tagger._features import REACH
 from tagger._hashing import ABSENT, KeyTable, doubled
@@ -21,6 +21,7 @@ from tagger._layers.beam import softmax
 from tagger._layers.choice_features import (
     N_CONTEXT,
     N_GIVEN,
+    WORD_TEMPLATE,
     Reading,
     Scheme,
     fill_around,
@@ -41,6 +42,7 @@ from tagger._layers.layer import Layer, LayerKind
 from tagger._options import TrainingOptions
 from tagger._rows import add_full_row, copy_row
 from tagger._scoring import Parameters
+from tagger._training import with_rehearsal
 from tagger._weights import add_sparse, add_vector
 
 _MOST_SHARED_COLUMNS: Final = 256
@@ -48,11 +50,16 @@ _MOST_WHOLE_VALUES: Final = 32
 _MOST_EXAMPLES: Final = 120_000
 
 
+class ChooserFit(NamedTuple):
+    learner: Learner
+    analyses: Ids
+    """Of each example."""
+
+
 class _Course(NamedTuple):
     scheme: Scheme
     menu: Menu
     analyses: Ids
-    """Of each example."""
 
 
 class _Scratch(NamedTuple):
@@ -87,26 +94,46 @@ def columns_for(layer: Layer, tags: Ids) -> Ids:
     return np.array([row + [ABSENT] * (width - len(row)) for row in rows], np.int32)
 
 
+def more_columns(columns: Ids, before: Layer, now: Layer) -> Ids | None:
+    """For a layer that has gained values. None unless each has a part that has a column."""
+    if len(now.values) == len(before.values):
+        return columns
+    parts, column_of = parts_of(now), dict[Hashable, int]()
+    if [its[:-1] for its in parts_of(before)] != [its[:-1] for its in parts[: len(columns)]]:
+        return None
+    for its, row in zip(parts, columns.tolist(), strict=False):
+        if len(row) - row.count(ABSENT) >= len(its) - 1:
+            column_of.update(zip(its[:-1], row, strict=False))
+    rows = [[column_of[p] for p in its if p in column_of] for its in parts[len(columns) :]]
+    padding = [ABSENT] * columns.shape[1]
+    added = np.array([(row + padding)[: len(padding)] for row in rows], np.int32)
+    return np.vstack([columns, added]) if all(rows) else None
+
+
 def fit_chooser(
     scheme: Scheme,
     menu: Menu,
     reading: Reading,
     options: TrainingOptions,
     progress: Callable[[float], None],
-) -> Chooser:
-    """Learn the values `around` in a reading."""
+    earlier: ChooserFit | None,
+) -> tuple[Chooser, ChooserFit]:
+    """Learn the values `around` in a reading, afresh or on top of an earlier fit."""
     tags = _thinned(reading.around[scheme.place], reading.form_of, options.seed)
     analyses = np.ascontiguousarray(reading.around[:, tags != NO_TAG].T)
-    number = partial(_number_features, scheme, reading, tags)
-    examples, labels = (
-        Examples.empty(N_CONTEXT + N_GIVEN).extended(tags, number),
-        labels_for(scheme),
-    )
+    examples = earlier.learner.examples if earlier else Examples.empty(N_CONTEXT + N_GIVEN)
+    examples = examples.extended(tags, partial(_number_features, scheme, reading, tags))
+    labels, lessons = labels_for(scheme), np.arange(len(examples.tags))
     learner = new_learner(examples, reading.words, labels, options, paces(), scheme.columns)
+    if earlier:
+        analyses = np.concatenate([earlier.analyses, analyses])
+        resume(learner, earlier.learner)
+        lessons = with_rehearsal(examples, WORD_TEMPLATE, len(earlier.analyses), options.seed)
     epochs = options.epochs or max(round(18 - 2.4 * math.log10(len(analyses))), 5)
     run_epoch = partial(_run_epoch, _Course(scheme, menu, analyses))
-    descend(learner, np.arange(len(analyses)), epochs, options.seed, progress, run_epoch)
-    return Chooser(scheme, menu, Parameters(examples.table, learner.weights, labels, SHARPNESS))
+    descend(learner, lessons, epochs, options.seed, progress, run_epoch)
+    parameters = Parameters(examples.table, learner.weights, labels, SHARPNESS)
+    return Chooser(scheme, menu, parameters), ChooserFit(learner, analyses)
 
 
 def _thinned(tags: Ids, form_of: Ids, seed: int) -> Ids:

@@ -36,10 +36,10 @@ from tagger._layers.lexicon import (
 )
 from tagger._layers.spelling import Spellings, keys_of, spell, string_of, without
 
-MOST_CANDIDATES: Final = 24
+MOST_CANDIDATES: Final = 16
 _RECALLED_BY: Final = (EXACT, LOWER, BARE, LONG_STEM, SHORT_STEM)
 _MOST_RECALLED: Final = 4
-_MOST_EDITS_OF_AN_ENDING: Final = 200
+_MOST_EDITS_OF_AN_ENDING: Final = 60
 _MOST_RELATIVES_TRIED: Final = 8
 _RARE_IN_LEMMAS: Final = 0.1
 

@@ -17,7 +17,10 @@ _N_TEMPLATES: Final = len(evidence.TEMPLATES)
 _EPOCHS: Final = 2
 _RATE: Final = 0.07
 _DAMPING: Final = 0.3
-_MOST_LESSONS: Final = 40_000
+_MOST_LESSONS: Final = 5000
+_HOPELESS: Final = 4.0
+"""A new lemma that scores so far below another, whatever the tags, is not weighed with them."""
+_OUT: Final = -1000.0
 _LISTED: Final = 5.0
 _RESERVE: Final = 0.3
 """In each look-up, what came before it counts as so many words."""
@@ -114,6 +117,9 @@ def add_lemmas(ranker: Ranker, found: Candidates, form_of: Ids, fixed: Ids, beam
     chances = np.empty((2, MOST_CANDIDATES), np.float32)
     for n in range(len(alone)):
         alone[n] = _score(ranker, found.subjects[n], parents[0], False, 0, slots)
+    for form in range(len(found.starts) - 1):
+        start, stop = found.starts[form], found.starts[form + 1]
+        _rule_out(ranker.memory, found.subjects[start:stop], alone[start:stop])
     for word in range(len(form_of)):
         start, stop = found.starts[form_of[word]], found.starts[form_of[word] + 1]
         for rank in range(take_parents(beam, word, parents, priors)):
@@ -133,6 +139,18 @@ def add_lemmas(ranker: Ranker, found: Candidates, form_of: Ids, fixed: Ids, beam
 
 
 @step
+def _rule_out(memory: Memory, subjects: Keys, alone: Floats) -> None:
+    best = _OUT
+    for k in range(len(alone)):
+        if not count_of(memory, subjects[k, evidence.OF_LOWER], evidence.OF_LOWER):
+            best = max(best, alone[k])
+    for k in range(len(alone)):
+        is_new = not count_of(memory, subjects[k, evidence.OF_LOWER], evidence.OF_LOWER)
+        if is_new and alone[k] < best - _HOPELESS:
+            alone[k] = _OUT
+
+
+@step
 def _weigh(
     ranker: Ranker, subjects: Keys, alone: Floats, analysis: Ids, slots: Ids, chances: Floats
 ) -> None:
@@ -141,14 +159,16 @@ def _weigh(
     if not n:
         return
     for k in range(n):
-        chances[0, k] = alone[k] + _score(ranker, subjects[k], analysis, True, 0, slots)
+        chances[0, k] = alone[k]
+        if alone[k] > _OUT:
+            chances[0, k] += _score(ranker, subjects[k], analysis, True, 0, slots)
     softmax(chances[0, :n], 1)
     tag, whole = given_key(analysis, ranker.given[:1]), given_key(analysis, ranker.given)
     for look_up in range(len(evidence.LOOK_UPS)):
         total = np.float32(_RESERVE)
         for k in range(n):
             key = evidence.look_up_key(look_up, subjects[k], tag, whole)
-            chances[1, k] = max(number_of(ranker.memory.uses, key), 0)
+            chances[1, k] = max(number_of(ranker.memory.uses, key), 0) if alone[k] > _OUT else 0
             total += chances[1, k]
         if look_up == 0 and total == np.float32(_RESERVE):
             return

@@ -1,49 +1,37 @@
-"""Fitting the models of all layers."""
+"""Training in several layers: their order, calibration, and whether to start warm."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger._arrays import NO_TAG, Floats, Ids, Offsets
+from tagger._arrays import NO_TAG, Ids
 from tagger._calibration import Fold, folds
-from tagger._layers.analyser import Analyser, lemmatiser_of, read, study_forms
+from tagger._layers.analyser import Analyser
 from tagger._layers.calibration import Trial, factors_from
-from tagger._layers.choice_features import Scheme, scheme_of
-from tagger._layers.choice_training import columns_for, fit_chooser
-from tagger._layers.choices import Chooser, menu_of
+from tagger._layers.choice_features import scheme_of
+from tagger._layers.choice_training import columns_for, more_columns
+from tagger._layers.fitting import (
+    Fit,
+    Progress,
+    Recipe,
+    fit,
+    select,
+    tagged_sentences,
+    train_sequence,
+)
 from tagger._layers.layer import Layer, LayerKind, checked_layers, checked_rows
-from tagger._layers.lemmas import N_WEIGHTS, fit_weights
-from tagger._layers.lexicon import lexicon_of
 from tagger._layers.model import LayeredModel
 from tagger._model import Model
 from tagger._options import TrainingOptions
 from tagger._text import Text
-from tagger._training import train
 
-_Progress = Callable[[float], None]
-_MOST_GROWTH: Final = 0.1
-"""Calibration is done again once a layer's tagged words have changed in number by this share."""
-
-
-class _Recipe(NamedTuple):
-    layers: tuple[Layer, ...]
-    schemes: Sequence[Scheme]
-    options: TrainingOptions
-    progress: _Progress
-
-
-class _Origin(NamedTuple):
-    """Of a calibration."""
-
-    text: Text
-    seed: int
-    n_tagged: Offsets
-    factors: Floats
+_MOST_NEW_SHARE: Final = 0.1
+_MOST_NEW_WORDS: Final = 15_000
 
 
 def train_layers(
@@ -52,7 +40,7 @@ def train_layers(
     layers: Sequence[Layer],
     options: TrainingOptions | None = None,
     *,
-    progress: _Progress | None = None,
+    progress: Progress | None = None,
     previous: LayeredModel | Model | None = None,
     executor: Executor | None = None,
 ) -> LayeredModel:
@@ -68,44 +56,32 @@ def train_layers(
     for layer, row in zip(layers, known, strict=True):
         if row.max(initial=NO_TAG) >= len(layer.values):
             raise ValueError(f"a tag of {layer.name} must be below {len(layer.values)}")
-    if not (n_tagged := np.count_nonzero(known != NO_TAG, axis=1)).any():
+    if (known == NO_TAG).all():
         raise ValueError("training needs at least one tagged word")
     learnt = previous._learnt if isinstance(previous, LayeredModel) else previous
     earlier = learnt.sequence if isinstance(learnt, Analyser) else learnt
     if len(layers) == 1 and layers[0].kind is LayerKind.TAG:
-        model = _sequence(text, known[0], layers[0], options, progress, earlier, executor)
+        model = train_sequence(text, known[0], layers[0], options, progress, earlier, executor)
         return LayeredModel.of(model, layers[0])
 
-    recipe = _Recipe(layers, _schemes(layers, known), options, progress or (lambda _: None))
-    _prepare(text, layers)
-    origin = previous._origin if previous else None
-    if isinstance(origin, _Origin) and _still_holds(origin, text, options.seed, n_tagged):
-        analyser = _fitted(text, known, recipe, earlier, executor)
-    else:
-        trials = _trials(text, known, recipe, executor)
-        analyser = _fitted(text, known, recipe, earlier, executor)
-        factors = factors_from([trial for trial in trials if trial], len(layers))
-        origin = _Origin(text, options.seed, n_tagged, factors)
-    return LayeredModel(layers, replace(analyser, factors=origin.factors).ready(), origin)
-
-
-def _prepare(text: Text, layers: Sequence[Layer]) -> None:
-    """Once, before threads would each work it out."""
-    if not all(layer.kind.is_free_text for layer in layers):
+    recipe = Recipe(layers, [], options, progress or (lambda _: None))
+    base = previous._origin if previous else None
+    if isinstance(base, Fit) and (warm := _warm_recipe(base, text, known, recipe)):
+        return LayeredModel(
+            layers, fit(text, known, warm, executor, base, earlier)[0].ready(), base
+        )
+    if order := _order(layers, known):  # Once, before threads would each work it out.
         text._vocabulary.in_light_of(text._vocabulary.vocabulary)
+    columns = (columns_for(layers[place], known[place]) for place in order)
+    recipe = recipe._replace(schemes=[scheme_of(order, *its) for its in enumerate(columns)])
+    trials = _trials(text, known, recipe, executor)
+    analyser, fresh = fit(text, known, recipe, executor, None, earlier)
+    factors = factors_from([trial for trial in trials if trial], len(layers))
+    analyser, fresh = replace(analyser, factors=factors), replace(fresh, factors=factors)
+    return LayeredModel(layers, analyser.ready(), fresh)
 
 
-def _still_holds(origin: _Origin, text: Text, seed: int, n_tagged: Offsets) -> bool:
-    if origin.text is not text or origin.seed != seed or len(origin.n_tagged) != len(n_tagged):
-        return False
-    return bool((abs(n_tagged - origin.n_tagged) <= _MOST_GROWTH * origin.n_tagged).all())
-
-
-def _select(text: Text, tags: Ids, sentences: Offsets) -> tuple[Text, Ids]:
-    return text.select(sentences), tags.take(text.word_indices(sentences), axis=1)
-
-
-def _schemes(layers: Sequence[Layer], tags: Ids) -> list[Scheme]:
+def _order(layers: Sequence[Layer], tags: Ids) -> list[int]:
     """From coarse to fine. A little-known layer comes last, or it would mislead the rest."""
     n_tagged = np.count_nonzero(tags != NO_TAG, axis=1)
     places = [n for n, layer in enumerate(layers) if n_tagged[n] and not layer.kind.is_free_text]
@@ -114,87 +90,52 @@ def _schemes(layers: Sequence[Layer], tags: Ids) -> list[Scheme]:
         halvings = int(np.log2(n_tagged[places].max() / n_tagged[place]))
         return halvings, layers[place].kind is LayerKind.FEATURES, len(layers[place].values)
 
-    order = sorted(places, key=lateness)
-    return [
-        scheme_of(order, n, columns_for(layers[place], tags[place]))
-        for n, place in enumerate(order)
-    ]
+    return sorted(places, key=lateness)
 
 
-def _sequence(
-    text: Text,
-    tags: Ids,
-    layer: Layer,
-    options: TrainingOptions,
-    progress: _Progress | None,
-    previous: Model | None,
-    executor: Executor | None,
-) -> Model:
-    return train(
-        text,
-        tags,
-        len(layer.values),
-        options,
-        progress=progress,
-        tag_names=layer.values if any(layer.values) else (),
-        dictionary=layer.dictionary,
-        previous=previous,
-        executor=executor,
-    )
+def _warm_recipe(base: Fit, text: Text, tags: Ids, recipe: Recipe) -> Recipe | None:
+    """None unless all that has changed since is a few more sentences, and values that they use."""
+    old = base.recipe
+    if base.text is not text or old.options != recipe.options or len(old.layers) != len(tags):
+        return None
+    if not all(map(_has_only_grown, old.layers, recipe.layers)):
+        return None
+    n_old, n_now = (np.count_nonzero(rows != NO_TAG, axis=1) for rows in (base.tags, tags))
+    if (n_now - n_old > np.minimum(_MOST_NEW_SHARE * n_old, _MOST_NEW_WORDS)).any():
+        return None
+    if not np.array_equal(tags[:, text.word_indices(base.sentences)], base.tags):
+        return None
+    schemes = []
+    for scheme in old.schemes:
+        before, now = old.layers[scheme.place], recipe.layers[scheme.place]
+        if (columns := more_columns(scheme.columns, before, now)) is None:
+            return None
+        schemes.append(scheme._replace(columns=columns))
+    return recipe._replace(schemes=schemes)
 
 
-def _fitted(
-    text: Text, tags: Ids, recipe: _Recipe, earlier: Model | None, executor: Executor | None
-) -> Analyser:
-    layers, schemes, options, progress = recipe
-    tagged, its_tags = _select(text, tags, text.sentences_with((tags != NO_TAG).any(axis=0)))
-    lexicon, order = lexicon_of(tagged, its_tags), np.array([s.place for s in schemes], np.int32)
-    lemmatiser = lemmatiser_of(lexicon, layers, order, np.zeros(N_WEIGHTS, np.float32))
-    study, done = study_forms(tagged, layers, lemmatiser), [0.0] * (len(schemes) + 1)
-
-    def advance(job: int, share: float) -> None:
-        done[job] = share
-        progress(sum(done) / len(done))
-
-    def chooser(job: int, scheme: Scheme) -> Chooser:
-        reading = read(tagged, text._vocabulary.vocabulary, layers[scheme.place], study, its_tags)
-        return fit_chooser(
-            scheme, menu_of(lexicon, scheme), reading, options, partial(advance, job)
-        )
-
-    choosers = (executor.map if executor else map)(chooser, range(1, len(done)), schemes)
-    sequence = None
-    if schemes:
-        lead, uncalibrated = schemes[0].place, replace(options, calibrate=False)
-        sequence = _sequence(
-            text, tags[lead], layers[lead], uncalibrated, partial(advance, 0), earlier, None
-        )
-    if lemmatiser and study.lemmas:
-        fit_weights(lemmatiser.ranker, study.lemmas, options.seed)
-    advance(0, 1)
-    return Analyser(
-        layers, lexicon, sequence, list(choosers), lemmatiser, factors_from([], len(layers))
-    )
+def _has_only_grown(old: Layer, new: Layer) -> bool:
+    is_alike = old.kind is new.kind and old.dictionary is new.dictionary
+    return is_alike and new.values[: len(old.values)] == old.values
 
 
 def _trials(
-    text: Text, tags: Ids, recipe: _Recipe, executor: Executor | None
+    text: Text, tags: Ids, recipe: Recipe, executor: Executor | None
 ) -> Iterable[Trial | None]:
     """With an executor, they run meanwhile."""
-    tagged, its_tags = _select(text, tags, text.sentences_with((tags != NO_TAG).any(axis=0)))
+    tagged, its_tags = select(text, tags, tagged_sentences(text, tags))
     # The sample is sized by the layer that is least known.
     rows = [row for row in its_tags if (row != NO_TAG).any()]
     scarce = min(rows, key=lambda row: np.count_nonzero(row != NO_TAG))
     splits = folds(tagged, scarce, recipe.options.seed) if recipe.options.calibrate else []
-    trial = partial(
-        _trial, tagged, its_tags, recipe._replace(progress=lambda _: recipe.progress(0))
-    )
+    quiet = recipe._replace(progress=lambda _: recipe.progress(0))
+    trial = partial(_trial, tagged, its_tags, quiet)
     return executor.map(trial, splits) if executor else list(map(trial, splits))
 
 
-def _trial(text: Text, tags: Ids, recipe: _Recipe, fold: Fold) -> Trial | None:
+def _trial(text: Text, tags: Ids, recipe: Recipe, fold: Fold) -> Trial | None:
     """None if the fold has nothing to learn a layer from."""
-    seen, its_tags = _select(text, tags, fold.training)
+    seen, its_tags = select(text, tags, fold.training)
     if ((its_tags != NO_TAG).any(axis=1) != (tags != NO_TAG).any(axis=1)).any():
         return None
-    return _fitted(seen, its_tags, recipe, None, None).trial(*_select(text, tags, fold.held_out))
+    return fit(seen, its_tags, recipe)[0].trial(*select(text, tags, fold.held_out))

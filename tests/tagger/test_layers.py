@@ -11,6 +11,7 @@ from annotator_app.cli.research.evaluate import evaluate
 from annotator_app.corpus.layers import Layer as Name
 from annotator_app.corpus.reading import read_documents
 from annotator_app.errors import CancelledError, no_progress
+from annotator_app.simulation.gold import Gold
 from tagger import NO_TAG, Layer, LayerKind, TagDictionary, Text, train, train_layers
 from tests.support.latin import ANALYSES, FOUR, SENTENCES, encoded, right
 
@@ -172,3 +173,38 @@ def test_each_layer_expects_about_the_errors_that_it_makes(shared):
     for score in found.layers.values():
         assert score.expected_errors / score.errors == pytest.approx(1, abs=0.15)
     assert found.all_layers_accuracy > 0.78
+
+
+def test_a_warm_start_learns_the_new_sentences_and_leaves_no_trace_of_an_undone_one(shared):
+    (document,) = read_documents([shared / "corpora" / "la_perseus" / "train.conllu"])
+    gold = Gold.of_document(document, FOUR)
+    layers, every = gold.known_of(range(len(gold)))
+
+    def trained(n_sentences, previous=None):
+        tags = every.copy()
+        tags[:, gold.text.offsets[n_sentences] :] = NO_TAG
+        return train_layers(gold.text, tags, layers, previous=previous)
+
+    base, latest, held_out = (
+        trained(400),
+        gold.select(range(400, 420)),
+        gold.select(range(500, 800)),
+    )
+    warm, fresh = trained(420, base), trained(420)
+    assert warm._origin is base._origin
+    assert latest.accuracy_of(base) < 0.75 < 0.9 < latest.accuracy_of(warm)
+    assert held_out.accuracy_of(warm) == pytest.approx(held_out.accuracy_of(fresh), abs=0.015)
+    undone, never_done = (trained(410, m).decode(held_out.text) for m in (warm, base))
+    np.testing.assert_array_equal(undone.confidence, never_done.confidence)
+    assert trained(399, base)._origin is not base._origin
+
+
+def test_a_warm_start_takes_in_features_that_are_new_as_a_whole():
+    text, tags, layers = encoded([*SENTENCES * 10, "rosa"])
+    earlier = np.where(np.arange(text.n_words) < text.n_words - 1, tags, NO_TAG)
+    base, feats = train_layers(text, earlier, layers), "Case=Nom|Number=Plur|Person=3"
+    layers[FEATS] = replace(layers[FEATS], values=(*layers[FEATS].values, feats))
+    tags[FEATS, -1] = len(layers[FEATS].values) - 1
+    warm = train_layers(text, tags, layers, previous=base)
+    assert warm._origin is base._origin
+    assert analysed(warm, "rosa")[FEATS] == [feats]
