@@ -2,9 +2,9 @@
 
     xvfb-run -a -s "-screen 0 1366x768x24" python benchmarks/layers_at_the_desk.py CORPORA
 
-The typist is simulated. It knows the gold analyses and mends words in reading order: by a digit if
-the analysis is on screen, and otherwise one layer at a time, until it is. Its keys are really sent
-to the window. Those that spell a lemma which no completion offers are counted apart.
+The typist is simulated. It knows the gold analyses, mends words in reading order, and takes the
+fewest keys for each, which are then really sent to the window. Those that spell a lemma which no
+completion offers are counted apart.
 """
 
 import argparse
@@ -15,8 +15,11 @@ import sys
 import tempfile
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from editing import send
 from latency import HEADING, Typist, report
@@ -36,11 +39,11 @@ from annotator_app.project.importing import ExistingTags, Import, add_documents,
 from annotator_app.project.store import Store
 from annotator_app.session.choices import completions_for
 from annotator_app.session.open_sentence import OpenSentence
+from annotator_app.session.session import Session
 from annotator_app.simulation.gold import Gold
 
 Slot = tuple[int, Layer]
 PARTS = ["keystrokes", "waiting", "memory"]
-MENDING_ORDER = (Layer.XPOS, Layer.UPOS, Layer.FEATS, Layer.LEMMA)
 TYPING = [
     *((Qt.Key.Key_Tab, ""), (Qt.Key.Key_2, "2"), (Qt.Key.Key_Home, "")),
     *((Qt.Key.Key_Up, ""),) * 3,
@@ -104,24 +107,54 @@ def spellings(layer: Layer, value: str, now: str | None) -> Iterator[str]:
         yield from (whole[:n] for n in range(1, len(whole) + 1))
 
 
-def way_to_type(page: AnnotationPage, value: str) -> list[str]:
-    sentence, ways = page.session.current, []
-    for typed in spellings(sentence.layer, value, sentence.tag_at(*sentence.slot)):
-        if not typed[0].isdecimal() and value in (
-            found := completions_for(page.session, sentence, typed)
-        ):
+def way_to_type(session: Session, visit: OpenSentence, value: str) -> list[str]:
+    ways = []
+    for typed in spellings(visit.layer, value, visit.tag_at(*visit.slot)):
+        if not typed[0].isdecimal() and value in (found := completions_for(session, visit, typed)):
             keys = ["Space" if key == " " else key for key in typed]
             ways.append([*keys, *["Down"] * found.index(value), "Return"])
     return min(ways, key=len)
 
 
-def digit_for(page: AnnotationPage, analysis: Analysis) -> str | None:
-    on_screen = page.session.current.alternatives[: len(page.panel.choices.areas())]
-    return next((str(n) for n, (its, _) in enumerate(on_screen, 1) if its == analysis), None)
+class Step(NamedTuple):
+    layer: Layer | None
+    """Where the cursor must be. A digit works in any row."""
+    keys: list[str]
+    is_spelling: bool = False
+
+
+def best_steps(session: Session, visit: OpenSentence, gold: Analysis) -> tuple[int, list[Step]]:
+    """The fewest keys for the word at the cursor. Steps are tried out on copies of the visit."""
+    if (shown := visit.analysis(visit.cursor)) == gold:
+        return 0, []
+    offers = [analysis for analysis, _ in visit.alternatives]
+    if gold in offers:
+        return 1, [Step(None, [str(offers.index(gold) + 1)])]
+    options = [
+        (Step(None, [str(n)]), dict(zip(FOUR, analysis, strict=True)))
+        for n, analysis in enumerate(offers, 1)
+        if analysis[:3] == gold[:3] != shown[:3]
+    ][:1]
+    for layer, value, now in zip(FOUR, gold, shown, strict=True):
+        if value != now:
+            (there := copy(visit)).layer = layer
+            keys = way_to_type(session, there, value)
+            is_in_full = layer is Layer.LEMMA and len(keys) > len(value)
+            options.append((Step(layer, keys, is_in_full), {layer: value}))
+    plans = []
+    for step, tags in options:
+        (after := copy(visit)).layer = step.layer or visit.layer
+        for layer, tag in tags.items():
+            after.set_tag(layer, tag)
+        session._state.opener.follow_correction(after)
+        n_keys, steps = best_steps(session, after, gold)
+        n_keys += abs(FOUR.index(after.layer) - FOUR.index(visit.layer)) + len(step.keys)
+        plans.append((n_keys, [step, *steps]))
+    return min(plans, key=itemgetter(0))
 
 
 def mend(page: AnnotationPage, word: int, gold: Analysis) -> Counter[str]:
-    sentence, counts, right = page.session.current, Counter(), dict(zip(FOUR, gold, strict=True))
+    sentence, counts = page.session.current, Counter()
 
     def press(kind: str, keys: list[str]) -> None:
         counts[kind] += len(keys)
@@ -129,20 +162,15 @@ def mend(page: AnnotationPage, word: int, gold: Analysis) -> Counter[str]:
             send(page, key)
 
     while sentence.analysis(word) != gold:
-        is_offered = gold in dict(sentence.proposal.alternatives[word])
-        layer = next(n for n in MENDING_ORDER if sentence.tag_at(word, n) != right[n])
-        goals = {(word, n) for n in FOUR} if is_offered else {(word, layer)}
+        (there := copy(sentence)).cursor = word
+        _, (step, *others) = best_steps(page.session, there, gold)
+        goals = {(word, layer) for layer in FOUR if step.layer in (None, layer)}
+        counts["by one digit"] += not (
+            step.layer or others or counts["tagging"] + counts["spelling"]
+        )
+        counts["lemmas in full"] += step.is_spelling
         press("moving", way_to(sentence, goals.__contains__))
-        if digit := digit_for(page, gold):
-            counts["by one digit"] += not counts["tagging"]
-            press("tagging", [digit])
-            continue
-        press("moving", way_to(sentence, {(word, layer)}.__contains__))
-        keys = way_to_type(page, right[layer])
-        is_in_full = layer is Layer.LEMMA and len(keys) > len(right[layer])
-        counts["lemmas in full"] += is_in_full
-        press("spelling" if is_in_full else "tagging", keys)
-        assert sentence.tag_at(word, layer) == right[layer]
+        press("spelling" if step.is_spelling else "tagging", step.keys)
     return counts
 
 
@@ -194,8 +222,8 @@ def measure_memory(document: Document, folder: Path, n_words: int) -> None:
     """The text over and over, with a fifth of its longer words and their lemmas respelt."""
     draw, pool = random.Random(0), folder / "pool.conllu"
     with pool.open("w", encoding="utf-8") as out:
-        for copy in range(-(-n_words // document.n_words)):
-            mark = chr(97 + copy % 26) + chr(97 + copy // 26)
+        for turn in range(-(-n_words // document.n_words)):
+            mark = chr(97 + turn % 26) + chr(97 + turn // 26)
             for line in "".join(sentence.conllu for sentence in document.sentences).split("\n"):
                 if line.startswith("#") or "-" in (cells := line.split("\t"))[0]:
                     continue

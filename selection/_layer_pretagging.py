@@ -123,8 +123,8 @@ def _of_layers(
     offers: list[_Offers] = [[] for _ in listed]
     values = given.copy()
     if model:
-        own = model.decode(text, known, suggestions=suggestions)
-        offers = model.alternatives(text, n_alternatives, known)
+        own = model.decode(text, known, suggestions=suggestions, n_alternatives=n_alternatives)
+        offers = own.alternatives
         is_disputed = (own.confidence > 0.5) & (np.array(own.values, np.object_) != given)
         # What no suggestion covers is made to fit those that there are.
         is_mixed = (is_suggested.any(axis=0) & ~is_given.all(axis=0)).any()

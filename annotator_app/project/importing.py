@@ -107,7 +107,8 @@ def layer_for_tagset(tagset: Tagset, layers: Sequence[Layer]) -> Layer | None:
     """Where there are two layers of tags, only the universal ones are for UPOS."""
     takers = [layer for layer in layers if layer.has_tagset]
     if len(takers) > 1:
-        return Layer.XPOS if load_tagset("upos").lacks(tagset) else Layer.UPOS
+        is_own = tagset.categories or load_tagset("upos").lacks(tagset)
+        return Layer.XPOS if is_own else Layer.UPOS
     return next(iter(takers), None)
 
 

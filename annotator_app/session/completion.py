@@ -6,6 +6,7 @@ Spellings that Unicode holds equivalent are the same here. What is returned is t
 import heapq
 from functools import lru_cache
 from itertools import islice
+from operator import ne
 from typing import Final
 
 import regex
@@ -28,11 +29,12 @@ def complete(typed: str, tagset: Tagset, offered: tuple[str, ...]) -> tuple[str,
     an accent, so tags in which it has one match too, after those in which it has none.
 
     A positional tag is also found without its hyphens, as `n-s---fa-` is by `nsfa`. If the tagset
-    has categories, there may be tags that it `allows` but does not yet list.
+    has categories, there may be tags that it `allows` but does not yet list, and those that are
+    most like the first one offered come before the others.
     """
     letters, place = folded(typed), {tag: n for n, tag in enumerate(dict.fromkeys(offered))}
 
-    def order(tag: str) -> tuple[bool, bool, bool, bool, bool, int]:
+    def order(tag: str) -> tuple[bool, bool, bool, bool, bool, int, int]:
         name = folded(tag)
         bare = name if FILLER in letters or FILLER * 2 not in name else name.replace(FILLER, "")
         return (
@@ -42,6 +44,7 @@ def complete(typed: str, tagset: Tagset, offered: tuple[str, ...]) -> tuple[str,
             not bare.startswith(letters),
             not composed(bare).startswith(composed(letters)),
             place.get(tag, len(place)),
+            sum(map(ne, tag, offered[0])) if offered and tagset.categories else 0,
         )
 
     spellings = _spellings(tagset)

@@ -139,7 +139,7 @@ class Editor:
         if layer := next(rows, None):
             current.layer = layer
         else:
-            self.move_by(1)
+            self._move_on()
 
     def choose_analysis(self, analysis: Analysis) -> None:
         """Set the word's tag in every layer, and move on, unless that leaves one to be typed."""
@@ -150,7 +150,7 @@ class Editor:
         if layer := next((n for n in tags if current.tag_at(current.cursor, n) is None), None):
             current.layer = layer
         else:
-            self.move_by(1)
+            self._move_on()
 
     def space(self) -> None:
         """Where there is no tagset, it may be part of what is typed. A second one accepts that."""
@@ -259,6 +259,13 @@ class Editor:
     def redo(self) -> None:
         self.cancel()
         self._replay(Action.REDO, "Restored the")
+
+    def _move_on(self) -> None:
+        """To the next word, and there to the first row that is empty, if one is."""
+        self.move_by(1)
+        current = self._current
+        gaps = (n for n in self.session.layers if current.tag_at(current.cursor, n) is None)
+        current.layer = next(gaps, current.layer)
 
     def _go_back(self) -> None:
         self.session.leave()

@@ -67,8 +67,11 @@ class SessionStatus:
 
     def can_fill(self, visit: OpenSentence) -> bool:
         """For a sentence that was opened before the first model was ready, and has been begun."""
-        has_model = self._state.loop.model is not None
-        return has_model and bool(visit.gaps()) and not self.withholds_suggestions(visit)
+        if self._state.loop.model is None or self.withholds_suggestions(visit):
+            return False
+        # A model leaves gaps of its own, as for a word that has never been glossed.
+        own = visit.prediction.model_tags
+        return any(own is None or own[layer][word] != "" for word, layer in visit.gaps())
 
     def hint(self, visit: OpenSentence) -> Hint | None:
         state, loop, plan = self._state, self._state.loop, self._state.loop.plan

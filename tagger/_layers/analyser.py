@@ -10,7 +10,7 @@ import numpy as np
 
 from tagger._arrays import NO_TAG, Floats, Ids, Keys, Offsets, Weights
 from tagger._dictionary import NO_DICTIONARY
-from tagger._layers.beam import Beam, new_beam, shares_of
+from tagger._layers.beam import Beam, narrowed, new_beam, shares_of
 from tagger._layers.calibration import Trial, calibrated
 from tagger._layers.choice_features import N_CLUES, Reading
 from tagger._layers.choices import Chooser, add_choices
@@ -38,6 +38,8 @@ _OPINION_WEIGHT: Final = np.float32(0.4)
 _BEAM: Final = 6
 _PRUNE: Final = 0.01
 _PRUNE_OF_ALTERNATIVES: Final = 1e-7
+_WORTH_OF_A_REPEAT: Final = 0.4
+_FEWEST_WORDS_TO_SHARE: Final = 2000
 _WORDS_IN_A_PART: Final = 10_000
 _CHANCES_IN_A_PART: Final = 4_000_000
 
@@ -48,6 +50,9 @@ class Verdict(NamedTuple):
     tags: Ids
     confidence: Floats
     of_suggestions: Floats
+    analyses: Ids
+    chances: Floats
+    """These two have the alternatives, by word and rank, as in a beam."""
 
 
 class Lemmatiser(NamedTuple):
@@ -115,33 +120,47 @@ class Analyser:
         _ = self.glossaries, self._uses
         return self
 
-    def judge(self, text: Text, known: Ids, asked: Ids, executor: Executor | None) -> Verdict:
+    def judge(
+        self, text: Text, known: Ids, asked: Ids, n_alternatives: int, executor: Executor | None
+    ) -> Verdict:
         """A part of the text at a time, since beams and candidates are large."""
         n_tags = self.sequence.n_tags if self.sequence else 1
         size = min(_WORDS_IN_A_PART, _CHANCES_IN_A_PART // n_tags)
-        cuts = np.flatnonzero(np.diff(text.offsets[:-1] // size)) + 1
+        n_parts = 2 * -(-text.n_words // (2 * size)) if text.n_words > _FEWEST_WORDS_TO_SHARE else 1
+        cuts = np.flatnonzero(np.diff(text.offsets[:-1] * n_parts // (text.n_words + 1))) + 1
+        reach = (2 * n_alternatives + _BEAM, _PRUNE_OF_ALTERNATIVES) if n_alternatives else ()
 
         def of_part(sentences: Offsets) -> Verdict:
             part, words = text.select(sentences), text.word_indices(sentences)
             fixed = known.take(words, axis=1)
-            beam, uses = self._analyse(part, fixed)
+            wide, uses = self._analyse(part, fixed, *reach)
+            beam = narrowed(wide, _BEAM, _PRUNE)  # As it was in calibration.
             best = np.where(fixed == NO_TAG, beam.analyses[:, 0].T, fixed)
-            shares = (shares_of(beam, tags) for tags in (best, asked[:, words]))
-            return Verdict(best, *(calibrated(its, uses, self.factors) for its in shares))
+            chances = (
+                calibrated(shares_of(beam, t), uses, self.factors) for t in (best, asked[:, words])
+            )
+            return Verdict(best, *chances, *self._most_useful(wide, n_alternatives))
 
         parts = (executor.map if executor else map)(of_part, np.split(np.arange(len(text)), cuts))
-        return Verdict(*map(np.hstack, zip(*parts, strict=True)))
+        *by_layer, analyses, chances = zip(*parts, strict=True)
+        return Verdict(*map(np.hstack, by_layer), np.vstack(analyses), np.vstack(chances))
 
-    def alternatives(self, text: Text, known: Ids, n: int) -> tuple[Ids, Floats]:
-        """By word and rank, as in a beam."""
-        beam, _ = self._analyse(text, known, max(n, _BEAM), _PRUNE_OF_ALTERNATIVES)
-        chances = beam.chances / beam.chances.sum(axis=1, keepdims=True)
-        return beam.analyses[:, :n], chances[:, :n]
+    def _most_useful(self, beam: Beam, n: int) -> tuple[Ids, Floats]:
+        """One that only has another lemma gives way a little, since a lemma is soon typed."""
+        if not n:
+            return beam.analyses[:, :0].copy(), beam.chances[:, :0].copy()
+        tags = beam.analyses[:, :, [chooser.scheme.place for chooser in self.choosers]]
+        is_repeat = np.tril((tags[:, :, None] == tags[:, None]).all(axis=3), -1).any(axis=2)
+        worth = beam.chances * np.where(is_repeat, _WORTH_OF_A_REPEAT, 1)
+        ranks = np.sort(np.argsort(-worth, axis=1, kind="stable")[:, :n], axis=1)
+        chosen = np.arange(len(ranks))[:, None], ranks
+        return beam.analyses[chosen], beam.chances[chosen] / beam.chances.sum(axis=1)[:, None]
 
     def marginals(self, text: Text, known: Ids, place: int) -> tuple[Ids, Floats, Floats]:
         """Of a layer: values by word and rank, the share of each where it first stands, and the
         chance of the best."""
         beam, uses = self._analyse(text, known)
+        beam = narrowed(beam, _BEAM, _PRUNE)
         values = beam.analyses[:, :, place]
         is_same = values[:, :, None] == values[:, None]
         shares = np.einsum("wrs,ws->wr", is_same.astype(np.float32), beam.chances)
@@ -151,6 +170,7 @@ class Analyser:
 
     def trial(self, text: Text, right: Ids) -> Trial:
         beam, uses = self._analyse(text, np.full_like(right, NO_TAG))
+        beam = narrowed(beam, _BEAM, _PRUNE)
         best = beam.analyses[:, 0].T
         return Trial(shares_of(beam, best), uses, right != NO_TAG, best != right)
 
@@ -171,14 +191,14 @@ class Analyser:
         return list(map(lemmas.__getitem__, pair_of.ravel().tolist()))
 
     def _analyse(
-        self, text: Text, known: Ids, width: int = 0, prune: float = 0
+        self, text: Text, known: Ids, width: int = _BEAM, prune: float = _PRUNE
     ) -> tuple[Beam, Ids]:
         """Each word's analyses, and by layer how often its form has had a value before.
 
         A word that is known in every layer is analysed afresh, beside its known neighbours.
         """
         fixed = np.where((known != NO_TAG).all(axis=0), NO_TAG, known)
-        beam = new_beam(text.n_words, width or _BEAM, len(self.layers), prune or _PRUNE)
+        beam = new_beam(text.n_words, width, len(self.layers), prune)
         study = study_forms(text, self.layers, self.lemmatiser)
         if self.sequence:
             self._add_choices(self.sequence, text, study, known.copy(), fixed, beam)

@@ -90,3 +90,9 @@ def shares_of(beam: Beam, tags: Ids) -> Floats:
     has_it = (beam.analyses == tags.T[:, None]) & (beam.analyses != NO_TAG)
     sums = np.einsum("wr,wrl->lw", beam.chances, has_it.astype(np.float32))
     return np.asarray(np.minimum(sums / beam.chances.sum(axis=1), 1), np.float32)
+
+
+def narrowed(beam: Beam, width: int, prune: float) -> Beam:
+    chances = beam.chances[:, :width]
+    kept = chances * (chances >= prune * chances[:, :1])
+    return Beam(beam.analyses[:, :width], kept, np.float32(prune))

@@ -30,9 +30,9 @@ from tagger._layers.choice_features import (
     paces,
 )
 from tagger._layers.choices import (
-    SHARPNESS,
     Chooser,
     Menu,
+    chooser_of,
     favour_listed,
     labels_for,
     list_candidates,
@@ -41,7 +41,6 @@ from tagger._layers.choices import (
 from tagger._layers.layer import Layer, LayerKind
 from tagger._options import TrainingOptions
 from tagger._rows import add_full_row, copy_row
-from tagger._scoring import Parameters
 from tagger._training import with_rehearsal
 from tagger._weights import add_sparse, add_vector
 
@@ -132,8 +131,7 @@ def fit_chooser(
     epochs = options.epochs or max(round(18 - 2.4 * math.log10(len(analyses))), 5)
     run_epoch = partial(_run_epoch, _Course(scheme, menu, analyses))
     descend(learner, lessons, epochs, options.seed, progress, run_epoch)
-    parameters = Parameters(examples.table, learner.weights, labels, SHARPNESS)
-    return Chooser(scheme, menu, parameters), ChooserFit(learner, analyses)
+    return chooser_of(scheme, menu, examples.table, learner.weights), ChooserFit(learner, analyses)
 
 
 def _thinned(tags: Ids, form_of: Ids, seed: int) -> Ids:

@@ -31,8 +31,9 @@ from tagger._rows import copy_row
 from tagger._scoring import Parameters, add_keys
 from tagger._weights import add_vector
 
-SHARPNESS: Final = np.float32(0.33)
-"""Training by a margin leaves scores too far apart."""
+_LEAD_SHARPNESS: Final = 0.3
+_LATER_SHARPNESS: Final = 0.42
+"""Training by a margin leaves scores too far apart, and the lead has a second model's besides."""
 _UNFITTING: Final = 1e-7
 _UNLISTED: Final = 1e-4
 """The chance of a known value that is no candidate."""
@@ -56,6 +57,11 @@ class Chooser(NamedTuple):
 
 def labels_for(scheme: Scheme) -> Labels:
     return labels_with_parts(padded(int(scheme.columns.max()) + 1), [])
+
+
+def chooser_of(scheme: Scheme, menu: Menu, table: KeyTable, weights: Weights) -> Chooser:
+    sharpness = np.float32(_LATER_SHARPNESS if len(scheme.given) else _LEAD_SHARPNESS)
+    return Chooser(scheme, menu, Parameters(table, weights, labels_for(scheme), sharpness))
 
 
 def menu_of(lexicon: Lexicon, scheme: Scheme) -> Menu:

@@ -17,7 +17,7 @@ _N_TEMPLATES: Final = len(evidence.TEMPLATES)
 _EPOCHS: Final = 2
 _RATE: Final = 0.07
 _DAMPING: Final = 0.3
-_MOST_LESSONS: Final = 5000
+_MOST_LESSONS: Final = 8000
 _HOPELESS: Final = 4.0
 """A new lemma that scores so far below another, whatever the tags, is not weighed with them."""
 _OUT: Final = -1000.0

@@ -22,7 +22,7 @@ from tagger._text import Text
 
 @dataclass(frozen=True, eq=False)
 class LayeredDecoding:
-    """The likeliest analysis of each word. Each attribute has a row for each layer.
+    """The likeliest analysis of each word. These attributes have a row for each layer.
 
     Attributes:
         tags: Indices into the layers' values, or NO_TAG where there is nothing to go by. A lemma
@@ -34,6 +34,8 @@ class LayeredDecoding:
     tags: Ids
     confidence: Floats
     of_suggestions: Floats
+    _analyses: Ids
+    _chances: Floats
     _model: "LayeredModel"
     _text: Text
 
@@ -41,6 +43,19 @@ class LayeredDecoding:
     def values(self) -> list[list[str | None]]:
         """The tags as strings, or None."""
         return self._model._spelt(self._text, np.arange(self._text.n_words), self.tags)
+
+    @cached_property
+    def alternatives(self) -> list[list[tuple[Analysis, float]]]:
+        """For each word as many analyses as were asked for, with their chances, best first.
+
+        They have the values that are known of the word, unless all of those are known.
+        """
+        words, ranks = at = np.nonzero(self._chances)
+        spelt = self._model._spelt(self._text, words, self._analyses[words, ranks].T)
+        found: list[list[tuple[Analysis, float]]] = [[] for _ in self._chances]
+        for word, chance, *values in zip(words, self._chances[at].tolist(), *spelt, strict=True):
+            found[word].append((tuple(values), chance))
+        return found
 
     def layer(self, index: int) -> Decoding:
         """In the tags of `LayeredModel.layer`."""
@@ -113,6 +128,7 @@ class LayeredModel:
         known: Rows | None = None,
         *,
         suggestions: Rows | None = None,
+        n_alternatives: int = 0,
         executor: Executor | None = None,
     ) -> LayeredDecoding:
         """The most probable analyses.
@@ -125,41 +141,13 @@ class LayeredModel:
         fixed, asked = (
             encoded_rows(self.layers, rows, text.n_words) for rows in (known, suggestions)
         )
-        if isinstance(self._learnt, Analyser):
-            verdict = self._learnt.judge(text, fixed, asked, executor)
-        else:
-            best = self._learnt.decode(text, fixed[0], executor=executor)
-            chances = self._learnt.probabilities(text, best.tags, asked[0])
-            verdict = Verdict(best.tags[None], best.confidence[None], chances[None])
-        return LayeredDecoding(*verdict, self, text)
-
-    def alternatives(
-        self, text: Text, n: int, known: Rows | None = None
-    ) -> list[list[tuple[Analysis, float]]]:
-        """For each word up to `n` analyses with their chances, best first.
-
-        They have the values that are known of the word, unless all of those are known.
-        """
-        if n < 1:
-            raise ValueError("n must be at least 1")
-        fixed = encoded_rows(self.layers, known, text.n_words)
+        if n_alternatives < 0:
+            raise ValueError("n_alternatives must not be negative")
         if isinstance(model := self._learnt, Analyser):
-            analyses, chances = model.alternatives(text, fixed, n)
+            verdict = model.judge(text, fixed, asked, n_alternatives, executor)
         else:
-            every = model.distributions(text, model.decode(text, fixed[0]).tags)
-            order = np.argsort(-every, axis=1, kind="stable")[:, :n]
-            analyses, chances = (
-                order[..., None].astype(np.int32),
-                np.take_along_axis(every, order, 1),
-            )
-        words, ranks = np.nonzero(chances)
-        spelt = zip(*self._spelt(text, words, analyses[words, ranks].T), strict=True)
-        found: list[list[tuple[Analysis, float]]] = [[] for _ in range(text.n_words)]
-        for word, analysis, chance in zip(
-            words, spelt, chances[words, ranks].tolist(), strict=True
-        ):
-            found[word].append((analysis, chance))
-        return found
+            verdict = _verdict_of(model, text, fixed[0], asked[0], n_alternatives, executor)
+        return LayeredDecoding(*verdict, self, text)
 
     def is_new(self, layer: int, value: str) -> bool:
         """Whether it is a tag or a set of features that no word had in training."""
@@ -180,6 +168,18 @@ class LayeredModel:
                 strings[is_new] = self._learnt.spelt_out(text, words[is_new], row[is_new])
             rows.append(strings.tolist())
         return rows
+
+
+def _verdict_of(
+    model: Model, text: Text, fixed: Ids, asked: Ids, n_alternatives: int, executor: Executor | None
+) -> Verdict:
+    best, every = model.decode(text, fixed, executor=executor), np.empty((text.n_words, 0), "f")
+    if n_alternatives:
+        every = model.distributions(text, best.tags)
+    order = np.argsort(-every, axis=1, kind="stable")[:, :n_alternatives]
+    by_layer = best.tags, best.confidence, model.probabilities(text, best.tags, asked)
+    offers = order[..., None].astype(np.int32), np.take_along_axis(every, order, axis=1)
+    return Verdict(*(row[None] for row in by_layer), *offers)
 
 
 def _renamed(old: Layer, new: Layer) -> Layer:

@@ -16,7 +16,7 @@ from tagger._labels import MOST_PARTS
 from tagger._layers.analyser import Analyser, lemmatiser_of
 from tagger._layers.calibration import N_GRADES
 from tagger._layers.choice_features import Scheme, scheme_of
-from tagger._layers.choices import SHARPNESS, Chooser, labels_for, menu_of
+from tagger._layers.choices import Chooser, chooser_of, labels_for, menu_of
 from tagger._layers.layer import MOST_LAYERS, Layer, LayerKind, checked_layers
 from tagger._layers.lemmas import N_WEIGHTS
 from tagger._layers.lexicon import Lexicon, describe_forms
@@ -35,7 +35,6 @@ from tagger._model_file import (
     read_weights,
     weight_arrays,
 )
-from tagger._scoring import Parameters
 
 _VERSION: Final = 2
 _MOST_USES: Final = 2**31 - 1
@@ -131,9 +130,8 @@ def _columns(archive: Archive, place: int, layer: Layer) -> Ids:
 
 
 def _chooser(archive: Archive, lexicon: Lexicon, scheme: Scheme) -> Chooser:
-    labels = labels_for(scheme)
-    table, weights = read_weights(archive, f"layer{scheme.place}", labels)
-    return Chooser(scheme, menu_of(lexicon, scheme), Parameters(table, weights, labels, SHARPNESS))
+    learnt = read_weights(archive, f"layer{scheme.place}", labels_for(scheme))
+    return chooser_of(scheme, menu_of(lexicon, scheme), *learnt)
 
 
 def _factors(archive: Archive, layers: Sequence[Layer]) -> Floats:

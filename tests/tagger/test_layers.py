@@ -93,7 +93,7 @@ def test_a_known_tag_changes_the_words_other_layers(model):
 def test_alternatives_are_whole_analyses_that_keep_what_is_known(model):
     text, known = Text.from_sentences([["rosam", "rosam"]]), [[None, None] for _ in Name]
     known[UPOS][1] = "VERB"
-    free, bound = model.alternatives(text, 4, known)
+    free, bound = model.decode(text, known, n_alternatives=4).alternatives
     assert free[0][0] == tuple(ANALYSES["rosam"].values())
     assert len({analysis for analysis, _ in free}) == 4
     assert [chance for _, chance in free] == sorted((chance for _, chance in free), reverse=True)

@@ -1,10 +1,12 @@
 """What is on offer for the word at the cursor: the model's alternatives, or completions."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import starmap
 from typing import Final, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from annotator_app.corpus.layers import Layer
@@ -61,6 +63,7 @@ class ChoiceBar(QWidget):
             self._tag_font = scaled(self.font(), 1, bold=True)
             height = QFontMetricsF(self._tag_font).height() * 1.7 * _N_ROWS
         self.setFixedHeight(round(height))
+        self._advance = lru_cache(maxsize=2048)(self._measure)
         self.chips: list[Chip] = []
         self._offers: Sequence[object] = ()
 
@@ -161,20 +164,20 @@ class ChoiceBar(QWidget):
                         painter.setPen(colour)
                         flags = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
                         painter.drawText(rest, flags | Qt.AlignmentFlag.AlignAbsolute, text)
-                        rest.adjust(_advance(font, text), 0, 0, 0)
+                        rest.adjust(self._advance(text, font is self._tag_font), 0, 0, 0)
+
+    def _measure(self, text: str, is_bold: bool) -> float:
+        font = self._tag_font if is_bold else self.font()
+        return QFontMetricsF(font).horizontalAdvance(text) + _GAP
 
     def _fitting(self, chip: Chip, room: float) -> Sequence[Part]:
         """Where all would not fit, what the word shows already gives way, from the end."""
         parts = list(chip.parts)
         if self._is_grid:
-            room -= sum(_advance(self.font(), text) for text in (chip.key, chip.note, "…"))
-            widths = [_advance(self._tag_font if new else self.font(), text) for text, new in parts]
+            room -= sum(self._advance(text, False) for text in (chip.key, chip.note, "…"))
+            widths = list(starmap(self._advance, parts))
             for n in sorted(range(len(parts)), key=lambda n: (parts[n].is_new, -n)):
                 if sum(widths) > room:
                     parts[n], widths[n] = Part("", False), 0
             parts += [Part("…", False)] * (0 in widths)
         return parts
-
-
-def _advance(font: QFont, text: str) -> float:
-    return QFontMetricsF(font).horizontalAdvance(text) + _GAP

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import starmap
+from operator import is_
 from typing import Final, NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
@@ -64,6 +65,9 @@ class SentenceView(QAbstractScrollArea):
         self._direction = Direction.AUTOMATIC
         self._typical_tags: dict[Layer, str] = {}
         self._shown_layers: Sequence[str] = ()
+        self._state: Sequence[object] = ()
+        self._accepted: set[tuple[int, Layer]] = set()
+        self._at_rest: list[dict[Layer, Look]] = []
         self._widths: list[float] = []
         self._characters_met: set[str] = set()
         self.cells: list[dict[Layer, Look]] = []
@@ -87,13 +91,7 @@ class SentenceView(QAbstractScrollArea):
     def present(self, editor: Editor, sentence: OpenSentence, preedit: str) -> None:
         """`preedit` is what an input method is composing."""
         session, layers = editor.session, editor.session.layers
-        old, self.cells = (
-            self.cells,
-            [
-                {layer: Look.of(sentence, word, layer) for layer in layers}
-                for word in range(len(sentence))
-            ],
-        )
+        old, self.cells = self.cells, self._looks_of(sentence)
         direction, shown = session.settings.direction, session.settings.shown_layers
         if (sentence, direction, shown) != (self._sentence, self._direction, self._shown_layers):
             self._sentence, self._direction, self._shown_layers, old = (
@@ -126,6 +124,20 @@ class SentenceView(QAbstractScrollArea):
             if cell != old[word] or word == sentence.cursor:
                 self.viewport().update(self.cell(word).adjusted(-2, -2, 2, 2).toAlignedRect())
         self._reveal(sentence.cursor)
+
+    def _looks_of(self, sentence: OpenSentence) -> list[dict[Layer, Look]]:
+        """Most keys change nothing but the cursor, so the rest is worked out only when it changes."""
+        state = sentence.sentence, sentence.proposal, sentence.shown_tags, sentence.first_shown_tags
+        is_same = len(self._state) > 0 and all(map(is_, state, self._state))
+        if not is_same or sentence.accepted != self._accepted:
+            self._state, self._accepted = state, set(sentence.accepted)
+            self._at_rest = [
+                {layer: Look.of(sentence, word, layer) for layer in sentence.sentence.layers}
+                for word in range(len(sentence))
+            ]
+        cells, (word, layer) = list(self._at_rest), sentence.slot
+        cells[word] = cells[word] | {layer: cells[word][layer]._replace(has_cursor=True)}
+        return cells
 
     @property
     def looks(self) -> list[Look]:

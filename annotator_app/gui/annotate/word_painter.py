@@ -63,7 +63,7 @@ class Look(NamedTuple):
             emphasis = Emphasis.DOUBTFUL
         is_unsure = sentence.sentence.unsure[word] and layer is next(iter(sentence.shown_tags))
         tag = in_brief(layer, sentence.tag_at(word, layer) or "")
-        return cls(tag, emphasis, is_unsure, (word, layer) == sentence.slot)
+        return cls(tag, emphasis, is_unsure, has_cursor=False)
 
     @property
     def text(self) -> str:
