@@ -162,6 +162,7 @@ def mend(page: AnnotationPage, word: int, gold: Analysis) -> Counter[str]:
             send(page, key)
 
     while sentence.analysis(word) != gold:
+        assert counts.total() < 200, (sentence.analysis(word), gold, page.editor.typed)
         (there := copy(sentence)).cursor = word
         _, (step, *others) = best_steps(page.session, there, gold)
         goals = {(word, layer) for layer in FOUR if step.layer in (None, layer)}

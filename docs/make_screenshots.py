@@ -38,6 +38,7 @@ from annotator_app.session.stopwatch import SystemClock
 from annotator_app.session.team.handing_out import HandOutRequest, hand_out
 from annotator_app.simulation.virtual_time import VirtualClock, VirtualRunner
 from selection import CostModel
+from tests.support.latin import FOUR, SENTENCES, write_latin
 
 DEMO_TEXT = files("resources") / "demo" / "island.txt"
 CORRECTIONS = {"often": "ADV", "than": "SCONJ"}
@@ -77,6 +78,15 @@ def team_project(demo: Path) -> Path:
         for share in hand_out(store, path.parent, HandOutRequest(list(TEAM), 80, overlap=0.3)):
             work_through(share.path, share.annotator, truth)
             merge(store, [share.path], SystemClock().now())
+    return path
+
+
+def latin_project(folder: Path) -> Path:
+    done = write_latin(folder / "done.conllu", SENTENCES * 3)
+    text = write_latin(folder / "text.conllu", ["nautae silvam non laudant ."], layers=[])
+    tagsets = {Layer.UPOS: load_tagset("upos"), Layer.XPOS: load_tagset("perseus")}
+    imported = Import(read_documents([text, done]), FOUR, ExistingTags.CONFIRMED)
+    create_project(path := folder / "Latin.roi", imported, tagsets)
     return path
 
 
@@ -163,6 +173,10 @@ def main(pictures: Path) -> None:
         with_dialog(menu_item(window, "Dashboard"), saver("dashboard"))
         with_dialog(menu_item(window, "Adjudicate"), saver("adjudication"))
         with_dialog(menu_item(window, "Timing log and timesheets"), saver("timesheet"))
+        window.resize(1160, 600)
+        open_and_train(window, latin_project(Path(folder)))
+        window.workspace.page.perform(Command.RIGHT)
+        saver("layers")(window)
         window.close()
         window.workspace.stop_threads()
 

@@ -10,9 +10,9 @@ import numpy as np
 from selection._arrays import Mask, Scores
 from selection._learner import Snapshot
 from selection._pretagging import SURE, UNVETTED, pretag
+from selection._stand_ins import Analysis, StandIns
 from tagger import NO_TAG, Layer, LayeredModel, LayerKind, Text
 
-Analysis = tuple[str | None, ...]
 _Rows = Sequence[Sequence[str | None]]
 _Offers = list[tuple[Analysis, float]]
 
@@ -123,15 +123,23 @@ def _of_layers(
     offers: list[_Offers] = [[] for _ in listed]
     values = given.copy()
     if model:
-        own = model.decode(text, known, suggestions=suggestions, n_alternatives=n_alternatives)
-        offers = own.alternatives
+        stand_ins = StandIns(model, known)
+        own = model.decode(
+            text, stand_ins.known, suggestions=suggestions, n_alternatives=n_alternatives
+        )
+        offers = [
+            [(stand_ins.restored(word, analysis), chance) for analysis, chance in its]
+            for word, its in enumerate(own.alternatives)
+        ]
         is_disputed = (own.confidence > 0.5) & (np.array(own.values, np.object_) != given)
         # What no suggestion covers is made to fit those that there are.
         is_mixed = (is_suggested.any(axis=0) & ~is_given.all(axis=0)).any()
-        fitting = model.decode(text, given.tolist()) if is_mixed else own
-        values = np.where(is_given, given, np.array(fitting.values, np.object_))
+        with_suggestions = np.where(is_suggested, suggested, np.array(stand_ins.known, np.object_))
+        fitting = model.decode(text, with_suggestions.tolist()) if is_mixed else own
+        for word, analysis in enumerate(zip(*fitting.values, strict=True)):
+            values[:, word] = _filled(tuple(given[:, word]), stand_ins.restored(word, analysis))
         confidence = np.where(is_suggested, own.of_suggestions, fitting.confidence)
-        confidence[_beside_new_values(model, known) & ~is_given] *= _BESIDE_A_NEW_VALUE
+        confidence[stand_ins.is_guess & ~is_given] *= _BESIDE_A_NEW_VALUE
     alternatives = []
     for word, analyses in enumerate(listed):
         if None in (shown := tuple(values[:, word])):
@@ -141,12 +149,6 @@ def _of_layers(
         alternatives.append(_merged(offers[word], analyses, tuple(values[:, word]), n_alternatives))
     doubtful = np.where(is_suggested, is_disputed, confidence < SURE)
     return LayeredPretagging(values.tolist(), confidence, doubtful, alternatives)
-
-
-def _beside_new_values(model: LayeredModel, known: _Rows) -> Mask:
-    """The model cannot make a word's other tags fit one that it has never met."""
-    is_new = [[bool(v and model.is_new(n, v)) for v in row] for n, row in enumerate(known)]
-    return np.outer([not its.kind.is_free_text for its in model.layers], np.any(is_new, axis=0))
 
 
 def _agree(one: Analysis, other: Analysis) -> bool:

@@ -26,7 +26,12 @@ def completions_for(session: Session, visit: OpenSentence, typed: str) -> tuple[
     if visit.layer.has_tagset:
         return complete(typed, tagset, likely)
     unsaved = filter(None, visit.sentence.layers[visit.layer])
-    return complete_text(typed, tagset, (*likely, *unsaved))
+    if visit.layer is Layer.GLOSS:
+        return complete_text(typed, tagset, (*likely, *unsaved))
+    # A lemma that the model has made up is an alternative already, and is seldom what is typed.
+    new = (lemma for lemma in unsaved if lemma not in tagset)
+    met = [lemma for lemma in likely if lemma in tagset or not typed]
+    return complete_text(typed, tagset, (*met, *new), visit.sentence.words[visit.cursor])
 
 
 @lru_cache(maxsize=4)  # After each key, several widgets ask the same.

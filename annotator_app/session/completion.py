@@ -5,8 +5,8 @@ Spellings that Unicode holds equivalent are the same here. What is returned is t
 
 import heapq
 from functools import lru_cache
-from itertools import islice
-from operator import ne
+from itertools import islice, takewhile
+from operator import eq, ne
 from typing import Final
 
 import regex
@@ -96,12 +96,12 @@ def _unlisted(typed: str, tagset: Tagset) -> tuple[list[str], list[str]]:
 
 @lru_cache(maxsize=4)
 def complete_text(
-    typed: str, known: Tagset | tuple[str, ...], offered: tuple[str, ...] = ()
+    typed: str, known: Tagset | tuple[str, ...], offered: tuple[str, ...] = (), word: str = ""
 ) -> tuple[str, ...]:
     """For a lemma or a gloss: what was typed, and then the values that begin so.
 
-    Those that are `offered` come first, in that order, and then the shortest that are `known`.
-    Letter case, accents and vowel points need not be typed.
+    Those that are `offered` come first, in that order, and then those that are `known`: the likest
+    to the `word`, and the shortest. Letter case, accents and vowel points need not be typed.
     """
     if not (typed := typed.strip()):
         return tuple(dict.fromkeys(offered))[:_MOST_COMPLETIONS]
@@ -110,7 +110,12 @@ def complete_text(
     others = heapq.nsmallest(
         _MOST_COMPLETIONS,
         [value for value in known if _bare(value).startswith(start)],
-        key=lambda value: (len(_bare(value)), not folded(value).startswith(letters), value),
+        key=lambda value: (
+            -sum(takewhile(bool, map(eq, _bare(value), _bare(word)))),
+            len(_bare(value)),
+            not folded(value).startswith(letters),
+            value,
+        ),
     )
     # A value that only looks like a known one would split its words between the two.
     same = (value for value in [*likely, *others] if composed(value) == composed(typed))

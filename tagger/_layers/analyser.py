@@ -136,14 +136,15 @@ class Analyser:
             wide, uses = self._analyse(part, fixed, *reach)
             beam = narrowed(wide, _BEAM, _PRUNE)  # As it was in calibration.
             best = np.where(fixed == NO_TAG, beam.analyses[:, 0].T, fixed)
-            chances = (
-                calibrated(shares_of(beam, t), uses, self.factors) for t in (best, asked[:, words])
+            sure, of_asked = (
+                calibrated(shares_of(beam, tags), uses, self.factors)
+                for tags in (best, asked[:, words])
             )
-            return Verdict(best, *chances, *self._most_useful(wide, n_alternatives))
+            return Verdict(best, sure, of_asked, *self._most_useful(wide, n_alternatives))
 
         parts = (executor.map if executor else map)(of_part, np.split(np.arange(len(text)), cuts))
-        *by_layer, analyses, chances = zip(*parts, strict=True)
-        return Verdict(*map(np.hstack, by_layer), np.vstack(analyses), np.vstack(chances))
+        columns = zip(zip(*parts, strict=True), (1, 1, 1, 0, 0), strict=True)
+        return Verdict._make(np.concatenate(its, axis) for its, axis in columns)
 
     def _most_useful(self, beam: Beam, n: int) -> tuple[Ids, Floats]:
         """One that only has another lemma gives way a little, since a lemma is soon typed."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from tagger._archive import Archive, read_whole
 from tagger._arrays import NO_TAG, Floats, Ids, Offsets
+from tagger._layers.analogy import Analogies
 from tagger._layers.analyser import Analyser, Verdict
 from tagger._layers.layer import Analysis, Layer, LayerKind, Rows, encoded_rows
 from tagger._layers.marginals import LayerModel
@@ -158,6 +159,17 @@ class LayeredModel:
             return False
         return (tag := self.layers[layer].index.get(value)) is None or not menu.is_used[tag]
 
+    def analogies(self, layer: int) -> Analogies:
+        """Between a layer of tags and the first layer of features, if there is one."""
+        learnt, kinds = self._learnt, [its.kind for its in self.layers]
+        if not isinstance(learnt, Analyser) or kinds[layer] is not LayerKind.TAG:
+            return Analogies([])
+        other = kinds.index(LayerKind.FEATURES) if LayerKind.FEATURES in kinds else layer
+        tags, features = learnt.lexicon.analyses[:, [layer, other]].T.astype(np.int64)
+        names, others = self.layers[layer].values, self.layers[other].values
+        codes = np.unique((tags * len(others) + features)[(tags != NO_TAG) & (features != NO_TAG)])
+        return Analogies((names[n // len(others)], others[n % len(others)]) for n in codes.tolist())
+
     def _spelt(self, text: Text, words: Offsets, tags: Ids) -> list[list[str | None]]:
         rows = []
         for layer, row in zip(self.layers, tags, strict=True):
@@ -177,9 +189,9 @@ def _verdict_of(
     if n_alternatives:
         every = model.distributions(text, best.tags)
     order = np.argsort(-every, axis=1, kind="stable")[:, :n_alternatives]
-    by_layer = best.tags, best.confidence, model.probabilities(text, best.tags, asked)
+    of_asked = model.probabilities(text, best.tags, asked)
     offers = order[..., None].astype(np.int32), np.take_along_axis(every, order, axis=1)
-    return Verdict(*(row[None] for row in by_layer), *offers)
+    return Verdict(best.tags[None], best.confidence[None], of_asked[None], *offers)
 
 
 def _renamed(old: Layer, new: Layer) -> Layer:

@@ -106,6 +106,15 @@ def test_features_that_the_model_has_not_met_put_the_words_tags_in_doubt(snapsho
     assert found.doubtful[[UPOS, XPOS, LEMMA], 3].tolist() == [True, True, False]
 
 
+def test_a_new_positional_tag_gets_its_features_by_analogy(snapshot, model):
+    known = [[None] * 4 for _ in range(5)]
+    known[XPOS][0] = "n-p---ma-"
+    found = pretag_layers(snapshot, FAMILIAR, model, known=known)
+    assert column(found, 0)[:3] == ("NOUN", "n-p---ma-", "Case=Acc|Gender=Masc|Number=Plur")
+    assert found.alternatives[0][0][0] == column(found, 0)
+    assert found.doubtful[FEATS, 0]
+
+
 def test_what_is_listed_is_among_the_alternatives_however_unlikely(snapshot, model):
     odd, partial = analysis("amat"), (None, None, None, "odd", None)
     listed = [[], [odd, partial], [], []]

@@ -34,9 +34,9 @@ from annotator_app.gui.common.widgets import button
 from annotator_app.gui.common.worker import Worker
 from annotator_app.session.choices import likely_tags
 from annotator_app.session.editor import Editor
-from annotator_app.session.open_sentence import OpenSentence
 from annotator_app.session.session import Session
 
+_PALETTE_DELAY_MS: Final = 80
 _SAVE_DELAY_MS: Final = 800
 _FOR_A_WORD: Final = (
     Command.FIND_TAG,
@@ -92,6 +92,8 @@ class AnnotationPage(QWidget):
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self._autosave)
         self._autosave_failed = False
+        self._palette_timer = QTimer(self, singleShot=True, interval=_PALETTE_DELAY_MS)
+        self._palette_timer.timeout.connect(self._present_palette)
         self.view.word_clicked.connect(self._move_to)
         self.view.menu_requested.connect(self._offer_for_word)
         self.view.verticalScrollBar().actionTriggered.connect(self._touch)
@@ -114,6 +116,7 @@ class AnnotationPage(QWidget):
     def stop(self) -> None:
         self._input.reset()
         self._save_timer.stop()
+        self._palette_timer.stop()
         self.evidence.stop()
         self.session.training.stop()
 
@@ -287,13 +290,17 @@ class AnnotationPage(QWidget):
             )
             self.setAccessibleName(placeholder.accessibleName())
         self.panel.present(editor, sentence)
-        self._present_palette(sentence)
+        if len(session.layers) == 1:
+            self._present_palette()
+        else:  # Its rows change with nearly every key, which is not to wait for them.
+            self._palette_timer.start()
         self.evidence.present()
         self._input.present()
         self.changed.emit()
 
-    def _present_palette(self, sentence: OpenSentence | None) -> None:
+    def _present_palette(self) -> None:
         session, editor, palette = self.session, self.editor, self.tag_palette
+        sentence = None if session.timer.paused else session.current
         layer = sentence.layer if sentence else session.layers[0]
         tag, is_typing = editor.tag_in_view() if sentence else None, editor.typed is not None
         likely = editor.completions() or (likely_tags(session, sentence) if sentence else ())

@@ -126,7 +126,7 @@ class SentenceView(QAbstractScrollArea):
         self._reveal(sentence.cursor)
 
     def _looks_of(self, sentence: OpenSentence) -> list[dict[Layer, Look]]:
-        """Most keys change nothing but the cursor, so the rest is worked out only when it changes."""
+        """Most keys change nothing but the cursor, so the rest is kept until it changes."""
         state = sentence.sentence, sentence.proposal, sentence.shown_tags, sentence.first_shown_tags
         is_same = len(self._state) > 0 and all(map(is_, state, self._state))
         if not is_same or sentence.accepted != self._accepted:
@@ -180,7 +180,7 @@ class SentenceView(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, scrolled = colours(self.palette()), self.verticalScrollBar().value()
-        exposed = QRectF(event.rect()).translated(0, scrolled)
+        exposed, region = QRectF(event.rect()).translated(0, scrolled), event.region()
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(0, -scrolled)
@@ -201,9 +201,9 @@ class SentenceView(QAbstractScrollArea):
                     if over.adjusted(0, -self._headroom, 0, 0).intersects(exposed):
                         self._painter.paint_bracket(painter, palette, over, visible(form))
             for word in self.words.words_in(exposed.adjusted(-2, -2, 2, 2)):
-                self._painter.paint(
-                    painter, palette, self.words.cells[word], word, self.cells[word]
-                )
+                if region.intersects(self.cell(word).adjusted(-2, -2, 2, 2).toAlignedRect()):
+                    cell = self.words.cells[word]
+                    self._painter.paint(painter, palette, cell, word, self.cells[word])
             for first in self.words.first_cells() if self._painter.gutter else ():
                 if first.adjusted(-self._painter.gutter, 0, self._painter.gutter, 0).intersects(
                     exposed
