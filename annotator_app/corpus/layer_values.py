@@ -11,11 +11,14 @@ from math import prod
 from typing import Final
 
 from annotator_app.corpus.feats import split_tag
+from annotator_app.corpus.formats.conllu import is_marked_as_partial
 from annotator_app.corpus.formats.conllu_layers import with_layers, written_layers
 from annotator_app.corpus.formats.sentence_builder import ExactSentence
 from annotator_app.corpus.layers import NONE, Layer
 from annotator_app.corpus.sentence import Sentence, Tags, overlaid
 
+_MOST_BLANK: Final = {Layer.FEATS: 1, Layer.LEMMA: 1 / 3, Layer.GLOSS: 1 / 2}
+"""Of a sentence's words. With more, its annotation was broken off."""
 _TOO_UNLIKELY: Final = 1e-4
 """For a sentence to have been annotated and yet to have no features at all."""
 
@@ -32,14 +35,16 @@ def other_layers(sentences: Sequence[Sentence]) -> dict[Layer, list[Tags]]:
 
 
 def _as_meant(sentences: Sequence[Sentence], layer: Layer, written: Sequence[Tags]) -> list[Tags]:
-    is_done = list(map(any, written))
+    is_done = [
+        any(values) and values.count(None) <= _MOST_BLANK[layer] * len(values) for values in written
+    ]
     if layer is Layer.FEATS and any(is_done):
         is_done = _could_have_features(sentences, written)
     return [
         sentence.exact[layer]
         if isinstance(sentence, ExactSentence) and layer in sentence.exact
         else _with_nones(values, sentence)
-        if done
+        if done and not is_marked_as_partial(sentence.conllu)
         else values
         for sentence, values, done in zip(sentences, written, is_done, strict=True)
     ]

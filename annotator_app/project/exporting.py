@@ -215,9 +215,13 @@ def _tagged(
 ) -> TaggedSentence:
     """`others` is the status of the tags that nobody vouches for."""
     tags = first_of(layers)
+    is_own = [True] * len(tags)
+    for layer, values in layers.items():
+        cells = zip(is_own, sentence.layers[layer], values, strict=True)
+        is_own = [so_far and bool(own or not value) for so_far, own, value in cells]
     by_word = tuple(
-        Provenance.CONFIRMED if own else others if tag else Provenance.UNTAGGED
-        for own, tag in zip(sentence.tags, tags, strict=True)
+        others if not is_all_own else Provenance.CONFIRMED if own else Provenance.UNTAGGED
+        for own, is_all_own in zip(sentence.tags, is_own, strict=True)
     )
     status = _provenance(sentence)
     unsure = sentence.unsure if any(sentence.unsure) else ()

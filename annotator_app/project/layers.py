@@ -95,10 +95,14 @@ def import_layers(
     Returns how many confirmed sentences are then unfinished.
     """
     sources = [s for s in store.sources() if layers and s.positions.start in positions]
+    query = "SELECT json_extract(value, '$.id') FROM repair, json_each(new)"
+    repaired = {sentence_id for (sentence_id,) in store.database.rows(query)}
     for source, part in shares(sources, progress):
         stored = list(chain.from_iterable(store.batches(part, source.positions)))
         document = _as_document(source, stored)
         word_ids = [word_id for sentence in stored for word_id in sentence.word_ids]
+        # Nobody has vouched for what a split or joined word has there.
+        doubted = [sentence.id in repaired for sentence in stored for _ in sentence.words]
         query = "SELECT existing_tags FROM source WHERE sha256 = ?"
         existing_tags = ExistingTags(store.database.value(query, (source.digest,)))
         for layer in layers:
@@ -106,7 +110,11 @@ def import_layers(
             columns = TagColumns.of(
                 document.sentences, document.values(layer), id_of, existing_tags
             )
-            columns.insert(store, layer, word_ids)
+            trusted = [
+                0 if is_doubted else n
+                for n, is_doubted in zip(columns.trusted, doubted, strict=True)
+            ]
+            columns._replace(trusted=trusted).insert(store, layer, word_ids)
     return _set_status(
         store,
         "pending",

@@ -98,7 +98,7 @@ class Editor:
             text = fallback
         if self.typed is None and (tag := self._keys.get(composed(text))):
             self.choose(tag)
-        elif self.typed is None and len(text) == 1 and text.isdecimal():
+        elif self.typed is None and len(text) == 1 and text.isdecimal() and self._picks(int(text)):
             self._pick(int(text))
         else:
             self.typed, self.highlighted = (self.typed or "") + text, 0
@@ -288,6 +288,17 @@ class Editor:
         return (self.typed is None and is_shortcut) or bool(
             self._matching((self.typed or "") + text)
         )
+
+    def _picks(self, number: int) -> bool:
+        """A lemma may be a number, and a gloss may begin as 1SG does."""
+        current = self._current
+        if not current.layer.is_free_text:
+            return True
+        if not 1 <= number <= len(current.alternatives):
+            return False
+        analysis, shown = current.alternatives[number - 1][0], current.analysis(current.cursor)
+        has_value = analysis[self.session.layers.index(current.layer)] is not None
+        return current.layer is Layer.LEMMA or (has_value and analysis != shown)
 
     def _pick(self, number: int) -> None:
         alternatives = self._current.alternatives

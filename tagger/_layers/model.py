@@ -87,6 +87,7 @@ class LayeredModel:
         self.layers, self.metadata = tuple(layers), dict(metadata or {})
         self.plain = learnt if isinstance(learnt, Model) else None
         self._learnt = learnt
+        self._analogies: dict[tuple[int, Sequence[str]], Analogies] = {}
         self._origin = origin  # What `train_layers` needs to start warm.
 
     @classmethod
@@ -161,6 +162,11 @@ class LayeredModel:
 
     def analogies(self, layer: int) -> Analogies:
         """Between a layer of tags and the first layer of features, if there is one."""
+        if (key := (layer, self.layers[layer].values)) not in self._analogies:
+            self._analogies[key] = self._analogies_of(layer)
+        return self._analogies[key]
+
+    def _analogies_of(self, layer: int) -> Analogies:
         learnt, kinds = self._learnt, [its.kind for its in self.layers]
         if not isinstance(learnt, Analyser) or kinds[layer] is not LayerKind.TAG:
             return Analogies([])

@@ -112,3 +112,34 @@ def test_status_and_the_report_score_a_test_file_by_layer(project, cli, tmp_path
     assert scores == [1, None, None, 0.75, None]
     cli("report", project, out := tmp_path / "report.html")
     assert "Lemma" in out.read_text("utf-8")
+
+
+def exported(cli, project, *options):
+    cli("export", project, out := project.with_suffix(".jsonl"), *options)
+    return read_jsonl(out)
+
+
+def test_lemmas_that_were_broken_off_are_not_taken_for_none(cli, tmp_path):
+    (table := tmp_path / "a.csv").write_text(
+        "word,lemma,upos\nrosam,rosa,NOUN\namat,,VERB\nvia,,NOUN\n"
+    )
+    options = ("--layers", "upos,lemma", "--existing-tags", "confirmed")
+    cli("new", path := tmp_path / "p.roi", table, *options)
+    [sentence] = exported(cli, path)
+    assert (sentence["status"], sentence["layers"]["lemma"]) == ("partial", ["rosa", None, None])
+    [predicted] = exported(cli, path, "--unconfirmed", "predict")
+    assert predicted["tag_status"] == ["confirmed", "predicted", "predicted"]
+
+
+def test_pointed_words_and_their_bare_lemmas_are_told_from_tags(cli, tmp_path):
+    (table := tmp_path / "a.tsv").write_text("בָּרָא\tברא\tverb\nאֱלֹהִים\tאלהים\tsubs\n", "utf-8")
+    cli("new", path := tmp_path / "p.roi", table, "--layers", "xpos,lemma")
+    assert exported(cli, path)[0]["layers"] == {"xpos": ["verb", "subs"], "lemma": ["ברא", "אלהים"]}
+
+
+def test_tag_keeps_a_gloss_where_the_model_has_none(cli, latin, tmp_path):
+    options = ("--layers", "upos,gloss", "--existing-tags", "confirmed")
+    cli("new", path := tmp_path / "p.roi", latin(), *options)
+    text = write_latin(tmp_path / "text.conllu", SENTENCES[:1], tuple(Layer))
+    cli("tag", path, text, out := tmp_path / "out.conllu")
+    assert out.read_text().count("Gloss=") == 4

@@ -124,8 +124,9 @@ def confirms_hold(folder, n_acknowledged, size=1):
         path,
         """SELECT (SELECT count(*) FROM visit),
                   (SELECT count(*) FROM sentence WHERE status = 'confirmed'),
-                  (SELECT count(*) FROM word JOIN tag ON tag.id = tag_id WHERE name = 'X'),
+                  (SELECT count(*) FROM annotation JOIN tag ON tag.id = tag_id WHERE name = 'X'),
                   (SELECT count(*) FROM word JOIN sentence s ON s.id = sentence_id
+                   LEFT JOIN annotation ON word_id = word.id
                    WHERE (status = 'confirmed') = (tag_id IS NULL))""",
     )
     is_whole = n_confirmed == n_tagged == size * n_visits and not n_half_tagged
@@ -169,12 +170,16 @@ def imports_hold(folder, n_acknowledged):
 
 
 def migrations_hold(folder, n_acknowledged):
-    tags = "SELECT id, tag_id FROM word"
+    def tags(path):
+        if query(path, "PRAGMA user_version") == query(OLD_PROJECT, "PRAGMA user_version"):
+            return query(path, "SELECT id, tag_id FROM word WHERE tag_id ORDER BY 1")
+        return query(path, "SELECT word_id, tag_id FROM annotation WHERE tag_id ORDER BY 1")
+
     touched = [folder / f"old-{n}.roi" for n in range(min(n_acknowledged + 1, 60))]
     return all(
         query(path, "PRAGMA user_version") == [(len(MIGRATIONS),)]
         for path in touched[:n_acknowledged]
-    ) and all(is_sound(path) and query(path, tags) == query(OLD_PROJECT, tags) for path in touched)
+    ) and all(is_sound(path) and tags(path) == tags(OLD_PROJECT) for path in touched)
 
 
 DISTINCT = list(dict.fromkeys(s for s in SENTENCES if s.count(" ") > 3))

@@ -178,3 +178,16 @@ def test_a_released_project_merges_with_a_layered_one(old, cli, tmp_path):
         before,
         disputes,
     )
+
+
+def test_a_new_layer_confirms_nothing_in_a_repaired_sentence(make_team, latin, cli):
+    team = make_team(latin(SENTENCES[:2]), existing_tags="confirmed")
+    desk = team.open(team.path, "Ada")
+    desk.session.review(1)
+    desk.session.repairs.split_word(3)
+    desk.editor.move_to(1)
+    desk.session.set_tag("X")
+    desk.editor.confirm()
+    assert statuses(team) == ["confirmed", "confirmed"]
+    cli("layers", team.path, "upos,lemma")
+    assert statuses(team) == ["partial", "confirmed"]

@@ -265,3 +265,17 @@ def test_no_key_waits_for_the_compiler_even_with_a_model_from_a_file(make_desk, 
     pretag_layers(desk.loop.snapshot(), 2, LayeredModel.load(stream))
     assert {k: list(jit.signatures) for k, jit in _compiler._dispatchers.items()} == before
     assert {len(signatures) for signatures in before.values()} == {1}
+
+
+@pytest.mark.parametrize("gloss", ["1SG", "3PL"])
+def test_a_digit_that_would_pick_no_other_gloss_begins_one(make_desk, latin, gloss):
+    desk = make_desk(latin(SENTENCES * 2, [GLOSS], 6), layers=[GLOSS], existing_tags="confirmed")
+    before = desk.current.tags
+    keys(desk, f"{gloss}\r")
+    assert desk.current.tags == (gloss, *before[1:])
+
+
+def test_from_scratch_the_next_word_is_begun_in_its_first_row(make_desk, latin):
+    desk = make_desk(latin(layers=[]), layers=[UPOS, LEMMA])
+    keys(desk, "noun puella\r")
+    assert desk.current.slot == (1, UPOS)

@@ -124,7 +124,7 @@ class Edits(RuleBasedStateMachine):
             (edits.remove_tag, self.tag(one)),
             (
                 edits.use_lexicon,
-                Lexicon(name, {"tags": [self.tag(one)]}, {}, analyses={"tags": [analysis]}),
+                Lexicon(name, {"tags": [self.tag(one)]}, {}, layered={"tags": [analysis]}),
             ),
         ]
         self.attempt(*changes[kind])

@@ -195,6 +195,10 @@ def is_predicted(source: str) -> bool:
     return _PREDICTED in source and bool(_PREDICTED_LINE.search(source))
 
 
+def is_marked_as_partial(source: str) -> bool:
+    return f"# tag_status = {Provenance.PARTIAL}" in source
+
+
 def unmarked(source: str) -> str:
     return _PREDICTED_LINE.sub("", source)
 

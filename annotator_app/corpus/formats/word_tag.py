@@ -114,7 +114,7 @@ def write(sentences: Iterable[TaggedSentence], out: TextIO) -> None:
             tokens.append(token := f"{word}/{tag or '_'}")
             if not TOKEN.fullmatch(token) or split(token, "/")[0] != word:
                 raise UserError(
-                    f"word/TAG text cannot hold a space in a word or a slash in a tag, as "
+                    f"word/TAG text cannot hold a space in a word or tag, or a slash in a tag, as "
                     f"“{token}” of sentence {sentence.name} has. Choose another format."
                 )
         out.write(" ".join(tokens) + "\n")

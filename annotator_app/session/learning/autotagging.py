@@ -53,13 +53,13 @@ class Autotagger:
         return [overlaid_layers(own, tags) for own, tags in zip(known, predicted, strict=True)]
 
     def tag(self, sentences: Sequence[Sentence]) -> Iterator[TaggedSentence]:
-        """Any tags that the sentences have in those layers are replaced."""
+        """What the sentences have in those layers is replaced, where the model has something."""
         words = [sentence.words for sentence in sentences]
         completed = self.complete(
             words, [dict.fromkeys(self.layers, (None,) * len(w)) for w in words]
         )
         for sentence, layers in zip(sentences, completed, strict=True):
-            source = conllu.with_layers(sentence.conllu, layers, clear_others=True)
+            source = conllu.with_layers(sentence.conllu, layers)
             status, tags = Provenance.PREDICTED, first_of(layers)
             by_word = tuple(status if tag else Provenance.UNTAGGED for tag in tags)
             yield TaggedSentence(

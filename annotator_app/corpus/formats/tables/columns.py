@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Final, NamedTuple, Self
+from unicodedata import normalize
 
 from annotator_app.corpus.feats import parse_features
 from annotator_app.corpus.formats.read_options import Role
@@ -262,9 +263,10 @@ def are_features(cells: Sequence[str]) -> bool:
 
 
 def are_lemmas_of(cells: Sequence[str], words: Sequence[str]) -> bool:
-    pairs = [
-        (a[:2].lower(), b[:2].lower()) for a, b in zip(cells, words, strict=True) if a.isalpha()
-    ]
+    def start(text: str) -> str:
+        return "".join(filter(str.isalpha, normalize("NFD", text).lower()))[:2]
+
+    pairs = [(start(a), start(b)) for a, b in zip(cells, words, strict=True) if start(a)]
     is_alike = sum(a == b for a, b in pairs) > 0.5 * len(pairs)
     return is_alike and not are_usual_tags(cells) and not all(cell.isupper() for cell in cells)
 
