@@ -91,7 +91,7 @@ def test_an_underscore_is_none_only_where_the_layer_has_been_annotated(read):
         ("_",),
         (None,),
     ]
-    assert document.values(LEMMA) == [("rosa", "."), ("rosa", "_", None), ("heu",), (None,)]
+    assert document.values(LEMMA) == [("rosa", "."), ("rosa", None, None), ("heu",), (None,)]
     assert document.values(GLOSS) == [("rose", "_"), (None,) * 3, (None,), (None,)]
     assert layers_found([document]) == (UPOS, FEATS, LEMMA, GLOSS)
     bare = read(sentence("rosa _ NOUN"))
