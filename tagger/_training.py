@@ -26,8 +26,8 @@ _Progress = Callable[[float], None]
 
 _FEWEST_WORDS_TO_KEEP: Final = 3000
 """A fresh fit of fewer is quick enough."""
-_MOST_NEW_SHARE: Final = 0.1
-_MOST_NEW_WORDS: Final = 15_000
+MOST_NEW_SHARE: Final = 0.1
+MOST_NEW_WORDS: Final = 15_000
 _REHEARSED_OF_A_WORD: Final = 20
 
 
@@ -161,7 +161,7 @@ def _teach(
 
 
 def _can_take(fit: _Fit, tags: Ids, new: Offsets) -> bool:
-    room = min(_MOST_NEW_SHARE * len(fit.tags), _MOST_NEW_WORDS)
+    room = min(MOST_NEW_SHARE * len(fit.tags), MOST_NEW_WORDS)
     is_unchanged = np.array_equal(tags[fit.text.word_indices(fit.sentences)], fit.tags)
     return is_unchanged and fit.text.lengths[new].sum() <= room
 

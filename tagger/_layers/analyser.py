@@ -18,14 +18,12 @@ from tagger._layers.glosses import Glossary, add_glosses, glossary_of
 from tagger._layers.layer import Layer, LayerKind
 from tagger._layers.lemma_candidates import (
     Candidates,
-    Marks,
     candidates_of,
     edit_numbers,
-    plain_forms,
     relatives_of,
-    remember,
     spelt_out,
 )
+from tagger._layers.lemma_memory import Marks, plain_forms, remember
 from tagger._layers.lemmas import Ranker, add_lemmas
 from tagger._layers.lexicon import BARE, Forms, Lexicon, describe_forms, distinct_forms
 from tagger._model import Model

@@ -9,7 +9,8 @@ from tagger._compiler import kernel, step
 from tagger._hashing import mix, number_of
 from tagger._layers import lemma_evidence as evidence
 from tagger._layers.beam import Beam, bar, given_key, offer, softmax, take_parents
-from tagger._layers.lemma_candidates import MOST_CANDIDATES, Candidates, Memory, count_of
+from tagger._layers.lemma_candidates import MOST_CANDIDATES, Candidates
+from tagger._layers.lemma_memory import Memory, count_of
 
 N_WEIGHTS: Final = 2**17
 """Features are hashed into so many."""

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,9 +28,7 @@ from tagger._layers.model import LayeredModel
 from tagger._model import Model
 from tagger._options import TrainingOptions
 from tagger._text import Text
-
-_MOST_NEW_SHARE: Final = 0.1
-_MOST_NEW_WORDS: Final = 15_000
+from tagger._training import MOST_NEW_SHARE, MOST_NEW_WORDS
 
 
 def train_layers(
@@ -101,7 +98,7 @@ def _warm_recipe(base: Fit, text: Text, tags: Ids, recipe: Recipe) -> Recipe | N
     if not all(map(_has_only_grown, old.layers, recipe.layers)):
         return None
     n_old, n_now = (np.count_nonzero(rows != NO_TAG, axis=1) for rows in (base.tags, tags))
-    if (n_now - n_old > np.minimum(_MOST_NEW_SHARE * n_old, _MOST_NEW_WORDS)).any():
+    if (n_now - n_old > np.minimum(MOST_NEW_SHARE * n_old, MOST_NEW_WORDS)).any():
         return None
     if not np.array_equal(tags[:, text.word_indices(base.sentences)], base.tags):
         return None
